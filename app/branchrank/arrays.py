@@ -1,0 +1,27 @@
+"""The array types that graphs and kernels share."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Nodes = NDArray[np.uint32]
+Flags = NDArray[np.bool_]
+
+_Array = TypeVar("_Array", bound=NDArray[Any] | None)
+
+
+def frozen(array: _Array) -> _Array:
+    """A read-only plain view of `array`.
+
+    Numba compiles a kernel once for writable arrays and once for read-only ones. Memory-mapped
+    arrays are read-only, so freezing the rest lets one compilation serve both.
+    """
+    if array is None:
+        return array
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view  # type: ignore[return-value]

@@ -1,0 +1,1 @@
+"""The two-phase model: schedules, the generation loop, bounds and kernels."""

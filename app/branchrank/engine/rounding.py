@@ -1,0 +1,35 @@
+"""What float64 rounding can add to an error, and so the smallest tolerance that can be proven."""
+
+from decimal import ROUND_CEILING, Context
+
+UNIT = 2.0**-53
+
+ROW_CHUNK = 64
+"""A row is summed in chunks of this many links, four ways each, and chunks with compensation."""
+
+# Every term of a generation is non-negative, so relative errors add along its longest path.
+_ROUNDINGS = (
+    2 * 3  # a weight as read (1) and with its repeats (2), in a link and in its node's total
+    + 4  # that total: compensated (2), with the lost weight (2)
+    + 2  # mass / total, times the weight
+    + (ROW_CHUNK // 4 + 1)  # a chunk: one accumulator, then the four together
+    + 2  # the compensated sum of the chunks
+    + 2  # the damping as read, in both phases
+    + 3  # times the damping, plus the restart's and the dangling nodes' share
+    + 4  # terms of second order, and underflow
+)
+
+GENERATION_ERROR = _ROUNDINGS * UNIT
+"""The most L1 error in one plain generation of a vector that sums to 1.
+
+Immigrants take a shorter path: a compensated sum of masses times a normalised weight.
+"""
+
+SLACK = 1 + 2.0**-20
+"""Covers the rounding of a bound's own arithmetic, such as a plain sum of 2³² changes."""
+
+
+def tolerance_floor(damping: float) -> float:
+    """Twice the rounding allowance, to two digits: the other half is left for the iteration."""
+    floor = 2 * GENERATION_ERROR / (1 - damping)
+    return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(floor))

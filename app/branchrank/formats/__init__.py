@@ -1,0 +1,1 @@
+"""Files to graphs and their import reports; scores to files."""

@@ -1,0 +1,102 @@
+"""From rows of links, in any order and with repeats, to a Graph."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from branchrank.arrays import Floats, Ints, Nodes
+from branchrank.errors import InvalidInput
+from branchrank.graph.graph import Graph
+from branchrank.graph.labels import Labels
+from branchrank.jit import kernel
+
+Duplicates = Literal["sum", "once"]
+_Keys = NDArray[np.uint64]
+_SHIFT = np.uint64(32)
+
+
+def build_graph(
+    labels: Labels,
+    sources: Nodes,
+    targets: Nodes,
+    weights: Floats | None = None,
+    *,
+    directed: bool = True,
+    duplicates: Duplicates = "sum",
+) -> Graph:
+    """The graph of these links, with the same bits whatever their order.
+
+    Weights must be finite and not negative: readers check that, since they can name the row. A
+    link of weight 0 is no link. Repeats add their weights, or with "once" keep the largest.
+    """
+    if not len(labels):
+        raise InvalidInput("empty_graph", "The graph has no nodes. Send at least one node or link.")
+    if weights is not None and not weights.all():
+        sources, targets, weights = sources[weights > 0], targets[weights > 0], weights[weights > 0]
+    keys = _pack(sources, targets)
+    if not directed:
+        mirrored = sources != targets
+        keys = np.concatenate([keys, _pack(targets[mirrored], sources[mirrored])])
+        weights = None if weights is None else np.concatenate([weights, weights[mirrored]])
+    if not (keys[1:] > keys[:-1]).all():
+        keys, weights = _sort_and_merge(keys, weights, duplicates)
+    if weights is not None and np.isinf(weights).any():
+        source, target = labels.text(divmod(int(keys[np.isinf(weights).argmax()]), 1 << 32))
+        raise InvalidInput(
+            "invalid_weight",
+            f"The repeats of {source!r} → {target!r} add up to more than a float can hold. "
+            "Scale the weights down.",
+        )
+    if weights is not None and (weights == 1).all():
+        weights = None
+    offsets = np.searchsorted(keys, np.arange(len(labels) + 1, dtype=np.uint64) << _SHIFT)
+    return Graph(labels, offsets, keys.astype(np.uint32), weights, directed)
+
+
+def _pack(sources: Nodes, targets: Nodes) -> _Keys:
+    keys = sources.astype(np.uint64)
+    keys <<= _SHIFT
+    keys |= targets
+    return keys
+
+
+def _sort_and_merge(
+    keys: _Keys, weights: Floats | None, duplicates: Duplicates
+) -> tuple[_Keys, Floats | None]:
+    if weights is None:
+        keys.sort()
+    else:
+        order = np.argsort(keys)
+        keys, weights = keys[order], weights[order]
+    is_boundary = np.ones(len(keys) + 1, dtype=np.bool_)
+    np.not_equal(keys[1:], keys[:-1], out=is_boundary[1:-1])
+    if is_boundary.all():
+        return keys, weights
+    distinct = keys[is_boundary[:-1]]
+    if weights is None and duplicates == "once":
+        return distinct, None
+    runs = np.flatnonzero(is_boundary)
+    if weights is None:
+        return distinct, np.diff(runs).astype(np.float64)
+    if duplicates == "once":
+        return distinct, np.maximum.reduceat(weights, runs[:-1])
+    # Smallest first, so that the rounding of a sum does not depend on the order of the rows.
+    repeated = np.flatnonzero(~(is_boundary[:-1] & is_boundary[1:]))
+    weights[repeated] = weights[repeated][np.lexsort((weights[repeated], keys[repeated]))]
+    return distinct, sum_runs(weights, runs)
+
+
+@kernel
+def sum_runs(values: Floats, runs: Ints) -> Floats:
+    """The compensated sum of each `values[runs[i]:runs[i + 1]]`; inf if it overflows."""
+    sums = np.empty(len(runs) - 1)
+    for run in range(len(sums)):
+        total = carry = 0.0
+        for index in range(runs[run], runs[run + 1]):
+            term = values[index] - carry
+            grown = total + term
+            carry = (grown - total) - term if grown < np.inf else 0.0
+            total = grown
+        sums[run] = total
+    return sums

@@ -1,0 +1,70 @@
+"""The graph as it is stored: labels and out-links with their raw weights."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.graph.labels import Labels
+from branchrank.graph.layout import Layout, build_layout
+from branchrank.graph.links import Links
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Node i links to `targets[offsets[i]:offsets[i + 1]]`, which are distinct and ascending.
+
+    An undirected link is held in both directions, and an undirected self-loop once.
+    """
+
+    labels: Labels
+    offsets: Ints
+    targets: Nodes
+    weights: Floats | None = None
+    """Positive and finite; None when every link weighs 1."""
+    directed: bool = True
+    lost: Mapping[str, Floats] = field(default_factory=dict)
+    """By reason ("nofollow", "outbound"): each node's weight on links that lead to no node.
+
+    That share of its mass goes to the restart. It is a weight, so that it stays right in an edit.
+    """
+    attributes: pl.DataFrame | None = None
+    """A row per node, such as `status_code`."""
+    aliases: pl.DataFrame | None = None
+    """Columns `alias` and `node`: labels that were folded into a node, such as redirects."""
+    layouts: dict[bool, Layout] = field(default_factory=dict, repr=False)
+    """The layouts made or loaded so far, keyed by `reverse`."""
+
+    @property
+    def node_count(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def edge_count(self) -> int:
+        """Distinct links, an undirected one once."""
+        if self.directed:
+            return len(self.targets)
+        return int(np.count_nonzero(self.links.sources() <= self.targets))
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(frozen(self.offsets), frozen(self.targets), frozen(self.weights))
+
+    @cached_property
+    def lost_weight(self) -> Floats | None:
+        """`lost`, over all reasons."""
+        return np.sum([self.lost[key] for key in sorted(self.lost)], axis=0) if self.lost else None
+
+    def layout(self, reverse: bool = False) -> Layout:
+        """The transition matrix as the solver reads it. Reversed links lose nothing."""
+        reverse = reverse and self.directed
+        if reverse not in self.layouts:
+            self.layouts[reverse] = (
+                build_layout(self.links.reversed(), None)
+                if reverse
+                else build_layout(self.links, self.lost_weight)
+            )
+        return self.layouts[reverse]

@@ -1,0 +1,69 @@
+"""Links as compressed rows, in the form that kernels take."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.jit import kernel
+
+
+class Links(NamedTuple):
+    """Row i is `targets[offsets[i]:offsets[i + 1]]`. The arrays are read-only."""
+
+    offsets: Ints
+    targets: Nodes
+    weights: Floats | None
+
+    @property
+    def node_count(self) -> int:
+        return len(self.offsets) - 1
+
+    def degrees(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def in_degrees(self) -> Ints:
+        return _count_targets(self.targets, self.node_count)
+
+    def sources(self) -> Nodes:
+        """The node that each link leaves."""
+        return np.repeat(np.arange(self.node_count, dtype=np.uint32), self.degrees())
+
+    def reversed(self) -> "Links":
+        offsets = offsets_of(self.in_degrees())
+        targets = np.empty_like(self.targets)
+        weights = None if self.weights is None else np.empty_like(self.weights)
+        _transpose(*self, offsets[:-1].copy(), targets, weights)
+        return Links(frozen(offsets), frozen(targets), frozen(weights))
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+@kernel
+def _count_targets(targets: Nodes, node_count: int) -> Ints:
+    counts = np.zeros(node_count, dtype=np.int64)
+    for target in targets:
+        counts[target] += 1
+    return counts
+
+
+@kernel
+def _transpose(
+    offsets: Ints,
+    targets: Nodes,
+    weights: Floats | None,
+    cursor: Ints,
+    new_targets: Nodes,
+    new_weights: Floats | None,
+) -> None:
+    for source in range(len(offsets) - 1):
+        for link in range(offsets[source], offsets[source + 1]):
+            slot = cursor[targets[link]]
+            cursor[targets[link]] = slot + 1
+            new_targets[slot] = source
+            if weights is not None and new_weights is not None:
+                new_weights[slot] = weights[link]

@@ -1,0 +1,96 @@
+"""How kernels are compiled, and how they are run side by side."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+COMPILING = "Compiling numerical kernels. This happens once, and later runs use the cached ones."
+
+# No `parallel=True`: without libgomp, two jobs at once would abort the process.
+_OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy"}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile on first use, keep on disk, and run without the GIL, in strict IEEE arithmetic."""
+    return cast(_Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """A `kernel` for inner loops, copied into its callers."""
+    return cast(_Function, numba.njit(**_OPTIONS, forceinline=True)(function))
+
+
+def vectorised(function: _Function) -> _Function:
+    """A `kernel` whose sums may be reordered. No error bound may rest on one."""
+    return cast(_Function, numba.njit(**_OPTIONS, fastmath={"reassoc", "contract"})(function))
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Calls `notify` at the first of our kernels that is not found in the cache."""
+
+    def __init__(self, notify: Callable[[], None]) -> None:
+        self._pending = [notify]
+
+    def on_start(self, compilation: Any) -> None:
+        if self._pending and compilation.data["dispatcher"].__module__.startswith(__package__):
+            self._pending.pop()()
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+@contextmanager
+def on_compile(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` once if a kernel has to be compiled inside the block."""
+    with event.install_listener("numba:compile", _CompileListener(notify)):
+        yield
+
+
+event.register(
+    "numba:compile", _CompileListener(lambda: logging.getLogger(__package__).warning(COMPILING))
+)
+
+THREADS: int = numba.config.NUMBA_NUM_THREADS
+_pool: ThreadPoolExecutor
+
+
+def _start_pool() -> None:
+    global _pool
+    _pool = ThreadPoolExecutor(max(1, THREADS - 1), thread_name_prefix="branchrank-kernel")
+
+
+_start_pool()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_pool)  # threads do not survive a fork
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """`[work(item) for item in items]`, shared between this thread and the pool.
+
+    The caller takes items too, so a pool that is busy with another job delays nobody.
+    """
+    if len(items) == 1:
+        return [work(items[0])]
+    results: list[Any] = [None] * len(items)
+    unclaimed = iter(range(len(items)))
+
+    def drain() -> None:
+        for index in unclaimed:
+            results[index] = work(items[index])
+
+    helpers = [_pool.submit(drain) for _ in range(min(THREADS, len(items)) - 1)]
+    drain()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return results

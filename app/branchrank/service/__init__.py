@@ -1,0 +1,1 @@
+"""The store, the matrix cache, the queue and the job runner."""

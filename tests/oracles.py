@@ -1,0 +1,45 @@
+"""Independent answers, sharing no code with the product."""
+
+from fractions import Fraction
+
+import numpy as np
+import scipy.sparse as sp
+
+
+def read_edge_file(path):
+    """The sorted integer labels and the adjacency matrix of a two-column edge list."""
+    labels, codes = np.unique(np.loadtxt(path, dtype=np.int64), return_inverse=True)
+    sources, targets = codes.reshape(-1, 2).T
+    shape = (len(labels), len(labels))
+    return labels, sp.csr_array((np.ones(len(sources)), (sources, targets)), shape=shape)
+
+
+def power_pagerank(adjacency, damping=0.85, restart=None, tolerance=1e-14):
+    """PageRank by SciPy products, within about `tolerance` (L1)."""
+    count = adjacency.shape[0]
+    restart = np.full(count, 1 / count) if restart is None else restart / restart.sum()
+    out = adjacency.sum(axis=1)
+    pull = (sp.diags_array(1 / np.where(out > 0, out, 1)) @ adjacency).T.tocsr()
+    scores = restart
+    for _ in range(int(np.log(tolerance / 2) / np.log(damping)) + 1):
+        scores = damping * (pull @ scores)
+        scores += (1 - scores.sum()) * restart
+    return scores
+
+
+def solve_exactly(matrix, right):
+    """x with matrix·x = right, by Gauss–Jordan elimination in fractions."""
+    rows = [[*map(Fraction, row), Fraction(value)] for row, value in zip(matrix, right, strict=True)]
+    for column in range(len(rows)):
+        pivot = next(row for row in range(column, len(rows)) if rows[row][column])
+        rows[column], rows[pivot] = rows[pivot], rows[column]
+        rows[column] = [value / rows[column][column] for value in rows[column]]
+        for row in range(len(rows)):
+            if row != column and (factor := rows[row][column]):
+                rows[row] = [a - factor * b for a, b in zip(rows[row], rows[column], strict=True)]
+    return [row[-1] for row in rows]
+
+
+def exact_distance(computed, exact):
+    """The L1 distance from floats to fractions, with no rounding."""
+    return sum(abs(Fraction(float(a)) - b) for a, b in zip(computed, exact, strict=True))
