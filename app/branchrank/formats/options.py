@@ -1,0 +1,156 @@
+"""What a caller can say about its input, and how much of it may be read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+
+from branchrank.engine.requests import Model
+from branchrank.graph import Duplicates
+
+MIB = 1 << 20
+
+Format = Literal[
+    "edges",
+    "matrix",
+    "snap",
+    "konect",
+    "ldbc",
+    "common-crawl",
+    "matrix-market",
+    "npz",
+    "graphml",
+    "gexf",
+    "gml",
+    "pajek",
+    "node-link",
+    "screaming-frog",
+    "advertools",
+    "ahrefs",
+]
+Orientation = Literal["rows", "columns"]
+Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
+DecimalMark = Literal["point", "comma"]
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    name: str
+    """The user's name for the file: a hint, and for messages."""
+
+
+def _position_as_text(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, dict):
+        return [f"{key}:{item}" for key, item in value.items()]
+    return [value] if isinstance(value, str) else value
+
+
+def _check_filter(text: str) -> str:
+    if ":" not in text:
+        raise ValueError("write it as COLUMN:VALUE, such as type:link or 3:link")
+    return text
+
+
+def _check_position_weight(text: str) -> str:
+    position, _, weight = text.rpartition(":")
+    if not position or not weight.isascii() or not weight.replace(".", "", 1).isdigit():
+        raise ValueError("write it as POSITION:WEIGHT, such as footer:0.2")
+    if float(weight) > 1e9:
+        raise ValueError("a position's weight may be 1e9 at most")
+    return text
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("name a text encoding, such as utf-8, utf-16 or cp1252") from None
+    return name
+
+
+_Column = Annotated[str, BeforeValidator(_position_as_text)]
+_Many = BeforeValidator(_as_list)
+
+
+class ImportOptions(Model):
+    """How to read a file. Whatever is left out is found from the file."""
+
+    format: Format | None = None
+    """What the file holds. Compression and containers (xlsx, Parquet) need no option."""
+    directed: bool | None = None
+    """Whether links go one way. By default the file decides, and else they do."""
+    source: _Column | None = None
+    """The column that links start from: a name, or a position from 1."""
+    target: _Column | None = None
+    """The column that links lead to: a name, or a position from 1."""
+    weight: _Column | None = None
+    """The column or attribute of weights: a name, a position from 1, or `none`."""
+    where: Annotated[list[Annotated[str, AfterValidator(_check_filter)]], _Many] = Field([])
+    """`COLUMN:VALUE` keeps only those rows. Repeat it for more values or columns."""
+    duplicates: Duplicates | None = None
+    """Whether repeats of a link add up (the default) or count once (the default for crawls)."""
+    orientation: Orientation | None = None
+    """Whether a node's out-links are a row of a matrix (the default) or a column."""
+    header: bool | None = None
+    """Whether the table's first row names its columns."""
+    separator: Separator | None = None
+    """What stands between fields; `space` is any run of spaces and tabs."""
+    decimal: DecimalMark | None = None
+    """The decimal mark of weights."""
+    comments: bool | None = None
+    """Whether a row that starts with # or % is a comment."""
+    encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
+    """The text encoding, such as `utf-8` or `cp1252`."""
+    sheet: _Column | None = None
+    """The sheet of a workbook: a name, or a position from 1."""
+    site: Annotated[list[str], _Many] = Field([])
+    """Crawls: the hosts to rank; `*.example.com` takes subdomains. By default, those crawled."""
+    nofollow: Literal["lose", "follow", "ignore"] = "lose"
+    """Crawls: a nofollow link's share is lost to the restart, passed on, or left to other links."""
+    outbound: Literal["lose", "keep", "ignore"] = "lose"
+    """Crawls: an off-site link's share is lost, kept by its target, or left to other links."""
+    fold_redirects: bool = True
+    """Crawls: merge a redirect into its target. Otherwise it is a page with one link."""
+    fold_canonicals: bool = True
+    """Crawls: merge a page into its canonical."""
+    keep_assets: bool = False
+    """Crawls: rank images, scripts, styles and downloads too."""
+    keep_self_links: bool = False
+    """Crawls: count a page's links to itself."""
+    keep_fragments: bool = False
+    """Crawls: treat `/p#x` as another page than `/p`."""
+    position_weights: Annotated[
+        list[Annotated[str, AfterValidator(_check_position_weight)]], _Many
+    ] = Field([])
+    """Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Repeat it; other positions weigh 1."""
+
+
+class Limits(Model):
+    """The most that one import may hold. Anything larger is refused as `TooLarge`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    inflated_bytes: int = Field(64 * 1024 * MIB, gt=0)
+    """All files together, after decompression."""
+    inflation_ratio: int = Field(300, gt=0)
+    """Inflated bytes per byte sent, once there are more than 64 MiB of them."""
+    document_bytes: int = Field(1024 * MIB, gt=0)
+    """A file that is parsed whole: JSON, GML, a workbook or an npz archive, inflated."""
+    files: int = Field(10_000, gt=0)
+    """Shards and archive members."""
+    rows: int = Field(1_000_000_000, gt=0)
+    """Rows of all files together."""
+    nodes: int = Field(200_000_000, gt=0, lt=1 << 32)
+    """Nodes of the graph."""
+    line_bytes: int = Field(16 * MIB, gt=0)
+    """One row of a text file."""
+    label_bytes: int = Field(65_536, gt=0)
+    """One node label."""
+    matrix_cells: int = Field(100_000_000, gt=0)
+    """Cells of a dense matrix or a worksheet."""

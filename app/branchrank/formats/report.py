@@ -1,0 +1,91 @@
+"""The import report: how the input was read, and what became of every row."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from branchrank.engine.requests import Model
+from branchrank.formats.options import DecimalMark, Format, Separator
+from branchrank.graph import Graph
+
+Reason = Literal[
+    "header",
+    "title",
+    "comment",
+    "empty",
+    "total",
+    "filtered",
+    "zero_weight",
+    "repeat",
+    "not_a_hyperlink",
+    "asset",
+    "self_link",
+    "redirect",
+    "canonical",
+    "nofollow",
+    "outbound",
+    "off_site",
+    "no_links",
+]
+
+
+class RowCount(Model):
+    """Rows that made no link of their own, for one reason."""
+
+    reason: Reason
+    count: int
+    lines: list[int]
+    """The first few, counted from 1."""
+    file: str
+    """The file that `lines` are in."""
+
+
+class Folding(Model):
+    """What became of a crawl's redirects, or of its canonicals. Examples are paths of URLs."""
+
+    folded: int = 0
+    """URLs that were merged into their target."""
+    chains: int = 0
+    """URLs that take more than one hop to reach their target."""
+    loops: int = 0
+    """URLs that never reach a target. They stay pages of their own."""
+    off_site: int = 0
+    """URLs of the site whose target is on another site."""
+    chain_examples: list[list[str]] = Field([])
+    loop_examples: list[list[str]] = Field([])
+    off_site_examples: list[list[str]] = Field([])
+
+
+class ImportReport(Model):
+    """How the input was read. `rows` is `used` plus the counts in `skipped`."""
+
+    format: Format
+    container: Literal["text", "xlsx", "parquet", "json", "jsonl", "npz", "memory"] = "text"
+    files: list[str] = Field([])
+    compression: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: Separator | None = None
+    header: bool | None = None
+    decimal: DecimalMark | None = None
+    columns: dict[str, str] = Field({})
+    """The column chosen for each role, such as `source`: its name, or its position from 1."""
+    rows: int
+    used: int
+    """Rows that made a link or added to its weight."""
+    repeats: int = 0
+    """Rows that repeat a link: among `used` if they were added up, else in `skipped`."""
+    skipped: list[RowCount] = Field([])
+    site: list[str] | None = None
+    """Crawls: the hosts whose pages are ranked."""
+    redirects: Folding | None = None
+    canonicals: Folding | None = None
+    notes: list[str] = Field([])
+    """Choices that are worth a look."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    graph: Graph
+    report: ImportReport
