@@ -29,7 +29,9 @@ def power_pagerank(adjacency, damping=0.85, restart=None, tolerance=1e-14):
 
 def solve_exactly(matrix, right):
     """x with matrix·x = right, by Gauss–Jordan elimination in fractions."""
-    rows = [[*map(Fraction, row), Fraction(value)] for row, value in zip(matrix, right, strict=True)]
+    rows = [
+        [*map(Fraction, row), Fraction(value)] for row, value in zip(matrix, right, strict=True)
+    ]
     for column in range(len(rows)):
         pivot = next(row for row in range(column, len(rows)) if rows[row][column])
         rows[column], rows[pivot] = rows[pivot], rows[column]
@@ -43,3 +45,33 @@ def solve_exactly(matrix, right):
 def exact_distance(computed, exact):
     """The L1 distance from floats to fractions, with no rounding."""
     return sum(abs(Fraction(float(a)) - b) for a, b in zip(computed, exact, strict=True))
+
+
+def fractions_of(values):
+    """Floats as exact fractions that sum to 1."""
+    exact = [Fraction(float(value)) for value in values]
+    total = sum(exact)
+    return [value / total for value in exact]
+
+
+def exact_transitions(weights, dangling=None, lost=None, restart=None):
+    """P in fractions. Lost weight goes to `restart`, and dangling mass to `dangling`, or stays."""
+    rows = []
+    for node, row in enumerate(weights):
+        stay = [Fraction(node == other) for other in range(len(row))]
+        leak = 0 if lost is None else lost[node]
+        if not row.any() and not leak:
+            rows.append(dangling or stay)
+            continue
+        *shares, leak = fractions_of([*row, leak])
+        rows.append([share + leak * to for share, to in zip(shares, restart or stay, strict=True)])
+    return np.array(rows, dtype=object)
+
+
+def exact_pagerank(weights, damping, restart=None, dangling=None, lost=None):
+    count, damping = len(weights), Fraction(damping)
+    restart = fractions_of(np.ones(count) if restart is None else restart)
+    dangling = restart if dangling is None else fractions_of(dangling)
+    transitions = exact_transitions(weights, dangling, lost, restart)
+    system = np.eye(count, dtype=int) - damping * transitions.T
+    return solve_exactly(system, [(1 - damping) * share for share in restart])

@@ -17,7 +17,8 @@ _Result = TypeVar("_Result")
 COMPILING = "Compiling numerical kernels. This happens once, and later runs use the cached ones."
 
 # No `parallel=True`: without libgomp, two jobs at once would abort the process.
-_OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy"}
+_OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = {**_OPTIONS, "cache": False, "_nrt": False, "no_cpython_wrapper": True}
 
 
 def kernel(function: _Function) -> _Function:
@@ -25,14 +26,19 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(**_OPTIONS)(function))
 
 
+def tight(function: _Function) -> _Function:
+    """A `kernel` that allocates nothing, and so counts no references in its loops."""
+    return cast(_Function, numba.njit(**_OPTIONS, _nrt=False)(function))
+
+
 def inlined(function: _Function) -> _Function:
-    """A `kernel` for inner loops, copied into its callers."""
-    return cast(_Function, numba.njit(**_OPTIONS, forceinline=True)(function))
+    """A part of `tight` kernels, copied into each."""
+    return cast(_Function, numba.njit(**_INNER, forceinline=True)(function))
 
 
 def vectorised(function: _Function) -> _Function:
-    """A `kernel` whose sums may be reordered. No error bound may rest on one."""
-    return cast(_Function, numba.njit(**_OPTIONS, fastmath={"reassoc", "contract"})(function))
+    """A part of `tight` kernels whose sums may be reordered. No error bound may rest on one."""
+    return cast(_Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]

@@ -1,1 +1,10 @@
-"""The two-phase model: schedules, the generation loop, bounds and kernels."""
+"""The two-phase model: schedules, the generation loop, bounds and kernels.
+
+The engine takes a Graph and a request. It knows nothing of HTTP, Redis or files.
+"""
+
+from branchrank.engine.driver import Observer, TraceRow
+from branchrank.engine.jobs import check, solve, warm_up
+from branchrank.engine.solution import Solution, Summary
+
+__all__ = ["Observer", "Solution", "Summary", "TraceRow", "check", "solve", "warm_up"]

@@ -55,7 +55,8 @@ Tolerance = Annotated[float, Field(gt=0, le=1)]
 class Schedule(Model):
     """Which mutation each generation uses."""
 
-    type: Literal["adaptive", "constant"] = "adaptive"
+    type: Literal["adaptive", "constant", "alternating"] = "adaptive"
+    rate: float | None = None
 
 
 class Seeded(Model):

@@ -7,7 +7,8 @@ UNIT = 2.0**-53
 ROW_CHUNK = 64
 """A row is summed in chunks of this many links, four ways each, and chunks with compensation."""
 
-# Every term of a generation is non-negative, so relative errors add along its longest path.
+# Every term of a generation is non-negative, so relative errors add along its longest path: that
+# of lost mass, which is summed like a row and then shared out by the restart.
 _ROUNDINGS = (
     2 * 3  # a weight as read (1) and with its repeats (2), in a link and in its node's total
     + 4  # that total: compensated (2), with the lost weight (2)
@@ -15,15 +16,17 @@ _ROUNDINGS = (
     + (ROW_CHUNK // 4 + 1)  # a chunk: one accumulator, then the four together
     + 2  # the compensated sum of the chunks
     + 2  # the damping as read, in both phases
-    + 3  # times the damping, plus the restart's and the dangling nodes' share
+    + 3  # times the damping, plus the other immigrants
+    + 4
+    + 3  # a restart weight as read and normalised; times it, and added to the inflow
     + 4  # terms of second order, and underflow
 )
 
 GENERATION_ERROR = _ROUNDINGS * UNIT
-"""The most L1 error in one plain generation of a vector that sums to 1.
+"""The most L1 error in one plain generation of a vector that sums to 1."""
 
-Immigrants take a shorter path: a compensated sum of masses times a normalised weight.
-"""
+START_ERROR = 4 * UNIT
+"""The most L1 error in a distribution as read and normalised."""
 
 SLACK = 1 + 2.0**-20
 """Covers the rounding of a bound's own arithmetic, such as a plain sum of 2³² changes."""

@@ -1,6 +1,6 @@
 """The graph as it is stored: labels and out-links with their raw weights."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -34,7 +34,7 @@ class Graph:
     attributes: pl.DataFrame | None = None
     """A row per node, such as `status_code`."""
     aliases: pl.DataFrame | None = None
-    """Columns `alias` and `node`: labels that were folded into a node, such as redirects."""
+    """Text columns `alias` and `node`: labels folded into a node's, such as redirects."""
     layouts: dict[bool, Layout] = field(default_factory=dict, repr=False)
     """The layouts made or loaded so far, keyed by `reverse`."""
 
@@ -57,6 +57,15 @@ class Graph:
     def lost_weight(self) -> Floats | None:
         """`lost`, over all reasons."""
         return np.sum([self.lost[key] for key in sorted(self.lost)], axis=0) if self.lost else None
+
+    def find(self, labels: Sequence[str]) -> Ints:
+        """The node that has each label or has had it folded in, or -1."""
+        nodes = self.labels.find(labels)
+        if self.aliases is not None and (missing := np.flatnonzero(nodes < 0)).size:
+            wanted = pl.Series(labels, dtype=pl.String).gather(missing)
+            folded = wanted.replace(self.aliases["alias"], self.aliases["node"])
+            nodes[missing] = self.labels.find(folded)
+        return nodes
 
     def layout(self, reverse: bool = False) -> Layout:
         """The transition matrix as the solver reads it. Reversed links lose nothing."""

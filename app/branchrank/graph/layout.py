@@ -1,10 +1,195 @@
-from dataclasses import dataclass
+"""The transition matrix as the solver reads it: in-links by row, in the order of the plan.
+
+The solver works on z = mass / out, so an unweighted link needs no number of its own. A row lists
+its sources in row order, so that nodes with the same in-links add them in the same order and tie
+exactly. It is padded to a multiple of four with the slot after the last row, where z is 0.
+
+Blocks of a split component read each other from a *mirror*, a second copy of z that changes only
+between sweeps. Such a link names its source's slot in the mirror.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
+from branchrank.graph.links import Links, offsets_of, sum_runs
+from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, even_cuts, make_plan
+from branchrank.jit import kernel, tight
+
+LAYOUT_VERSION = 1
+_SHARED_ROWS = 200_000
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Layout:
-    pass
+    row_of: Nodes
+    """Each node's row."""
+    groups: Ints
+    tasks: Ints
+    stages: Ints
+    split: Flags
+    offsets: Ints
+    sources: Nodes
+    out: Floats
+    """Each row's out-weight, lost weight included; 1 for a dangling row."""
+    loops: Floats
+    """The weight of each row's link to itself."""
+    stale: Singles
+    """The weight of each row's out-links that a sweep reads before it updates the row."""
+    dangling: Nodes
+    """The rows with no out-weight, padded like a row."""
+    leaking: Nodes
+    """The rows with lost weight, padded like a row."""
+    leaks: Floats
+    weights: Floats | None = None
+
+    def __post_init__(self) -> None:
+        for name, array in self.arrays().items():
+            object.__setattr__(self, name, frozen(array))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        present = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: array for name, array in present if array is not None}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Layout":
+        return cls(**arrays)
+
+    @property
+    def rows(self) -> int:
+        return len(self.row_of)
+
+    @property
+    def mirror(self) -> int:
+        """How far a row's slot in the mirror lies from its own."""
+        return self.rows + 1
+
+    @cached_property
+    def slots(self) -> int:
+        """The length of z."""
+        return self.mirror * (2 if self.split.any() else 1)
+
+    @property
+    def work(self) -> int:
+        """The work of one pass over all rows."""
+        return len(self.sources) + ROW_WORK * self.rows
+
+    @cached_property
+    def blocks(self) -> list[tuple[int, int]]:
+        """Ranges of rows with equal work, for passes that take the rows in any order."""
+        parts = min(2 * (self.work // SPLIT_WORK), MAX_BLOCKS // 4) or 1
+        cuts = even_cuts(self.offsets + ROW_WORK * np.arange(self.rows + 1), parts)
+        return list(pairwise([*cuts.tolist(), self.rows]))
+
+    @cached_property
+    def even_blocks(self) -> list[tuple[int, int]]:
+        """Ranges of equal length, for passes that read no links."""
+        parts = min(2 * (self.rows // _SHARED_ROWS), MAX_BLOCKS // 4) or 1
+        return list(pairwise(np.linspace(0, self.rows, parts + 1).astype(np.int64).tolist()))
 
 
-def build_layout(links, lost):
-    raise NotImplementedError
+def build_layout(links: Links, lost: Floats | None) -> Layout:
+    count = links.node_count
+    lengths = (links.in_degrees() + 3) & ~3
+    plan = make_plan(links, lengths)
+    out = links.degrees().astype(np.float64)
+    lost = np.zeros(count) if lost is None else np.array(lost, dtype=np.float64)
+    if links.weights is not None:
+        links = links._replace(weights=frozen(_rescale(links.offsets, links.weights, lost)))
+        out = sum_runs(links.weights, links.offsets)
+    lost = lost[plan.order]
+    out = out[plan.order] + lost
+    dangling, leaking = np.flatnonzero(out == 0), np.flatnonzero(lost)
+    out[dangling] = 1
+
+    offsets = offsets_of(lengths[plan.order])
+    places = np.empty((count, 2), dtype=np.int64)
+    places[plan.order, 0], places[plan.order, 1] = np.arange(count), offsets[:-1]
+    # A block's component ends with its stage.
+    stage_groups = plan.tasks[plan.stages]
+    stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
+    ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
+    sources = np.full(offsets[-1], count, dtype=np.uint32)
+    weights = None if links.weights is None else np.zeros(offsets[-1])
+    loops, stale = np.empty(count), np.empty(count, dtype=np.float32)
+    _fill_rows(*links, plan.order, plan.groups, ends, places, sources, weights, loops, stale)
+    return Layout(
+        row_of=places[:, 0].astype(np.uint32),
+        groups=plan.groups,
+        tasks=plan.tasks,
+        stages=plan.stages,
+        split=plan.split,
+        offsets=offsets,
+        sources=sources,
+        weights=weights,
+        out=out,
+        loops=loops,
+        stale=stale,
+        dangling=_padded(dangling, count).astype(np.uint32),
+        leaking=_padded(leaking, count).astype(np.uint32),
+        leaks=_padded(lost[leaking], 0),
+    )
+
+
+def _padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
+    return np.append(values, np.full(-len(values) % 4, filler))
+
+
+@kernel
+def _rescale(offsets: Ints, weights: Floats, lost: Floats) -> Floats:
+    """Bring each node's largest weight near 1, so that neither `out` nor z can overflow.
+
+    A power of two does that with no rounding. `lost` is scaled in place.
+    """
+    scaled = np.empty(len(weights))
+    for node in range(len(lost)):
+        largest = lost[node]
+        for link in range(offsets[node], offsets[node + 1]):
+            largest = max(largest, weights[link])
+        half = -math.frexp(largest)[1] // 2  # the whole power may not fit a float
+        scale = math.ldexp(1.0, half)
+        lost[node] = lost[node] * scale * scale
+        for link in range(offsets[node], offsets[node + 1]):
+            scaled[link] = weights[link] * scale * scale
+    return scaled
+
+
+@tight
+def _fill_rows(
+    offsets: Ints,
+    targets: Nodes,
+    out_weights: Floats | None,
+    order: Nodes,
+    groups: Ints,
+    component_ends: Ints,
+    places: Ints,
+    sources: Nodes,
+    weights: Floats | None,
+    loops: Floats,
+    stale: Singles,
+) -> None:
+    """`places[node]` holds its row and the next free slot in that row."""
+    mirror = len(order) + 1
+    for group in range(len(groups) - 1):
+        first, last, end = groups[group], groups[group + 1], component_ends[group]
+        for row in range(first, last):
+            loop = early = 0.0
+            for link in range(np.uint64(offsets[order[row]]), np.uint64(offsets[order[row] + 1])):
+                reader, slot = places[targets[link], 0], np.uint64(places[targets[link], 1])
+                places[targets[link], 1] += 1
+                across = (reader < first) | ((reader >= last) & (reader < end))
+                sources[slot] = row + mirror * across
+                weight = 1.0
+                if weights is not None and out_weights is not None:
+                    weight = weights[slot] = out_weights[link]
+                if reader == row:
+                    loop = weight
+                early += weight * (across | (reader < row))
+            loops[row], stale[row] = loop, early

@@ -67,3 +67,18 @@ def _transpose(
             new_targets[slot] = source
             if weights is not None and new_weights is not None:
                 new_weights[slot] = weights[link]
+
+
+@kernel
+def sum_runs(values: Floats, runs: Ints) -> Floats:
+    """The compensated sum of each `values[runs[i]:runs[i + 1]]`; inf if it overflows."""
+    sums = np.empty(len(runs) - 1)
+    for run in range(len(sums)):
+        total = carry = 0.0
+        for index in range(runs[run], runs[run + 1]):
+            term = values[index] - carry
+            grown = total + term
+            carry = (grown - total) - term if grown < np.inf else 0.0
+            total = grown
+        sums[run] = total
+    return sums

@@ -1,0 +1,56 @@
+"""Vectors as the kernels hold them: in the layout's row order, one alone or eight side by side."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from branchrank.arrays import Floats, Nodes
+from branchrank.engine.lanes import LANES
+from branchrank.engine.seeds import Shares
+from branchrank.graph import Layout
+from branchrank.jit import in_parallel, tight
+
+_Item = TypeVar("_Item")
+_FEWEST_SHARING = 3  # a pass for eight costs about as much as three for one
+
+
+def bundle_up(count: int) -> list[slice]:
+    """Which of `count` vectors travel together."""
+    shared = count if count % LANES >= _FEWEST_SHARING else count - count % LANES
+    full = [slice(first, min(first + LANES, shared)) for first in range(0, shared, LANES)]
+    return full + [slice(index, index + 1) for index in range(shared, count)]
+
+
+def _lanes_of(items: Sequence[_Item]) -> list[_Item]:
+    """Spare lanes repeat the last vector, so that they converge with it."""
+    return [*items, *[items[-1]] * (LANES - len(items))] if len(items) > 1 else list(items)
+
+
+def pack_numbers(numbers: Sequence[float]) -> Floats:
+    return np.array(_lanes_of(numbers)).squeeze()
+
+
+def pack_shares(layout: Layout, distributions: Sequence[Shares]) -> Floats:
+    lanes = _lanes_of(distributions)
+    packed = np.zeros((layout.rows, len(lanes)))
+    for lane, shares in enumerate(lanes):
+        if shares is None:
+            packed[:, lane] = 1 / layout.rows
+        else:
+            packed[layout.row_of[shares.nodes], lane] = shares.values
+    return packed if len(lanes) > 1 else packed[:, 0]
+
+
+def unpack(layout: Layout, packed: Floats, vectors: Floats) -> None:
+    """Write a bundle to the rows of `vectors`, in the order of the graph's nodes."""
+    table = packed.reshape(len(packed), -1)
+    in_parallel(lambda block: _unpack(table, layout.row_of, vectors, *block), layout.even_blocks)
+
+
+@tight
+def _unpack(table: Floats, row_of: Nodes, vectors: Floats, first: int, last: int) -> None:
+    for start in range(first, last, 512):
+        for lane in range(len(vectors)):
+            for node in range(np.uint64(start), np.uint64(min(start + 512, last))):
+                vectors[lane, node] = table[row_of[node], lane]

@@ -1,0 +1,89 @@
+"""The schedules, for a damped population: which mutation each generation uses."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from branchrank.arrays import Floats
+from branchrank.engine.adaptive import Sweeper
+from branchrank.engine.driver import Step, Steps
+from branchrank.engine.generation import Population
+from branchrank.engine.requests import MAX_ITERATIONS, Schedule
+from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
+
+
+def default_budget(damping: float, tolerance: float) -> int:
+    """Twice what plain generations are sure to need, since every other one may be lazy."""
+    needed = math.log(tolerance * (1 - damping) / 4) / math.log(max(damping, 0.1))
+    return min(2 * math.ceil(needed) + 20, MAX_ITERATIONS)
+
+
+def take_steps(population: Population, steps: int) -> Steps[float]:
+    """Exactly `steps` plain generations. The bound is to the exact vector after that many."""
+    bound = START_ERROR
+    for _ in range(steps):
+        change = population.advance()
+        bound = float(np.max(population.damping)) * bound + GENERATION_ERROR
+        yield Step(change.max(), SLACK * bound)
+    return SLACK * bound
+
+
+def converge(
+    population: Population, schedule: Schedule, tolerance: float, budget: int, warm: bool = False
+) -> Iterator[Step]:
+    """Bring a damped population to its fixed point. The last generation is plain, and proven.
+
+    `warm` says that the mass is worth starting from.
+    """
+    if schedule.type == "adaptive":
+        for step in _sweep(population, tolerance, budget - 1, warm):
+            budget -= 1
+            yield step
+    for generation in range(budget):
+        rate = schedule.rate if generation % 2 == 0 else None
+        before = population.mass.copy() if rate else population.mass
+        change = population.advance()
+        bound = population.error_bound(change)
+        if bound <= tolerance or generation == budget - 1:
+            yield Step(change.max(), bound)
+            return
+        if rate:
+            blend(population.mass, rate, before)
+            yield Step(rate * change.max())
+        else:
+            yield Step(change.max(), bound)
+
+
+def blend(mass: Floats, rate: float, other: Floats) -> None:
+    """mass = rate·mass + (1 − rate)·other."""
+    mass *= rate
+    mass += (1 - rate) * other
+
+
+def _sweep(population: Population, tolerance: float, budget: int, warm: bool) -> Iterator[Step]:
+    """Solve for the mass that descends from the restart, and from the dangling nodes if that goes
+    elsewhere. The fixed point is a combination of the two, normalised."""
+    layout, damping = population.layout, population.damping
+    allowed = tolerance * (1 - damping) - GENERATION_ERROR
+    solved = []
+    for immigrants in (population.restart, population.dangling):
+        if immigrants is None:
+            continue
+        sweeper = Sweeper(layout, damping, immigrants)
+        if warm and population.dangling is None:
+            sweeper.start_from(population.mass)
+            sweeper.z /= damping * sum(population.stranded(sweeper.z)) + (1 - damping)
+        # Most of the allowance goes by mass. The rest lets near-empty components stop early.
+        for residual in sweeper.settle(0.9 * allowed, 0.1 * allowed, budget):
+            budget -= 1
+            yield Step(residual * (1 - np.min(damping)))
+        solved.append(sweeper)
+    z = solved[0].z
+    if len(solved) > 1:
+        other = solved[1]
+        _, lost = population.stranded(other.z)
+        restarting = (1 - damping) * other.write_mass(population.mass) + damping * lost
+        z += other.z * (damping * population.stranded(z)[0] / restarting)
+    population.mass /= solved[0].write_mass(population.mass)
+    population.z = z
