@@ -1,0 +1,3 @@
+from branchrank.cli import main
+
+main()

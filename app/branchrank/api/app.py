@@ -1,0 +1,86 @@
+"""The FastAPI application."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from pydantic.json_schema import models_json_schema
+
+from branchrank import engine
+from branchrank.api import graphs, health, jobs, rank, scores
+from branchrank.api.problems import answer_with_problems, declared
+from branchrank.api.swagger import add_swagger_ui
+from branchrank.service.documents import NewGraph
+from branchrank.service.records import Problem
+from branchrank.service.running import open_service
+from branchrank.service.settings import Settings
+
+DESCRIPTION = """\
+PageRank, diffusion and Markov chains on web graphs, with a proven error bound.
+
+The examples work as they stand. **POST /v1/rank** ranks a small graph at once. For the full path,
+**POST /v1/graphs** stores a graph named `example`, **POST /v1/jobs** ranks it, and the routes that
+read the job `latest` show its trace and scores.
+"""
+
+
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema is None:
+            _complete(super().openapi())
+        return super().openapi()
+
+
+def create_app(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with open_service(settings) as app.state.service:
+            threading.Thread(target=engine.warm_up, daemon=True).start()
+            yield
+
+    app = _Application(
+        title="Branchrank",
+        version=version("branchrank"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        responses=declared(500),
+        generate_unique_id_function=lambda route: route.name,
+        separate_input_output_schemas=False,
+    )
+    for routes in (rank, graphs, jobs, scores, health):
+        app.include_router(routes.router)
+    add_swagger_ui(app)
+    answer_with_problems(app)
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> RedirectResponse:
+        return RedirectResponse("docs")
+
+    return app
+
+
+def _complete(spec: dict[str, Any]) -> None:
+    """Add the models that routes only refer to, and drop FastAPI's own kind of error."""
+    _, referred = models_json_schema(
+        [(NewGraph, "validation"), (Problem, "validation")],
+        ref_template="#/components/schemas/{model}",
+    )
+    schemas = referred["$defs"] | spec["components"]["schemas"]
+    unused = ("HTTPValidationError", "ValidationError")
+    spec["components"]["schemas"] = {
+        name: schemas[name] for name in sorted(schemas) if name not in unused
+    }
+    for path in spec["paths"].values():
+        for operation in path.values():
+            responses = operation["responses"]
+            if "application/json" in responses.get("422", {}).get("content", {}):
+                del responses["422"]
+            if "201" in responses:
+                responses["201"]["headers"] = {"Location": {"schema": {"type": "string"}}}
+            operation["responses"] = dict(sorted(responses.items()))

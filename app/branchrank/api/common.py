@@ -1,0 +1,78 @@
+"""Parameters and shapes that the routes share."""
+
+from asyncio import to_thread
+from typing import Annotated, Generic, TypeVar
+
+from fastapi import Depends, Path, Request
+from pydantic import BaseModel, Field
+
+from branchrank.engine.requests import Model
+from branchrank.service.running import Service
+
+_Item = TypeVar("_Item")
+
+LATEST = "latest"
+EXAMPLE_GRAPH = "example"
+EXAMPLE_EDGES = [
+    ["home", "about"],
+    ["home", "blog"],
+    ["about", "home"],
+    ["blog", "home"],
+    ["blog", "post"],
+    ["post", "blog"],
+    ["post", "about"],
+]
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _service(request: Request) -> Service:
+    return service_of(request)  # FastAPI would call a plain function from a thread
+
+
+Running = Annotated[Service, Depends(_service)]
+GraphReference = Annotated[
+    str,
+    Path(
+        description="A graph's id, or a name, which means the newest ready graph of that name.",
+        openapi_examples={EXAMPLE_GRAPH: {"value": EXAMPLE_GRAPH}},
+    ),
+]
+JobId = Annotated[str, Path(description="The job's id.")]
+
+
+async def _job_to_read(
+    job_id: Annotated[
+        str,
+        Path(
+            description=f"A job's id, or `{LATEST}` for the newest job on this server.",
+            openapi_examples={LATEST: {"value": LATEST}},
+        ),
+    ],
+    service: Running,
+) -> str:
+    if job_id != LATEST:
+        return job_id
+    newest, _ = await to_thread(service.store.newest, "jobs", 0, 1)
+    return newest[0] if newest else job_id
+
+
+JobReference = Annotated[str, Depends(_job_to_read)]
+
+
+class Waiting(Model):
+    wait: Annotated[float, Field(ge=0, le=300)] = 0
+    """Answer as soon as the work ends, or with its state after this many seconds."""
+
+
+class Paging(Model):
+    limit: Annotated[int, Field(ge=0, le=10_000)] = 100
+    offset: Annotated[int, Field(ge=0)] = 0
+
+
+class Page(BaseModel, Generic[_Item]):
+    items: list[_Item]
+    total: int

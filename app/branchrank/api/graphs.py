@@ -1,0 +1,122 @@
+"""Routes for graphs."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from branchrank.api import uploads
+from branchrank.api.bodies import JSON, JsonRoute, json_body
+from branchrank.api.common import (
+    EXAMPLE_EDGES,
+    EXAMPLE_GRAPH,
+    GraphReference,
+    Page,
+    Paging,
+    Running,
+    Waiting,
+)
+from branchrank.api.problems import BODY_ERRORS, declared
+from branchrank.engine.requests import Model
+from branchrank.formats import ImportOptions
+from branchrank.service.documents import Name, NewGraph
+from branchrank.service.graphs import Graph
+
+router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=JsonRoute)
+
+# The route reads the body itself, since a large one is parsed in another process.
+_NEW_GRAPH = {
+    "schema": {"$ref": f"#/components/schemas/{NewGraph.__name__}"},
+    "example": {"name": EXAMPLE_GRAPH, "edges": EXAMPLE_EDGES},
+}
+
+
+class _Naming(Waiting):
+    name: Name | None = None
+    """Can stand for the id, where it means the newest ready graph of that name."""
+
+
+class ImportQuery(ImportOptions, _Naming):
+    pass
+
+
+class Deletion(Model):
+    cascade: bool = False
+    """Delete the graph's jobs with it."""
+
+
+class GraphPage(Page[Graph]):
+    pass
+
+
+class NodePage(Page[str]):
+    pass
+
+
+@router.post(
+    "",
+    summary="Store a graph from JSON",
+    status_code=201,
+    responses=declared(*BODY_ERRORS),
+    openapi_extra={"requestBody": {"required": True, "content": {JSON: _NEW_GRAPH}}},
+)
+async def create_graph(
+    request: Request, response: Response, query: Annotated[Waiting, Query()], service: Running
+) -> Graph:
+    """The graph is ready when this answers."""
+    graph_id = await service.graphs.create(await json_body(request))
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.post(
+    "/import",
+    summary="Store a graph from files",
+    status_code=201,
+    responses=declared(*BODY_ERRORS),
+    openapi_extra={"requestBody": uploads.REQUEST_BODY},
+)
+async def import_graph(
+    request: Request, response: Response, query: Annotated[ImportQuery, Query()], service: Running
+) -> Graph:
+    """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
+    given = query.model_dump(exclude=set(_Naming.model_fields), exclude_defaults=True)
+    with service.store.blobs.scratch(secrets.token_hex(12)) as folder:
+        files, nodes = await uploads.receive_files(request, folder, service.settings)
+        graph_id = await service.graphs.submit(files, nodes, ImportOptions(**given), query.name)
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.get("", summary="List graphs, newest first", responses=declared(422))
+async def list_graphs(query: Annotated[Paging, Query()], service: Running) -> GraphPage:
+    items, total = await service.graphs.page(query.offset, query.limit)
+    return GraphPage(items=items, total=total)
+
+
+@router.get("/{graph_id}", summary="Read a graph", responses=declared(404, 422))
+async def get_graph(
+    graph_id: GraphReference, query: Annotated[Waiting, Query()], service: Running
+) -> Graph:
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.get(
+    "/{graph_id}/nodes", summary="List labels in vector order", responses=declared(404, 409, 422)
+)
+def list_nodes(
+    graph_id: GraphReference, query: Annotated[Paging, Query()], service: Running
+) -> NodePage:
+    items, total = service.graphs.labels(graph_id, query.offset, query.limit)
+    return NodePage(items=items, total=total)
+
+
+@router.delete(
+    "/{graph_id}", summary="Delete a graph", status_code=204, responses=declared(404, 409, 422)
+)
+async def delete_graph(
+    graph_id: Annotated[str, Path(description="The graph's id. A name will not do.")],
+    query: Annotated[Deletion, Query()],
+    service: Running,
+) -> None:
+    await service.graphs.delete(graph_id, query.cascade)

@@ -1,0 +1,162 @@
+"""Routes for jobs and their traces."""
+
+import math
+import time
+from asyncio import to_thread
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+import polars as pl
+from fastapi import APIRouter, Body, Header, Query, Response
+from fastapi.responses import StreamingResponse
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from pydantic import Field
+
+from branchrank.api.bodies import JsonRoute
+from branchrank.api.common import EXAMPLE_GRAPH, JobId, JobReference, Page, Paging, Running, Waiting
+from branchrank.api.problems import BODY_ERRORS, declared
+from branchrank.arrays import Floats
+from branchrank.engine.requests import Model
+from branchrank.errors import BranchrankError
+from branchrank.service import traces
+from branchrank.service.jobs import Job
+from branchrank.service.kinds import JobRequest
+from branchrank.service.records import Problem, Record
+
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=JsonRoute)
+
+_EVENTS_PER_CHUNK = 10_000
+_KEEPALIVE_SECONDS = 15
+_Iteration = Annotated[int, Field(ge=-1, lt=1 << 53)]
+
+
+class JobFilter(Paging):
+    graph_id: str | None = None
+    """Only the jobs of this graph."""
+
+
+class Since(Model):
+    after: _Iteration = -1
+    """Only rows after this iteration."""
+
+
+class TraceQuery(Paging, Since):
+    pass
+
+
+class TraceRow(Record):
+    iteration: int
+    change: float | None
+    """How far this iteration moved the vector."""
+    error_bound: float | None
+    """Null until one is proven."""
+    seconds: float
+    """Since the solve began."""
+
+
+class JobPage(Page[Job]):
+    pass
+
+
+class TracePage(Page[TraceRow]):
+    pass
+
+
+@router.post("", summary="Start a job", status_code=201, responses=declared(404, 409, *BODY_ERRORS))
+async def create_job(
+    body: Annotated[
+        JobRequest,
+        Body(examples=[{"graph_id": EXAMPLE_GRAPH, "kind": "pagerank", "damping": 0.85}]),
+    ],
+    query: Annotated[Waiting, Query()],
+    response: Response,
+    service: Running,
+) -> Job:
+    """With `wait`, the answer to a job that finishes in time holds its top ten."""
+    job_id = await service.jobs.submit(body)
+    response.headers["Location"] = f"{router.prefix}/{job_id}"
+    return await service.jobs.get(job_id, query.wait)
+
+
+@router.get("", summary="List jobs, newest first", responses=declared(404, 422))
+async def list_jobs(query: Annotated[JobFilter, Query()], service: Running) -> JobPage:
+    items, total = await service.jobs.page(query.offset, query.limit, query.graph_id)
+    return JobPage(items=items, total=total)
+
+
+@router.get("/{job_id}", summary="Read a job", responses=declared(404, 422))
+async def get_job(
+    job_id: JobReference, query: Annotated[Waiting, Query()], service: Running
+) -> Job:
+    return await service.jobs.get(job_id, query.wait)
+
+
+@router.get("/{job_id}/trace", summary="Read the convergence trace", responses=declared(404, 422))
+async def get_trace(
+    job_id: JobReference, query: Annotated[TraceQuery, Query()], service: Running
+) -> TracePage:
+    """Live while the job runs, and kept afterwards."""
+    _, rows = await service.jobs.trace(job_id, query.after)
+    page = traces.as_table(rows[query.offset : query.offset + query.limit])
+    return TracePage(items=page.to_dicts(), total=len(rows))
+
+
+@router.get(
+    "/{job_id}/events",
+    summary="Follow a job as server-sent events",
+    response_class=StreamingResponse,
+    responses={
+        200: {"content": {EventSourceResponse.media_type: {"schema": {"type": "string"}}}},
+        **declared(404, 422),
+    },
+)
+async def get_events(
+    job_id: JobReference,
+    query: Annotated[Since, Query()],
+    service: Running,
+    last_event_id: Annotated[_Iteration, Header(include_in_schema=False)] = -1,
+) -> Response:
+    """Each `trace` event is a trace row, with its iteration as the event's id. A `progress` event
+    holds the job's `progress` when its phase changes. The last event, `end`, is the finished job.
+    """
+    await service.jobs.get(job_id)  # a 404 has to come before the stream starts
+    updates = service.jobs.follow(job_id, max(query.after, last_event_id))
+    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return EventSourceResponse(_as_events(updates), headers=headers)
+
+
+@router.post("/{job_id}/cancel", summary="Stop a job", responses=declared(404, 409))
+async def cancel_job(job_id: JobId, service: Running) -> Job:
+    return await service.jobs.cancel(job_id)
+
+
+@router.delete("/{job_id}", summary="Delete a job", status_code=204, responses=declared(404))
+async def delete_job(job_id: JobId, service: Running) -> None:
+    """A job that is running stops."""
+    await service.jobs.delete(job_id)
+
+
+async def _as_events(updates: AsyncIterator[tuple[Job, Floats]]) -> AsyncIterator[bytes]:
+    phase, pinged = None, -math.inf
+    try:
+        async for job, rows in updates:
+            if job.progress and job.progress.phase != phase:
+                phase = job.progress.phase
+                yield format_sse_event(event="progress", data_str=job.progress.model_dump_json())
+            for start in range(0, len(rows), _EVENTS_PER_CHUNK):
+                yield await to_thread(_trace_events, rows[start : start + _EVENTS_PER_CHUNK])
+            if job.finished_at:
+                yield format_sse_event(event="end", data_str=job.model_dump_json())
+            elif time.monotonic() - pinged > _KEEPALIVE_SECONDS:
+                pinged = time.monotonic()
+                yield KEEPALIVE_COMMENT
+    except BranchrankError as error:  # such as the job being deleted
+        yield format_sse_event(event="problem", data_str=Problem.of(error).model_dump_json())
+
+
+def _trace_events(rows: Floats) -> bytes:
+    """Written by the column, since a trace can bring 100,000 rows a second."""
+    row = pl.struct(pl.all()).struct.json_encode()
+    event = pl.format("event: trace\nid: {}\ndata: {}\n\n", pl.col("iteration"), row)
+    text: str = traces.as_table(rows).select(event.str.join("")).item()
+    return text.encode()

@@ -1,0 +1,75 @@
+"""A first ranking, in one request."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body
+from pydantic import Field, ValidationError
+
+from branchrank import engine
+from branchrank.analysis.listing import Listing, ScoreRow
+from branchrank.api.bodies import JsonRoute
+from branchrank.api.common import EXAMPLE_EDGES, Running
+from branchrank.api.problems import BODY_ERRORS, declared
+from branchrank.engine.requests import Damping, Distribution, PageRankRequest, Seeded
+from branchrank.errors import TooLarge
+from branchrank.formats import GraphDocument, read_document
+from branchrank.service.documents import LARGEST_READ_IN_PROCESS
+from branchrank.service.records import Record
+from branchrank.service.validation import refusal
+
+MOST_SECONDS = 10
+
+
+class _SmallJsonRoute(JsonRoute):
+    most_bytes = LARGEST_READ_IN_PROCESS
+
+
+router = APIRouter(tags=["rank"], route_class=_SmallJsonRoute)
+
+
+class RankRequest(Seeded, GraphDocument):
+    damping: Damping = 0.85
+    """The chance of following a link rather than restarting."""
+    personalization: Distribution | None = None
+    """Where restarts land: `{label: weight}` or a list of labels. Uniform by default."""
+    top: Annotated[int, Field(ge=1)] | None = None
+    """How many rows to answer with. All of them by default."""
+
+
+class Ranking(Record):
+    items: list[ScoreRow]
+    error_bound: float | None
+    """The L1 distance of all scores from the exact ones is proven to be no larger."""
+    ignored_seeds: list[str]
+
+
+@router.post("/v1/rank", summary="Rank a small graph", responses=declared(*BODY_ERRORS))
+def rank(
+    body: Annotated[RankRequest, Body(examples=[{"edges": EXAMPLE_EDGES, "top": 10}])],
+    service: Running,
+) -> Ranking:
+    """PageRank of a graph of up to 4 MiB of JSON. Nothing is stored."""
+    options = {"damping", "personalization", "unknown_seeds"}
+    try:
+        request = PageRankRequest.model_validate(body.model_dump(include=options))
+    except ValidationError as error:
+        raise refusal(error.errors(), {}) from None
+    graph = read_document(body, service.settings.limits).graph
+    engine.check(graph, request)
+    solution = engine.solve(graph, request, _stop_if_slow)
+    summary = solution.summary
+    listing = Listing(graph.labels, solution.vectors[0], summary.error_bound)
+    return Ranking(
+        items=listing.top(body.top or graph.node_count),
+        error_bound=summary.error_bound,
+        ignored_seeds=summary.ignored_seeds or [],
+    )
+
+
+def _stop_if_slow(row: engine.TraceRow) -> None:
+    if row.seconds > MOST_SECONDS:
+        raise TooLarge(
+            "too_slow",
+            f"This ranking needs more than {MOST_SECONDS} seconds. Store the graph with "
+            "POST /v1/graphs, and rank it with POST /v1/jobs.",
+        )

@@ -1,0 +1,91 @@
+"""Routes for a finished job's scores."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import FileResponse, StreamingResponse
+from pydantic import Field
+
+from branchrank.analysis.listing import Order, ScoreRow
+from branchrank.api.bodies import JsonRoute
+from branchrank.api.common import JobReference, Page, Paging, Running
+from branchrank.api.problems import declared
+from branchrank.engine.requests import Model
+from branchrank.formats.exports import csv_chunks, parquet_chunks
+
+_CSV, _BINARY = "text/csv", "application/octet-stream"
+
+router = APIRouter(
+    prefix="/v1/jobs/{job_id}",
+    tags=["scores"],
+    route_class=JsonRoute,
+    responses=declared(404, 409, 422),
+)
+
+
+class VectorChoice(Model):
+    vector: str | None = None
+    """One of the job's `result.vectors`. The first by default."""
+
+
+class ScoreQuery(Paging, VectorChoice):
+    node: list[str] = Field([])
+    """Only this node. Repeat it for more."""
+    prefix: str = ""
+    """Only nodes whose labels start with this."""
+    order: Order = "desc"
+    """`asc` reads the ranking from the bottom."""
+
+
+class ScorePage(Page[ScoreRow]):
+    pass
+
+
+def _file_route(media_type: str) -> dict[str, Any]:
+    schema = {"type": "string"} | ({"format": "binary"} if media_type == _BINARY else {})
+    content = {media_type: {"schema": schema}}
+    return {"response_class": StreamingResponse, "responses": {200: {"content": content}}}
+
+
+@router.get("/scores", summary="List scores, best first")
+def get_scores(
+    job_id: JobReference, query: Annotated[ScoreQuery, Query()], service: Running
+) -> ScorePage:
+    """Equal scores are in label order."""
+    rows, total = service.results.listing(job_id, query.vector).page(
+        query.offset, query.limit, nodes=query.node, prefix=query.prefix, order=query.order
+    )
+    return ScorePage(items=rows, total=total)
+
+
+@router.get("/scores.csv", summary="Download a vector as CSV", **_file_route(_CSV))
+def get_scores_csv(
+    job_id: JobReference, query: Annotated[VectorChoice, Query()], service: Running
+) -> Response:
+    """Best first. A label that a spreadsheet would run as a formula has an apostrophe in front."""
+    table = service.results.listing(job_id, query.vector).table()
+    return _download(csv_chunks(table), _CSV, f"{job_id}.csv")
+
+
+@router.get("/scores.parquet", summary="Download a vector as Parquet", **_file_route(_BINARY))
+def get_scores_parquet(
+    job_id: JobReference, query: Annotated[VectorChoice, Query()], service: Running
+) -> Response:
+    """Best first."""
+    table = service.results.listing(job_id, query.vector).table()
+    return _download(parquet_chunks(table), _BINARY, f"{job_id}.parquet")
+
+
+@router.get("/scores.npy", summary="Download all vectors for NumPy", **_file_route(_BINARY))
+def get_scores_npy(job_id: JobReference, service: Running) -> Response:
+    """A k × n array of float64, in the order of the graph's nodes."""
+    file = service.results.vectors_file(job_id)
+    response = FileResponse(file, media_type=_BINARY, filename=f"{job_id}.npy")
+    response.chunk_size = 1 << 20
+    return response
+
+
+def _download(chunks: Iterator[bytes], media_type: str, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingResponse(chunks, headers=headers, media_type=media_type)

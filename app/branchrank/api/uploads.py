@@ -1,0 +1,145 @@
+"""A multipart upload, streamed to files as it arrives."""
+
+from asyncio import to_thread
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from fastapi import Request
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+
+from branchrank.api.bodies import limited_stream, require_media_type
+from branchrank.errors import InvalidInput, TooLarge
+from branchrank.formats import InputFile
+from branchrank.service.settings import Settings
+
+_MEDIA_TYPE = "multipart/form-data"
+_HINT = "With curl, send -F file=@links.csv."
+_BYTES_PER_WRITE = 1 << 20
+_FILE = {"type": "string", "format": "binary"}
+
+# FastAPI would spool a declared `UploadFile` before the route runs, so the body is only described.
+REQUEST_BODY: dict[str, Any] = {
+    "required": True,
+    "content": {
+        _MEDIA_TYPE: {
+            "schema": {
+                "title": "GraphFiles",
+                "type": "object",
+                "required": ["file"],
+                "properties": {
+                    "file": {
+                        "type": "array",
+                        "items": _FILE,
+                        "description": "The links. Repeat it for shards.",
+                    },
+                    "nodes": _FILE | {"description": "A list of nodes, or a crawl's pages."},
+                },
+            }
+        }
+    },
+}
+
+
+async def receive_files(
+    request: Request, folder: Path, settings: Settings
+) -> tuple[list[InputFile], InputFile | None]:
+    """The `file` parts and the `nodes` part, written to `folder`."""
+    boundary = require_media_type(request, _MEDIA_TYPE, _HINT).get(b"boundary", b"")
+    advice = "Compress the file, or raise BRANCHRANK_MAX_UPLOAD_BYTES."
+    parts = _Parts(folder, settings.limits.files)
+    try:
+        parser = parts.parser(boundary)
+        gathered = bytearray()
+        async for chunk in limited_stream(request, settings.max_upload_bytes, advice):
+            gathered += chunk
+            if len(gathered) >= _BYTES_PER_WRITE or not chunk:  # the last chunk is empty
+                await to_thread(parser.write, bytes(gathered))
+                gathered.clear()
+    except FormParserError as error:
+        raise InvalidInput("malformed_upload", f"Not a multipart body: {error}. {_HINT}") from None
+    finally:
+        parts.close_file()
+    if not parts.complete:
+        raise InvalidInput(
+            "malformed_upload", "The multipart body ends before its last boundary. Send it again."
+        )
+    if not parts.files:
+        raise InvalidInput("missing_file", f"The upload has no part named 'file'. {_HINT}")
+    return parts.files, parts.nodes
+
+
+class _Parts:
+    def __init__(self, folder: Path, most_files: int) -> None:
+        self.files: list[InputFile] = []
+        self.nodes: InputFile | None = None
+        self.complete = False
+        self._folder, self._most_files = folder, most_files
+        self._header = bytearray()
+        self._disposition = b""
+        self._path = folder
+        self._file: BinaryIO | None = None
+
+    def parser(self, boundary: bytes) -> MultipartParser:
+        def add_to_header(data: bytes, start: int, end: int) -> None:
+            self._header += data[start:end]
+
+        return MultipartParser(
+            boundary,
+            {
+                "on_header_field": add_to_header,
+                "on_header_value": add_to_header,
+                "on_header_end": self._end_header,
+                "on_headers_finished": self._open_file,
+                "on_part_data": self._write,
+                "on_part_end": self._end_part,
+                "on_end": lambda: setattr(self, "complete", True),
+            },
+        )
+
+    def close_file(self) -> None:
+        if self._file:
+            file, self._file = self._file, None
+            file.close()
+
+    def _end_header(self) -> None:
+        if self._header.lower().startswith(name := b"content-disposition"):
+            self._disposition = bytes(self._header[len(name) :])
+        self._header.clear()
+
+    def _open_file(self) -> None:
+        field, _ = self._names()
+        if field not in ("file", "nodes"):
+            raise InvalidInput(
+                "unknown_part",
+                f"The upload has a part named {field!r}. Its parts are 'file' and 'nodes', and "
+                "options go in the query string.",
+            )
+        if field == "nodes" and self.nodes:
+            raise InvalidInput("repeated_part", "The upload has two 'nodes' parts. Send one.")
+        if field == "file" and len(self.files) == self._most_files:
+            detail = f"An upload can hold {self._most_files:,} files. Join some of them."
+            raise TooLarge("too_many_files", detail, limit=self._most_files)
+        self._path = self._folder / f"{field}-{len(self.files)}"
+        self._file = self._path.open("wb")
+
+    def _write(self, data: bytes, start: int, end: int) -> None:
+        assert self._file
+        self._file.write(memoryview(data)[start:end])
+
+    def _end_part(self) -> None:
+        self.close_file()
+        field, name = self._names()
+        self._disposition = b""
+        if not name and not self._path.stat().st_size:
+            return  # a form's file field that was left empty
+        if field == "file":
+            self.files.append(InputFile(self._path, name or field))
+        else:
+            self.nodes = InputFile(self._path, name or field)
+
+    def _names(self) -> tuple[str, str]:
+        """The present part's field name and file name."""
+        _, options = parse_options_header(self._disposition)
+        field, file = (options.get(key, b"") for key in (b"name", b"filename"))
+        return field.decode(errors="replace"), file.decode(errors="replace")

@@ -1,0 +1,102 @@
+"""The `branchrank` command. Each command imports what it needs, which keeps `--help` quick."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+from typer import Option
+
+if TYPE_CHECKING:
+    from branchrank.service.settings import Settings
+
+app = typer.Typer(
+    help="PageRank, diffusion and Markov chains on web graphs, with a proven error bound.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+_VARIABLES = "Each option is also a variable, such as BRANCHRANK_REDIS_URL."
+DataDir = Annotated[
+    Path | None, Option(help="Where graphs and results are kept.", show_default="branchrank-data")
+]
+RedisUrl = Annotated[
+    str | None, Option(help="The Redis that servers and workers share: redis://HOST:PORT.")
+]
+
+
+@app.command(epilog=_VARIABLES)
+def serve(
+    host: Annotated[
+        str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[int | None, Option(help="0 picks a free one.", show_default="8000")] = None,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    workers: Annotated[
+        int | None, Option(help="Job processes; 0 serves the API only.", show_default="2")
+    ] = None,
+) -> None:
+    """Run the API and its job processes. Needs no Redis on one machine."""
+    from branchrank.api import server
+
+    def print_addresses(url: str) -> None:
+        print(f"Branchrank is at {url}/\nSwagger UI is at {url}/docs", flush=True)
+
+    settings = _prepare(
+        host=host, port=port, data_dir=data_dir, redis_url=redis_url, workers=workers
+    )
+    with suppress(KeyboardInterrupt):
+        server.serve(settings, print_addresses)
+
+
+@app.command(epilog=_VARIABLES)
+def worker(
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    workers: Annotated[int | None, Option(help="Job processes.", show_default="2", min=1)] = None,
+) -> None:
+    """Run more job processes, with a server's data directory and Redis."""
+    import asyncio
+
+    from branchrank.service.running import work_until_signalled
+
+    settings = _prepare(data_dir=data_dir, redis_url=redis_url, workers=workers, needs_redis=True)
+    if not settings.workers:
+        _fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
+    asyncio.run(work_until_signalled(settings))
+
+
+def _prepare(needs_redis: bool = False, **options: object) -> "Settings":
+    """The settings from options and variables, once they and the data directory are known good."""
+    from pydantic import ValidationError
+
+    from branchrank.errors import BranchrankError
+    from branchrank.service.blobs import Blobs
+    from branchrank.service.logs import configure_logging
+    from branchrank.service.settings import Settings
+    from branchrank.service.store import Store
+
+    configure_logging()
+    try:
+        settings = Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        _fail(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}")
+    if needs_redis and settings.embedded:
+        _fail("A worker needs --redis-url, the same as its server's.")
+    try:
+        Store(Blobs(settings.data_dir))
+    except (OSError, BranchrankError) as error:
+        _fail(f"Cannot use the data directory {settings.data_dir}: {error}")
+    return settings
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(f"Error: {message}", err=True)
+    raise typer.Exit(2)
+
+
+def main() -> None:
+    app(prog_name="branchrank")

@@ -1,0 +1,111 @@
+"""Named arrays and tables, stored as `.npy` and Parquet files, and checked when they are read."""
+
+import io
+import mmap
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import xxhash
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from branchrank.errors import BranchrankError
+from branchrank.service.blobs import Blobs
+
+Array = NDArray[Any]
+# Each mapping holds a file descriptor, so only large files get one.
+_WORTH_MAPPING = 4 << 20
+_LONGEST_NPY_HEADER = 4096
+
+
+class Bundle(BaseModel):
+    """Where a set of files lies, and the XXH3 checksum of each."""
+
+    folder: str
+    checksums: dict[str, str]
+
+
+class Damaged(BranchrankError):
+    def __init__(self, key: str) -> None:
+        super().__init__(
+            "damaged_data",
+            f"The stored file {key} is missing or damaged. Restore it from a backup, or send the "
+            "graph or job again.",
+        )
+
+
+def write_bundle(
+    blobs: Blobs, folder: str, contents: Mapping[str, Array | pl.DataFrame], *, durable: bool = True
+) -> Bundle:
+    checksums = {}
+    for name, content in contents.items():
+        encoded = io.BytesIO()
+        if isinstance(content, pl.DataFrame):
+            content.write_parquet(encoded, compression="lz4", statistics=False)
+            file, parts = f"{name}.parquet", [encoded.getbuffer()]
+        else:
+            array = np.ascontiguousarray(content)
+            npy.write_array_header_1_0(encoded, npy.header_data_from_array_1_0(array))
+            file, parts = f"{name}.npy", [encoded.getbuffer(), bytes_of(array)]
+        blobs.put(f"{folder}/{file}", *parts, durable=durable)
+        checksums[file] = checksum(*parts)
+    return Bundle(folder=folder, checksums=checksums)
+
+
+def read_array(blobs: Blobs, bundle: Bundle, name: str) -> Array:
+    """The array, read-only, and memory-mapped if it is large."""
+    content = _read_checked(blobs, bundle, f"{name}.npy")
+    header = io.BytesIO(content[:_LONGEST_NPY_HEADER])
+    npy.read_magic(header)
+    shape, _, dtype = npy.read_array_header_1_0(header)
+    return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape)
+
+
+def read_arrays(blobs: Blobs, bundle: Bundle) -> dict[str, Array]:
+    names = [file.removesuffix(".npy") for file in bundle.checksums if file.endswith(".npy")]
+    return {name: read_array(blobs, bundle, name) for name in names}
+
+
+def read_tables(blobs: Blobs, bundle: Bundle) -> dict[str, pl.DataFrame]:
+    return {
+        file.removesuffix(".parquet"): pl.read_parquet(_read_checked(blobs, bundle, file)[:])
+        for file in bundle.checksums
+        if file.endswith(".parquet")
+    }
+
+
+def checked_path(blobs: Blobs, bundle: Bundle, file: str) -> Path:
+    _read_checked(blobs, bundle, file)
+    return blobs.path(f"{bundle.folder}/{file}")
+
+
+def bytes_of(array: Array) -> memoryview:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+
+
+def checksum(*parts: bytes | memoryview) -> str:
+    digest = xxhash.xxh3_64()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
+
+
+def _read_checked(blobs: Blobs, bundle: Bundle, file: str) -> bytes | mmap.mmap:
+    key = f"{bundle.folder}/{file}"
+    try:
+        path = blobs.path(key)
+        with path.open("rb") as opened:
+            content = (
+                mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+                if path.stat().st_size >= _WORTH_MAPPING
+                else opened.read()
+            )
+    except FileNotFoundError:
+        raise Damaged(key) from None
+    if checksum(memoryview(content)) != bundle.checksums[file]:
+        raise Damaged(key)
+    return content

@@ -1,0 +1,94 @@
+"""The program of a long-lived job process, which keeps kernels and matrices warm.
+
+It reads its settings and then `Order`s as lines of JSON, and answers with `Report`s. It ends
+when its input closes, so it never outlives the worker that started it.
+"""
+
+import os
+import sys
+import threading
+from queue import Empty, SimpleQueue
+from typing import BinaryIO
+
+from branchrank import engine
+from branchrank.jit import COMPILING, on_compile
+from branchrank.service import traces
+from branchrank.service.blobs import Blobs
+from branchrank.service.child import Order, Report
+from branchrank.service.logs import configure_logging
+from branchrank.service.records import Progress
+from branchrank.service.settings import Settings
+from branchrank.service.shelf import Shelf
+from branchrank.service.store import Store
+from branchrank.service.work import Attempt, perform
+
+# Quicker work sends no progress at all, and a fast trace travels in batches.
+REPORT_SECONDS = 0.05
+IDLE_SECONDS = 5
+
+
+class JobProcess:
+    def __init__(self, orders: BinaryIO, reports: BinaryIO) -> None:
+        self._orders, self._reports = orders, reports
+        self._settings = Settings.model_validate_json(orders.readline())
+        self._attempts: SimpleQueue[Attempt] = SimpleQueue()
+        self._compiled = threading.Event()
+
+    def run(self) -> None:
+        threading.Thread(target=self._take_orders, daemon=True).start()
+        store = Store(Blobs(self._settings.data_dir))
+        shelf = Shelf(store, self._settings)
+        with on_compile(self._compiled.set):
+            engine.warm_up()
+        while True:
+            self._compiled.clear()
+            shelf.forget_deleted()
+            try:
+                attempt = self._attempts.get(timeout=IDLE_SECONDS)
+            except Empty:
+                continue
+            with on_compile(self._compiled.set):
+                perform(attempt, store, shelf, self._settings.limits)
+            attempt.finished.set()
+
+    def _take_orders(self) -> None:
+        attempt = None
+        for line in self._orders:
+            if line.strip():
+                order = Order.model_validate_json(line)
+                attempt = Attempt(order.work_id, order.folder)
+                threading.Thread(target=self._report_on, args=[attempt], daemon=True).start()
+                self._attempts.put(attempt)
+            elif attempt:
+                attempt.stopping = True
+        os._exit(0)
+
+    def _report_on(self, attempt: Attempt) -> None:
+        sent_rows, told_at = 0, None
+        sent: Progress | None = None
+        while not attempt.finished.wait(REPORT_SECONDS):
+            rows = attempt.rows[sent_rows:]
+            sent_rows += len(rows)
+            progress = attempt.progress
+            if sent_rows:
+                last = attempt.rows[sent_rows - 1]._asdict()
+                progress = Progress.model_validate(progress.model_dump() | last)
+            # Compiling shows until the work moves on.
+            if self._compiled.is_set() and progress == (told_at := told_at or progress):
+                progress = progress.model_copy(update={"phase": "compiling", "message": COMPILING})
+            if progress != sent:
+                sent = progress
+                self._send(Report(progress=progress, rows=traces.pack(rows).tobytes()))
+        attempt.rows.clear()
+        self._send(Report(progress=None))
+
+    def _send(self, report: Report) -> None:
+        self._reports.write(report.model_dump_json().encode() + b"\n")
+        self._reports.flush()
+
+
+if __name__ == "__main__":
+    configure_logging()
+    private_stdout = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble a report
+    JobProcess(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), private_stdout).run()

@@ -1,0 +1,71 @@
+"""The queue of work ids. It delivers at least once, and the store makes that exactly once.
+
+This is the only module that knows pydocket.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any
+
+from docket import Docket, Worker
+from redis import RedisError
+
+log = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=10)
+REDIS_PATIENCE_SECONDS = 2
+_TASK = "work"
+
+
+@asynccontextmanager
+async def if_redis_answers() -> AsyncIterator[None]:
+    """Give up on the block if Redis is down or hangs. It holds nothing that cannot be redone."""
+    try:
+        async with asyncio.timeout(REDIS_PATIENCE_SECONDS):
+            yield
+    except (RedisError, OSError) as error:
+        log.debug("Redis did not answer: %r", error)
+
+
+class Queue:
+    def __init__(self, docket: Docket, redis: Any) -> None:
+        self.redis = redis
+        """An async client of the same Redis, which is the only way into an in-process one."""
+        self._docket = docket
+        self._handle: Callable[[str], Awaitable[None]]
+
+        async def work(work_id: str) -> None:
+            await self._handle(work_id)
+
+        docket.register(work, names=[_TASK])
+
+    async def add(self, work_ids: Sequence[str]) -> None:
+        """Ids that are queued or running are left alone. If Redis is down, a sweep adds them."""
+        async with if_redis_answers():
+            await self._docket.add_many(
+                self._docket.call(_TASK, key=work_id)(work_id) for work_id in work_ids
+            )
+
+    async def serve(self, handle: Callable[[str], Awaitable[None]], concurrency: int) -> None:
+        """Deliver ids until cancelled, then wait for the handlers that are running."""
+        self._handle = handle
+        async with Worker(
+            self._docket,
+            name=secrets.token_hex(6),  # containers can share a host name and a process id
+            concurrency=concurrency,
+            redelivery_timeout=LEASE,
+            reconnection_delay=timedelta(seconds=1),
+            schedule_automatic_tasks=False,
+        ) as worker:
+            await worker.run_forever()
+
+
+@asynccontextmanager
+async def open_queue(url: str, namespace: str) -> AsyncIterator[Queue]:
+    docket = Docket(name=f"{namespace}:queue", url=url, execution_ttl=timedelta(0))
+    async with docket, docket.redis() as redis:
+        yield Queue(docket, redis)

@@ -1,0 +1,44 @@
+"""What an operator can set. Each field is also a variable, such as `BRANCHRANK_REDIS_URL`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import ByteSize, Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from branchrank.formats import Limits
+
+IN_PROCESS = "memory://"
+MIB, GIB = 1 << 20, 1 << 30
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="BRANCHRANK_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        hide_input_in_errors=True,  # a Redis URL can hold a password
+    )
+
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 8000
+    data_dir: Path = Path("branchrank-data")
+    redis_url: str = IN_PROCESS
+    workers: Annotated[int, Field(ge=0)] = 2
+    memory_cache_bytes: ByteSize = ByteSize(2 * GIB)
+    redis_cache_bytes: ByteSize = ByteSize(1 * GIB)
+    max_upload_bytes: ByteSize = ByteSize(16 * GIB)
+    max_json_bytes: ByteSize = ByteSize(64 * MIB)
+    limits: Limits = Limits()
+
+    @field_validator("redis_url")
+    @classmethod
+    def _check_scheme(cls, url: str) -> str:
+        if not url.startswith((IN_PROCESS, "redis://", "rediss://", "unix://")):
+            raise ValueError("must start with redis://, rediss:// or unix://")
+        return url
+
+    @property
+    def embedded(self) -> bool:
+        """Whether Redis lives inside this process, where no other can reach it."""
+        return self.redis_url.startswith(IN_PROCESS)

@@ -1,0 +1,73 @@
+"""Parsing and validation faults, as one message that names the fields."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic_core import from_json
+
+from branchrank.errors import NAMES_SHOWN, InvalidInput
+
+_MOST_FAULTS_READ = 200
+_PLAINER = {
+    "extra_forbidden": "there is no such field",
+    "missing": "this field is required",
+    "model_type": "should be a JSON object",
+    "model_attributes_type": "should be a JSON object",
+}
+
+
+def parse_json(body: bytes) -> Any:
+    """NaN and Infinity pass, so that the check of their field can name them."""
+    try:
+        return from_json(body.removeprefix("\ufeff".encode()))
+    except ValueError as error:
+        raise InvalidInput("malformed_json", f"The body is not valid JSON: {error}.") from None
+
+
+def refusal(faults: Sequence[Mapping[str, Any]], sent: Any) -> InvalidInput:
+    """`faults` are pydantic's, about the data `sent`."""
+    located = [(_path(fault, sent), fault) for fault in faults[:_MOST_FAULTS_READ]]
+    errors: dict[str, list[str]] = {}
+    for path, fault in located:
+        # A union fails once for each member. Those that only disliked the type say the least.
+        if not _is_about_type(fault) or not any(
+            other[: len(path)] == path and (other != path or not _is_about_type(rival))
+            for other, rival in located
+        ):
+            messages = errors.setdefault(_spell(path), [])
+            if (message := _message(fault)) not in messages:
+                messages.append(message)
+    shown = [
+        {"field": field, "message": ", or ".join(messages)}
+        for field, messages in list(errors.items())[:NAMES_SHOWN]
+    ]
+    detail = " ".join(f"{error['field']}: {error['message'].rstrip('.')}." for error in shown)
+    return InvalidInput("invalid_request", detail, errors=shown)
+
+
+def _path(fault: Mapping[str, Any], sent: Any) -> tuple[str | int, ...]:
+    """The steps of a fault's location that exist in the data, which leaves out names of types."""
+    path = []
+    for step in fault["loc"]:
+        in_list = isinstance(sent, list) and isinstance(step, int) and step < len(sent)
+        if in_list or (isinstance(sent, Mapping) and isinstance(step, str) and step in sent):
+            path.append(step)
+            sent = sent[step]
+    return (*path, *fault["loc"][-1:]) if fault["type"] == "missing" else tuple(path)
+
+
+def _spell(path: tuple[str | int, ...]) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:200]}" for step in path)
+    return "".join(steps).removeprefix(".") or "request"
+
+
+def _is_about_type(fault: Mapping[str, Any]) -> bool:
+    return str(fault["type"]).endswith("_type") or fault["type"] == "literal_error"
+
+
+def _message(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "union_tag_invalid":
+        context = fault["ctx"]
+        return f"{context['discriminator']} should be one of {context['expected_tags']}"
+    message: str = _PLAINER.get(fault["type"], fault["msg"])
+    return message.removeprefix("Value error, ").removeprefix("Input ")

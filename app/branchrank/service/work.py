@@ -1,0 +1,118 @@
+"""An import or a job, from its stored submission to its stored outcome."""
+
+import threading
+import time
+from pathlib import Path
+
+from branchrank import engine
+from branchrank.analysis.listing import Listing
+from branchrank.formats import InputFile, Limits, read_files
+from branchrank.service import traces
+from branchrank.service.bundles import write_bundle
+from branchrank.service.records import (
+    JobResult,
+    JobSubmission,
+    Outcome,
+    Progress,
+    Seconds,
+    Upload,
+    now,
+)
+from branchrank.service.shelf import Shelf
+from branchrank.service.store import Store, input_keys
+
+TOP = 10
+
+
+class Stopped(Exception):
+    """The work was cancelled or deleted."""
+
+
+class Attempt:
+    """One start of some work. Another thread reads how it is going, and may ask it to stop."""
+
+    def __init__(self, work_id: str, folder: str) -> None:
+        self.work_id, self.folder = work_id, folder
+        self.progress = Progress(phase="starting")
+        self.rows: list[engine.TraceRow] = []
+        self.stopping = False
+        self.finished = threading.Event()
+
+    def advance(self, progress: Progress) -> None:
+        if self.stopping:
+            raise Stopped
+        self.progress = progress
+
+    def observe(self, row: engine.TraceRow) -> None:
+        if self.stopping:
+            raise Stopped
+        self.rows.append(row)
+
+
+def perform(attempt: Attempt, store: Store, shelf: Shelf, limits: Limits) -> None:
+    try:
+        submission = store.submission(attempt.work_id)
+        if isinstance(submission, JobSubmission):
+            outcome = _solve(attempt, submission, store, shelf)
+        elif submission and submission.upload:
+            outcome = _import(attempt, submission.upload, store, shelf, limits)
+        else:
+            return
+    except Stopped:
+        return
+    except Exception as error:
+        if not store.is_open(attempt.work_id):  # its files were removed under it
+            return
+        store.blobs.delete(attempt.folder)  # on a full disk, this makes room for the outcome
+        outcome = Outcome.failure(error)
+    store.commit(attempt.work_id, outcome)
+
+
+def _import(
+    attempt: Attempt, upload: Upload, store: Store, shelf: Shelf, limits: Limits
+) -> Outcome:
+    def advance(fraction: float) -> None:
+        attempt.advance(Progress(phase="reading", fraction=fraction))
+
+    advance(0.0)
+    files = [
+        InputFile(store.blobs.path(key), name) for key, name in input_keys(attempt.work_id, upload)
+    ]
+    nodes = None if upload.nodes is None else files.pop()
+    with store.blobs.scratch(Path(attempt.folder).name) as scratch:
+        imported = read_files(
+            files, upload.options, nodes=nodes, limits=limits, progress=advance, scratch=scratch
+        )
+        attempt.advance(Progress(phase="storing"))
+        return shelf.save(attempt.work_id, attempt.folder, imported)
+
+
+def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> Outcome:
+    request = job.request
+    waited = max((now() - job.created_at).total_seconds(), 0.0)
+
+    attempt.advance(Progress(phase="loading"))
+    started = time.perf_counter()
+    graph = shelf.graph(request.graph_id)
+    source = shelf.load_matrix(request.graph_id, graph, getattr(request, "reverse", False))
+    loading = time.perf_counter() - started
+
+    attempt.advance(Progress(phase="solving"))
+    solution = engine.solve(graph, request, attempt.observe)
+
+    attempt.advance(Progress(phase="storing"))
+    started = time.perf_counter()
+    arrays = {"vectors": solution.vectors, "trace": traces.pack(solution.trace)}
+    files = write_bundle(store.blobs, attempt.folder, {**solution.tables, **arrays})
+    top = Listing(graph.labels, solution.vectors[0], solution.summary.error_bound).top(TOP)
+    storing = time.perf_counter() - started
+
+    result = JobResult(
+        **dict(solution.summary),
+        vectors=solution.names,
+        top=top,
+        seconds=Seconds(queue=waited, load=loading, solve=solution.seconds, store=storing),
+        matrix_source=source,
+    )
+    status = "succeeded" if solution.converged else "unconverged"
+    return Outcome(status=status, files=files, result=result)

@@ -1,0 +1,186 @@
+"""Real processes on loopback, for tests and benchmarks: Redis, servers and workers."""
+
+import io
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import httpx
+import numpy as np
+import redis
+
+from tests.needs import program_path
+
+# Long enough for a first run, which compiles the kernels.
+PATIENCE = 240
+
+
+def wait_until(condition, seconds=PATIENCE):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        time.sleep(0.02)
+    return value
+
+
+class Process:
+    """A process that is ready once its output matches, and is ended with its `with` block."""
+
+    def __init__(self, command, ready, env=None):
+        self._log = TemporaryFile("a+b")  # noqa: SIM115 (closed by __exit__)
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("BRANCHRANK_")}
+        self.popen = subprocess.Popen(
+            list(map(str, command)),
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
+            env=inherited | (env or {}),
+        )
+        self._ready = ready
+
+    def __enter__(self):
+        try:
+            self.match = wait_until(self._is_ready)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._log.close()
+
+    def log(self):
+        return os.pread(self._log.fileno(), 1 << 24, 0).decode(errors="replace")
+
+    def stop(self):
+        self.popen.terminate()
+        try:
+            self.popen.wait(20)
+        finally:
+            self.kill()
+
+    def kill(self):
+        self.popen.kill()
+        self.popen.wait()
+
+    def children(self):
+        """The ids of its job processes."""
+        listed = subprocess.run(
+            [program_path("pgrep"), "-P", str(self.popen.pid)], capture_output=True, text=True
+        )
+        return [int(pid) for pid in listed.stdout.split()]
+
+    def _is_ready(self):
+        assert self.popen.poll() is None, f"{self.popen.args} ended:\n{self.log()}"
+        return re.search(self._ready, self.log())
+
+
+class Redis(Process):
+    def __init__(self, port=None):
+        self.port = port or _free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.client = redis.Redis.from_url(self.url)
+        command = [program_path("redis-server"), "--bind", "127.0.0.1", "--port", self.port]
+        super().__init__([*command, "--save", ""], "Ready to accept connections")
+
+
+class Worker(Process):
+    def __init__(self, data_dir, redis_url, workers=1, env=None):
+        super().__init__(_command("worker", data_dir, redis_url, workers), "Working on", env)
+
+
+class Server(Process):
+    """`branchrank serve`, with an HTTP client as `http` and short cuts for the usual steps."""
+
+    def __init__(self, data_dir, redis_url=None, workers=1, env=None):
+        self.data_dir = Path(data_dir)
+        command = [*_command("serve", data_dir, redis_url, workers), "--port", 0]
+        super().__init__(command, r"Branchrank is at (\S+)/\n", env)
+
+    def __enter__(self):
+        self.url = super().__enter__().match[1]
+        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE + 10, trust_env=False)
+        return self
+
+    def __exit__(self, *_):
+        if hasattr(self, "http"):
+            self.http.close()
+        super().__exit__()
+
+    def get(self, path, **params):
+        return _json(self.http.get(path, params=params), 200)
+
+    def graph(self, edges=None, **fields):
+        body = fields if edges is None else {"edges": edges, **fields}
+        return _json(self.http.post("/v1/graphs", json=body), 201)
+
+    def upload(self, file, wait=PATIENCE, **options):
+        """Import a path, or bytes."""
+        with ExitStack() as stack:
+            part = stack.enter_context(file.open("rb")) if isinstance(file, Path) else file
+            params = {"wait": wait, **options}
+            answer = self.http.post("/v1/graphs/import", params=params, files={"file": part})
+        return _json(answer, 201)
+
+    def job(self, graph, wait=PATIENCE, **request):
+        body = {"graph_id": graph["id"], **request}
+        return _json(self.http.post("/v1/jobs", params={"wait": wait}, json=body), 201)
+
+    def finished(self, job):
+        return self.get(f"/v1/jobs/{job['id']}", wait=PATIENCE)
+
+    def vectors(self, job):
+        answer = self.http.get(f"/v1/jobs/{job['id']}/scores.npy").raise_for_status()
+        return np.load(io.BytesIO(answer.content))
+
+    def files(self):
+        """Every file in the data directory."""
+        return {
+            str(Path(folder, name).relative_to(self.data_dir))
+            for folder, _, names in os.walk(self.data_dir)
+            for name in names
+        }
+
+
+@contextmanager
+def cluster(data_dir, workers=2):
+    """A Redis and an API-only server, which has `redis` and `workers` (one job process each)."""
+    with ExitStack() as stack:
+        shared = stack.enter_context(Redis())
+        starting = [Worker(data_dir, shared.url) for _ in range(workers)]
+        for worker in starting:
+            stack.push(worker)
+        server = stack.enter_context(Server(data_dir, shared.url, workers=0))
+        server.redis, server.workers = shared, [worker.__enter__() for worker in starting]
+        yield server
+
+
+def endless_job(server):
+    """A job that is running, and would for minutes."""
+    graph = server.graph([[node, node * node % 20_011] for node in range(20_011)])
+    job = server.job(graph, wait=0, steps=1_000_000)
+    wait_until(lambda: (server.get(f"/v1/jobs/{job['id']}")["progress"] or {}).get("iteration"))
+    return job
+
+
+def _command(name, data_dir, redis_url, workers):
+    command = [sys.executable, "-m", "branchrank", name, "--data-dir", data_dir]
+    return [*command, "--workers", workers, *(["--redis-url", redis_url] if redis_url else [])]
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def _json(answer, status):
+    assert answer.status_code == status, answer.text
+    return answer.json()
