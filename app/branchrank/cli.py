@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 from typer import Option
@@ -68,7 +68,7 @@ def worker(
     asyncio.run(work_until_signalled(settings))
 
 
-def _prepare(needs_redis: bool = False, **options: object) -> "Settings":
+def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
     """The settings from options and variables, once they and the data directory are known good."""
     from pydantic import ValidationError
 

@@ -133,9 +133,10 @@ def _descending(scores: Floats) -> Nodes:
     # by the pair (group of equal scores, index).
     order = np.argsort(-scores)
     ordered = scores[order]
-    keys = np.zeros(len(scores), dtype=np.int64)
+    keys = np.zeros(len(scores), dtype=np.uint64)
     np.cumsum(ordered[1:] != ordered[:-1], out=keys[1:])
-    keys = keys.view(np.uint64) << np.uint64(32) | order.view(np.uint64)
+    keys <<= np.uint64(32)
+    keys |= order.view(np.uint64)
     keys.sort()
     return keys.astype(np.uint32)
 

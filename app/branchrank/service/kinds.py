@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Discriminator
 
 from branchrank.engine.requests import Model, PageRankRequest
 
@@ -20,6 +20,4 @@ def _pagerank_by_default(request: Any) -> Any:
     return {"kind": "pagerank", **request} if isinstance(request, dict) else request
 
 
-JobRequest = Annotated[
-    PageRankJob, Field(discriminator="kind"), BeforeValidator(_pagerank_by_default)
-]
+JobRequest = Annotated[PageRankJob, Discriminator("kind"), BeforeValidator(_pagerank_by_default)]

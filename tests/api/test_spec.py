@@ -1,0 +1,62 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from branchrank.api.spec import render
+from tests.needs import program_path
+
+SPEC = Path(__file__).parents[2] / "openapi" / "openapi.json"
+
+
+def test_the_committed_spec_is_current():
+    is_current = SPEC.read_text() == render() + "\n"
+    assert is_current, "run: python -m branchrank.api.spec > openapi/openapi.json"
+
+
+def test_a_client_generates_without_warnings(tmp_path):
+    command = [sys.executable, "-m", "openapi_python_client", "generate", "--fail-on-warning"]
+    tools = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    generated = subprocess.run(
+        [*command, "--path", SPEC, "--output-path", tmp_path / "client"],
+        env=os.environ | {"PATH": tools},
+        capture_output=True,
+        text=True,
+    )
+    assert generated.returncode == 0, generated.stdout + generated.stderr
+
+
+def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
+    links = tmp_path / "links.csv"
+    links.write_text("a,b\nb,c\nc,a\n")
+    operations = [
+        (spec["operationId"], method)
+        for path in embedded.get("/openapi.json")["paths"].values()
+        for method, spec in path.items()
+        if method != "delete" and spec["operationId"] != "cancel_job"  # these need a real id
+    ]
+    assert operations[0][0] == "rank"
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program_path("chromium")).new_page()
+        requested = []
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto(f"{embedded.url}/docs")
+        for name, method in operations:
+            block = page.locator(f".opblock[id$='-{name}']")
+            block.locator(".opblock-summary-control").dispatch_event("click")
+            block.locator(".try-out__btn").dispatch_event("click")
+            if name == "import_graph":
+                block.locator("input[type=file]").first.set_input_files(links)
+            with page.expect_response(re.compile(r"/v1/|z$"), timeout=200_000) as answered:
+                block.locator("button.execute").dispatch_event("click")
+            block.locator(".opblock-summary-control").dispatch_event("click")  # open ones slow it
+            assert answered.value.ok, (name, answered.value.text())
+            assert answered.value.request.method == method.upper()
+            if name in ("create_job", "import_graph"):
+                made = embedded.get(answered.value.headers["location"], wait=200)
+                assert made["status"] in ("succeeded", "ready")
+    assert [url for url in requested if not url.startswith((embedded.url, "data:", "blob:"))] == []
