@@ -57,6 +57,5 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
             assert answered.value.ok, (name, answered.value.text())
             assert answered.value.request.method == method.upper()
             if name in ("create_job", "import_graph"):
-                made = embedded.get(answered.value.headers["location"], wait=200)
-                assert made["status"] in ("succeeded", "ready")
+                assert answered.value.json()["status"] in ("succeeded", "ready")
     assert [url for url in requested if not url.startswith((embedded.url, "data:", "blob:"))] == []

@@ -86,12 +86,22 @@ def test_a_sweep_removes_what_was_abandoned_and_nothing_else(store, tmp_path, mo
     add_job(store, add_graph(store))
     accepted = files_in(tmp_path)
     store.start_attempt(new_id("g"))
-    (tmp_path / "scratch" / "half").write_text("written")
-    store.sweep()
-    assert len(files_in(tmp_path) - accepted) == 2  # they may still be in use
-    monkeypatch.setattr(store_module, "ABANDONED_SECONDS", -1)
-    store.sweep()
-    assert files_in(tmp_path) == accepted
+    (tmp_path / "scratch" / "notes.txt").write_text("not ours")
+    with store.blobs.scratch() as folder:
+        (folder / "half").write_text("written")
+        store.sweep()
+        assert len(files_in(tmp_path) - accepted) == 3  # they may still be in use
+        monkeypatch.setattr(store_module, "ABANDONED_SECONDS", -1)
+        store.sweep()
+        assert files_in(tmp_path) - accepted == {"scratch/notes.txt"}
+        assert files_in(tmp_path) >= accepted
+
+
+def test_work_is_not_pending_until_it_is_accepted(store):
+    graph = GraphSubmission(id=new_id("g"), created_at=now(), name=None, upload=None)
+    with store.accepting(graph):
+        assert store.pending() == []
+    assert store.pending() == [graph.id]
 
 
 def test_the_index_is_rebuilt_when_it_is_missing(store, tmp_path):

@@ -66,7 +66,7 @@ def create_app(settings: Settings) -> FastAPI:
 
 
 def _complete(spec: dict[str, Any]) -> None:
-    """Add the models that routes only refer to, and drop FastAPI's own kind of error."""
+    """Add what routes cannot declare, and drop FastAPI's own kind of error."""
     _, referred = models_json_schema(
         [(NewGraph, "validation"), (Problem, "validation")],
         ref_template="#/components/schemas/{model}",
@@ -83,4 +83,7 @@ def _complete(spec: dict[str, Any]) -> None:
                 del responses["422"]
             if "201" in responses:
                 responses["201"]["headers"] = {"Location": {"schema": {"type": "string"}}}
+            for parameter in operation.get("parameters", ()):
+                if parameter["name"] == "wait":
+                    parameter["example"] = 30  # so that "Try it out" shows a result
             operation["responses"] = dict(sorted(responses.items()))

@@ -56,7 +56,7 @@ async def _job_to_read(
 ) -> str:
     if job_id != LATEST:
         return job_id
-    newest, _ = await to_thread(service.store.newest, "jobs", 0, 1)
+    newest, _ = await to_thread(service.store.newest_jobs, 0, 1)
     return newest[0] if newest else job_id
 
 

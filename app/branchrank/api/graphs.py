@@ -1,6 +1,5 @@
 """Routes for graphs."""
 
-import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -81,7 +80,7 @@ async def import_graph(
 ) -> Graph:
     """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
     given = query.model_dump(exclude=set(_Naming.model_fields), exclude_defaults=True)
-    with service.store.blobs.scratch(secrets.token_hex(12)) as folder:
+    with service.store.blobs.scratch() as folder:
         files, nodes = await uploads.receive_files(request, folder, service.settings)
         graph_id = await service.graphs.submit(files, nodes, ImportOptions(**given), query.name)
     response.headers["Location"] = f"{router.prefix}/{graph_id}"

@@ -16,6 +16,7 @@ from pathlib import Path
 # proves nothing: 2 s covers the file systems that keep whole seconds only.
 _FINE_STAMP_NS, _COARSE_STAMP_NS = 20_000_000, 2_000_000_000
 _LISTING_WORTH_KEEPING = 500
+_DRAFT = ".branchrank-draft"  # the sweep touches nothing else, whatever folder it is given
 
 
 class Blobs:
@@ -27,7 +28,7 @@ class Blobs:
 
     def put(self, key: str, *parts: bytes | memoryview, durable: bool = True) -> bool:
         """Store the joined parts, whole or not at all. False if the key was taken."""
-        draft = self._scratch / secrets.token_hex(12)
+        draft = self._scratch_path()
         try:
             with draft.open("xb") as file:
                 file.writelines(parts)
@@ -40,17 +41,15 @@ class Blobs:
         target = self._root / key
         if durable and file.stat().st_size:
             _sync(file)
-        changed = [target.parent]
-        while not changed[-1].exists():
-            changed.append(changed[-1].parent)
-        target.parent.mkdir(parents=True, exist_ok=True)
         try:
+            _make_folder(target.parent)
             target.hardlink_to(file)  # unlike a rename, this never replaces
+            if durable:
+                _sync(target.parent)
         except FileExistsError:
             return False
-        if durable:
-            for folder in changed:
-                _sync(folder)
+        except FileNotFoundError:
+            file.stat()  # if the file is there, its new folder was deleted, and the blob with it
         return True
 
     def get(self, key: str) -> bytes | None:
@@ -87,22 +86,35 @@ class Blobs:
         _remove(self._root / prefix)
 
     @contextmanager
-    def scratch(self, name: str) -> Iterator[Path]:
+    def scratch(self, owner: str | None = None) -> Iterator[Path]:
         """An empty local folder, removed afterwards."""
-        folder = self._scratch / name
+        folder = self._scratch_path(owner)
         folder.mkdir(parents=True)
         try:
             yield folder
         finally:
             _remove(folder)
 
+    def drop_scratch(self, owner: str) -> None:
+        _remove(self._scratch_path(owner))
+
     def sweep_scratch(self, idle_seconds: float) -> None:
         """Remove what a killed process left half written."""
-        for entry in self._scratch.iterdir():
+        for entry in self._scratch.glob(f"*{_DRAFT}"):
             with suppress(FileNotFoundError):
                 touched = max(path.stat().st_mtime for path in (entry, *entry.rglob("*")))
                 if time.time() - touched > idle_seconds:
                     _remove(entry)
+
+    def _scratch_path(self, owner: str | None = None) -> Path:
+        return self._scratch / f"{Path(owner or secrets.token_hex(12)).name}{_DRAFT}"
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.exists():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync(folder.parent)
 
 
 def _sync(path: Path) -> None:

@@ -33,10 +33,11 @@ class Child:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._process: Process | None = None
+        self._closed = False
 
     async def start(self) -> None:
-        """Start the process, unless it is running."""
-        if self._process is None or self._process.returncode is not None:
+        """Start the process, unless it is running or was closed."""
+        if not self._closed and (self._process is None or self._process.returncode is not None):
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "branchrank.service.job_process"),
                 stdin=PIPE,
@@ -45,6 +46,8 @@ class Child:
                 start_new_session=True,  # Ctrl-C is for the parent, which hands the work back
             )
             self._send(self._settings.model_dump_json())
+            if self._closed:  # in the meantime
+                await self.kill()
 
     async def run(self, order: Order, relay: Callable[[Progress, bytes], Awaitable[None]]) -> bool:
         """Relay the attempt's reports until it is over. False if the process died first."""
@@ -68,6 +71,10 @@ class Child:
             with suppress(ProcessLookupError):
                 self._process.kill()
             await self._process.wait()
+
+    async def close(self) -> None:
+        self._closed = True
+        await self.kill()
 
     def _send(self, line: str) -> None:
         if self._process and self._process.stdin and not self._process.stdin.is_closing():

@@ -100,7 +100,7 @@ class Graphs:
 
     async def page(self, offset: int, limit: int) -> tuple[list[Graph], int]:
         def read() -> tuple[list[Graph], int]:
-            ids, total = self.store.newest("graphs", offset, limit)
+            ids, total = self.store.newest_graphs(offset, limit)
             found = map(self.store.submission, ids)
             return [self._view(one) for one in found if isinstance(one, GraphSubmission)], total
 

@@ -64,8 +64,9 @@ class JobProcess:
         os._exit(0)
 
     def _report_on(self, attempt: Attempt) -> None:
-        sent_rows, told_at = 0, None
+        sent_rows = 0
         sent: Progress | None = None
+        compiling_at: Progress | None = None
         while not attempt.finished.wait(REPORT_SECONDS):
             rows = attempt.rows[sent_rows:]
             sent_rows += len(rows)
@@ -73,8 +74,10 @@ class JobProcess:
             if sent_rows:
                 last = attempt.rows[sent_rows - 1]._asdict()
                 progress = Progress.model_validate(progress.model_dump() | last)
-            # Compiling shows until the work moves on.
-            if self._compiled.is_set() and progress == (told_at := told_at or progress):
+            if self._compiled.is_set():
+                self._compiled.clear()
+                compiling_at = progress
+            if progress == compiling_at:  # compiling shows until the work moves on
                 progress = progress.model_copy(update={"phase": "compiling", "message": COMPILING})
             if progress != sent:
                 sent = progress

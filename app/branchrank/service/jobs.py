@@ -65,11 +65,8 @@ class Jobs:
 
     async def page(self, offset: int, limit: int, graph: str | None) -> tuple[list[Job], int]:
         def read() -> tuple[list[Job], int]:
-            ids, total = (
-                self.store.newest("jobs", offset, limit)
-                if graph is None
-                else self.store.newest_jobs_of(self.store.graph(graph).id, offset, limit)
-            )
+            graph_id = None if graph is None else self.store.graph(graph).id
+            ids, total = self.store.newest_jobs(offset, limit, graph_id)
             found = map(self.store.submission, ids)
             return [self._view(one) for one in found if isinstance(one, JobSubmission)], total
 

@@ -35,17 +35,17 @@ class Pool:
         self._closing = False
 
     @asynccontextmanager
-    async def serving(self, queue: Queue) -> AsyncIterator[asyncio.Task[None]]:
+    async def serving(self, queue: Queue) -> AsyncIterator[None]:
         """Work during the block, and hand unfinished work back after it."""
         for child in self._children:
             await child.start()
         delivering = asyncio.create_task(queue.serve(self._handle, len(self._children)))
         try:
-            yield delivering
+            yield
         finally:
             self._closing = True
             delivering.cancel()
-            await asyncio.gather(*(child.kill() for child in self._children))
+            await asyncio.gather(*(child.close() for child in self._children))
             await asyncio.wait([delivering])
 
     async def _handle(self, work_id: str) -> None:
@@ -89,6 +89,7 @@ class Pool:
                 return True
         finally:
             supervising.cancel()
+        await to_thread(self._store.blobs.drop_scratch, order.folder)
         if self._closing:
             await to_thread(self._store.withdraw_attempt, order.work_id, order.folder)
         else:

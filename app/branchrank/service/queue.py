@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=10)
 REDIS_PATIENCE_SECONDS = 2
+_RETRY = timedelta(seconds=1)
 _TASK = "work"
 
 
@@ -53,15 +54,21 @@ class Queue:
     async def serve(self, handle: Callable[[str], Awaitable[None]], concurrency: int) -> None:
         """Deliver ids until cancelled, then wait for the handlers that are running."""
         self._handle = handle
-        async with Worker(
-            self._docket,
-            name=secrets.token_hex(6),  # containers can share a host name and a process id
-            concurrency=concurrency,
-            redelivery_timeout=LEASE,
-            reconnection_delay=timedelta(seconds=1),
-            schedule_automatic_tasks=False,
-        ) as worker:
-            await worker.run_forever()
+        while True:
+            worker = Worker(
+                self._docket,
+                name=secrets.token_hex(6),  # containers can share a host name and a process id
+                concurrency=concurrency,
+                redelivery_timeout=LEASE,
+                reconnection_delay=_RETRY,
+                schedule_automatic_tasks=False,
+            )
+            try:
+                async with worker:
+                    return await worker.run_forever()
+            except Exception:
+                log.exception("Taking work from the queue failed, and starts again")
+                await asyncio.sleep(_RETRY.total_seconds())
 
 
 @asynccontextmanager

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 from branchrank.service.blobs import Blobs
 from branchrank.service.graphs import Graphs
-from branchrank.service.ids import age_of
 from branchrank.service.jobs import Jobs
 from branchrank.service.live import Live
 from branchrank.service.pool import Pool
@@ -51,6 +50,8 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             stack.push_async_callback(_end, asyncio.create_task(background))
         if settings.workers:
             await stack.enter_async_context(Pool(settings, store, live).serving(queue))
+        elif settings.embedded:
+            log.warning("With no job processes and no Redis URL, imports and jobs will only wait")
         graphs, jobs = Graphs(settings, store, shelf, queue, live), Jobs(store, shelf, queue, live)
         yield Service(settings, store, live, graphs, jobs, Results(store, shelf))
 
@@ -68,9 +69,7 @@ async def _sweep(store: Store, shelf: Shelf, queue: Queue) -> None:
     """Queue whatever is open, which is why losing Redis loses nothing."""
     for sweep in itertools.count():
         try:
-            pending = await to_thread(store.pending)
-            # Whoever is accepting the newest work will queue it.
-            await queue.add([work_id for work_id in pending if abs(age_of(work_id)) > 1])
+            await queue.add(await to_thread(store.pending))
             await to_thread(shelf.forget_deleted)
             if sweep % _SWEEPS_PER_CLEANUP == 0:
                 await to_thread(store.sweep)

@@ -156,9 +156,8 @@ class Shelf:
         # Checked when read and rebuilt when wrong, so these files need no sync.
         folder, arrays = _layout_folder(graph_id, reverse), layout.arrays()
         self._blobs.delete(folder)
-        with suppress(FileNotFoundError):  # another worker is replacing the same folder
-            manifest = write_bundle(self._blobs, folder, arrays, durable=False).model_dump_json()
-            self._blobs.put(f"{folder}/manifest.json", manifest.encode(), durable=False)
+        manifest = write_bundle(self._blobs, folder, arrays, durable=False).model_dump_json()
+        self._blobs.put(f"{folder}/manifest.json", manifest.encode(), durable=False)
         if self._cache:
             self._cache.put(_cache_name(graph_id, reverse), arrays)
 

@@ -11,7 +11,6 @@ import json
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
 
 from branchrank.errors import Conflict, NotFound
 from branchrank.service.blobs import Blobs
@@ -80,21 +79,21 @@ class Store:
         """Whether the work was accepted, and has neither ended nor been deleted."""
         return self.exists(work_id) and not self.blobs.exists(_outcome_key(work_id))
 
-    def newest(
-        self, what: Literal["graphs", "jobs"], offset: int, limit: int
-    ) -> tuple[list[str], int]:
+    def newest_graphs(self, offset: int, limit: int) -> tuple[list[str], int]:
         """A page of ids, newest first, and how many there are."""
-        return self._page(what, offset, limit)
+        return self._page("graphs", offset, limit)
 
-    def newest_jobs_of(self, graph_id: str, offset: int, limit: int) -> tuple[list[str], int]:
-        return self._page(_jobs_of(graph_id), offset, limit)
+    def newest_jobs(
+        self, offset: int, limit: int, graph_id: str | None = None
+    ) -> tuple[list[str], int]:
+        return self._page("jobs" if graph_id is None else _jobs_of(graph_id), offset, limit)
 
     def jobs_of(self, graph_id: str) -> list[str]:
         return list(filter(self.exists, self.blobs.names(_jobs_of(graph_id))))
 
-    def pending(self) -> Sequence[str]:
-        """The ids of all work that may still be open."""
-        return self.blobs.names("index/pending")
+    def pending(self) -> list[str]:
+        """The ids of all accepted work that may still be open."""
+        return list(filter(self.exists, self.blobs.names("index/pending")))
 
     def attempts(self, work_id: str) -> Sequence[str]:
         return self.blobs.names(_attempts(work_id))
@@ -130,7 +129,7 @@ class Store:
         self.blobs.put(_outcome_key(work_id), outcome.model_dump_json().encode())
 
     def tidy(self, work_id: str) -> None:
-        """Drop whatever ended or deleted work no longer needs."""
+        """Drop whatever ended or deleted work no longer needs. Not for work being accepted."""
         if not self.exists(work_id):
             self._erase(_own_keys(work_id))
         elif outcome := self.outcome(work_id):
@@ -151,7 +150,7 @@ class Store:
 
     def sweep(self) -> None:
         """Finish interrupted deletions, and remove what was never accepted."""
-        for name in self.blobs.names("tombstones"):
+        for name in self._ids("tombstones"):
             tombstone = f"tombstones/{name}"
             self._erase([*json.loads(self.blobs.get(tombstone) or "[]"), tombstone])
         for work_id in self._ids("files", "outcomes", "index/pending") - self._accepted():

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from pathlib import Path
 
 from branchrank import engine
 from branchrank.analysis.listing import Listing
@@ -79,7 +78,7 @@ def _import(
         InputFile(store.blobs.path(key), name) for key, name in input_keys(attempt.work_id, upload)
     ]
     nodes = None if upload.nodes is None else files.pop()
-    with store.blobs.scratch(Path(attempt.folder).name) as scratch:
+    with store.blobs.scratch(attempt.folder) as scratch:
         imported = read_files(
             files, upload.options, nodes=nodes, limits=limits, progress=advance, scratch=scratch
         )
