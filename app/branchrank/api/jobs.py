@@ -27,6 +27,7 @@ router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=JsonRoute)
 
 _EVENTS_PER_CHUNK = 10_000
 _KEEPALIVE_SECONDS = 15
+_EVENTS = {"schema": {"type": "string"}, "itemSchema": {"type": "object"}}
 _Iteration = Annotated[int, Field(ge=-1, lt=1 << 53)]
 
 
@@ -105,10 +106,7 @@ async def get_trace(
     "/{job_id}/events",
     summary="Follow a job as server-sent events",
     response_class=StreamingResponse,
-    responses={
-        200: {"content": {EventSourceResponse.media_type: {"schema": {"type": "string"}}}},
-        **declared(404, 422),
-    },
+    responses={200: {"content": {EventSourceResponse.media_type: _EVENTS}}, **declared(404, 422)},
 )
 async def get_events(
     job_id: JobReference,

@@ -89,7 +89,7 @@ class Graphs:
                     self.store.blobs.put_file(key, file.path)
 
         await to_thread(accept)
-        await self.queue.add([graph.id])
+        await self.queue.add(graph.id)
         return graph.id
 
     async def get(self, reference: str, wait: float = 0) -> Graph:

@@ -54,7 +54,7 @@ class Jobs:
 
     async def submit(self, request: JobRequest) -> str:
         job_id = await to_thread(self._accept, request)
-        await self.queue.add([job_id])
+        await self.queue.add(job_id)
         return job_id
 
     async def get(self, job_id: str, wait: float = 0) -> Job:

@@ -44,8 +44,13 @@ class Queue:
 
         docket.register(work, names=[_TASK])
 
-    async def add(self, work_ids: Sequence[str]) -> None:
-        """Ids that are queued or running are left alone. If Redis is down, a sweep adds them."""
+    async def add(self, work_id: str) -> None:
+        """If Redis is down, a later sweep adds it."""
+        async with if_redis_answers():
+            await self._docket.add(_TASK, key=work_id)(work_id)
+
+    async def add_missing(self, work_ids: Sequence[str]) -> None:
+        """Ids that are queued or running are left alone."""
         async with if_redis_answers():
             await self._docket.add_many(
                 self._docket.call(_TASK, key=work_id)(work_id) for work_id in work_ids

@@ -69,7 +69,7 @@ async def _sweep(store: Store, shelf: Shelf, queue: Queue) -> None:
     """Queue whatever is open, which is why losing Redis loses nothing."""
     for sweep in itertools.count():
         try:
-            await queue.add(await to_thread(store.pending))
+            await queue.add_missing(await to_thread(store.pending))
             await to_thread(shelf.forget_deleted)
             if sweep % _SWEEPS_PER_CLEANUP == 0:
                 await to_thread(store.sweep)
