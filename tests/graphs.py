@@ -43,3 +43,34 @@ def web_like(rng, count, degree=8):
     targets = np.where(sources > count * 2 // 3, np.minimum(inside, count - 1), targets)
     matrix = sp.csr_array((np.ones(len(sources)), (sources, targets)), shape=(count, count))
     return (matrix > 0).astype(np.float64)
+
+
+def grid_walk(rng, side, symmetric=False):
+    """Links both ways between the neighbours of a square grid, with uneven weights."""
+    nodes = np.arange(side * side).reshape(side, side)
+    here = np.concatenate([nodes[:, :-1].ravel(), nodes[:-1].ravel()])
+    there = np.concatenate([nodes[:, 1:].ravel(), nodes[1:].ravel()])
+    forth, back = rng.uniform(0.5, 2, (2, len(here)))
+    weights = np.concatenate([forth, forth if symmetric else back])
+    return sp.csr_array((weights, (np.concatenate([here, there]), np.concatenate([there, here]))))
+
+
+def random_chain(rng, count, degree=5):
+    """An irreducible directed chain: a cycle through all states, and random links."""
+    cycle = rng.permutation(count)
+    sources = np.tile(cycle, degree)
+    targets = np.concatenate([np.roll(cycle, 1), rng.integers(count, size=count * (degree - 1))])
+    return sp.csr_array((rng.uniform(0.1, 1, len(sources)), (sources, targets)))
+
+
+def line_walk(count, up=1 / 3, down=2 / 3):
+    """A birth-and-death chain that stays put at its ends."""
+    staying = np.zeros(count)
+    staying[0], staying[-1] = down, up
+    diagonals = [np.full(count - 1, down), staying, np.full(count - 1, up)]
+    return sp.diags_array(diagonals, offsets=[-1, 0, 1]).tocsr()
+
+
+def by_label(weights):
+    """A vector as a request gives it, for a graph made by `graph_of_matrix`."""
+    return {str(node): float(weight) for node, weight in enumerate(weights)}

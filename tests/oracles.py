@@ -75,3 +75,31 @@ def exact_pagerank(weights, damping, restart=None, dangling=None, lost=None):
     transitions = exact_transitions(weights, dangling, lost, restart)
     system = np.eye(count, dtype=int) - damping * transitions.T
     return solve_exactly(system, [(1 - damping) * share for share in restart])
+
+
+def exact_long_run(transitions, start):
+    """The Cesàro limit of start·Pᵏ, and the expected visits to transient states, in fractions."""
+    count = len(start)
+    reach = np.linalg.matrix_power((transitions > 0) | np.eye(count, dtype=bool), count)
+    closed = np.array([reach[reach[state], state].all() for state in range(count)])
+    start, visits = np.array(start, dtype=object), np.zeros(count, dtype=object)
+    inside = transitions[~closed][:, ~closed]
+    visits[~closed] = solve_exactly(np.eye(len(inside), dtype=int) - inside.T, start[~closed])
+    arrived, limit = start + visits @ transitions, np.zeros(count, dtype=object)
+    for members in np.unique(reach[closed], axis=0):
+        system = np.eye(members.sum(), dtype=int) - transitions[members][:, members].T
+        system[-1] = 1
+        right = [0] * (members.sum() - 1) + [arrived[members].sum()]
+        limit[members] = solve_exactly(system, right)
+    return limit, visits
+
+
+def exact_fixed_values(transitions, fixed):
+    """`fixed` maps nodes to values. Nodes that reach none get 0."""
+    count = len(transitions)
+    reach = np.linalg.matrix_power((transitions > 0) | np.eye(count, dtype=bool), count)
+    system = np.eye(count, dtype=int) - transitions
+    for node in range(count):
+        if node in fixed or not reach[node, list(fixed)].any():
+            system[node] = np.eye(count, dtype=int)[node].tolist()
+    return solve_exactly(system, [fixed.get(node, 0) for node in range(count)])

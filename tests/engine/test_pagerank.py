@@ -11,7 +11,7 @@ from branchrank.engine.requests import PageRankRequest
 from branchrank.engine.rounding import tolerance_floor
 from branchrank.errors import InvalidInput
 from tests import oracles
-from tests.graphs import graph_of, graph_of_matrix, random_weights, web_like
+from tests.graphs import by_label, graph_of, graph_of_matrix, random_weights, web_like
 from tests.needs import shared_path
 
 SCHEDULES = [{"type": "adaptive"}, {"type": "constant"}, {"type": "alternating", "rate": 0.4}]
@@ -25,10 +25,6 @@ def scores(graph, **fields):
     solution = solve(graph, **fields)
     assert solution.converged
     return solution.vectors[0]
-
-
-def by_label(weights):
-    return {str(node): float(weight) for node, weight in enumerate(weights)}
 
 
 @pytest.mark.parametrize("schedule", SCHEDULES)
@@ -125,7 +121,7 @@ def test_bound_is_never_below_the_exact_error(seed):
         "personalization": None if restart is None else by_label(restart),
         "dangling": "personalization" if dangling is None else by_label(dangling),
     }
-    for tolerance, limit in [(1e-3, None), (tolerance_floor(damping), None), (1e-9, 2)]:
+    for tolerance, limit in [(1e-3, None), (tolerance_floor(1 / (1 - damping)), None), (1e-9, 2)]:
         # Plain generations are slow near 1, and rounding can keep them from the very floor.
         slow = damping > 0.9 and tolerance < 1e-9
         schedule = SCHEDULES[0 if slow else seed % 3]
@@ -196,7 +192,7 @@ def test_a_hub_with_a_million_in_links_reaches_the_floor():
     matrix = oracles.sp.coo_array(
         (np.ones(count - 1), (np.arange(1, count), np.zeros(count - 1))), shape=(count, count)
     )
-    solution = solve(graph_of_matrix(matrix), tolerance=tolerance_floor(0.85))
+    solution = solve(graph_of_matrix(matrix), tolerance=tolerance_floor(1 / 0.15))
     leaf = 1 / (count + Fraction(0.85) * (count - 1))
     hub, leaves = solution.vectors[0, 0], solution.vectors[0, 1:]
     assert solution.converged
@@ -236,3 +232,51 @@ def test_observer_sees_the_trace_and_can_stop_the_job(web):
 
     with pytest.raises(InterruptedError, match="1"):
         solve(web[1], stop)
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 9, 19])
+@pytest.mark.parametrize("dangling", ["personalization", "uniform"])
+def test_each_vector_of_a_batch_is_within_the_bound(count, dangling):
+    rng = np.random.default_rng(count)
+    weights = random_weights(rng, 7, orders=count % 3, density=0.2)
+    restarts, dampings = np.eye(7)[rng.integers(7, size=count)], rng.uniform(0, 0.99, count)
+    batch = [
+        {"name": f"v{index}", "personalization": by_label(restarts[index]), "damping": damping}
+        for index, damping in enumerate(dampings)
+    ]
+    solution = solve(graph_of_matrix(weights), batch=batch, dangling=dangling)
+    assert solution.names == [item["name"] for item in batch]
+    for vector, restart, damping in zip(solution.vectors, restarts, dampings, strict=True):
+        elsewhere = np.ones(7) if dangling == "uniform" else None
+        exact = oracles.exact_pagerank(weights, damping, restart, elsewhere)
+        assert oracles.exact_distance(vector, exact) <= solution.summary.error_bound <= 1e-9
+        assert list(vector == 0) == [value == 0 for value in exact]
+
+
+def test_a_batch_on_a_graph_shared_between_threads(web):
+    matrix, graph = web
+    batch = [{"name": str(node), "personalization": [node]} for node in (1, 14, 30_000, 89_000)]
+    solution = solve(graph, batch=[*batch, {"name": "all"}])
+    restarts = [*(np.eye(1, 90_000, int(item["name"]))[0] for item in batch), None]
+    for vector, restart in zip(solution.vectors, restarts, strict=True):
+        expected = oracles.power_pagerank(matrix, restart=restart)
+        assert np.abs(vector - expected).sum() <= solution.summary.error_bound <= 1e-9
+
+
+def test_a_warm_start_is_matched_by_label_and_saves_work(web):
+    matrix, graph = web
+    earlier = solve(graph)
+    warm = engine.WarmStart(graph.labels, earlier.vectors, earlier.names)
+    sources, targets = matrix.nonzero()
+    changed = graph_of([*zip(sources, targets, strict=True), ("new", 5)], range(90_000))
+    cold, request = solve(changed), PageRankRequest()
+    warmed = engine.solve(changed, request, warm_start=warm)
+    assert warmed.summary.iterations < 0.75 * cold.summary.iterations
+    assert np.abs(warmed.vectors - cold.vectors).sum() < 2e-9
+
+
+def test_a_warm_start_leaves_unreachable_nodes_at_exactly_zero():
+    graph = graph_of("ab cd dc de ec")
+    warm = engine.WarmStart(graph.labels, solve(graph).vectors, ["pagerank"])
+    solution = engine.solve(graph, PageRankRequest(personalization=["a"]), warm_start=warm)
+    assert solution.vectors[0][2:].tolist() == [0, 0, 0]

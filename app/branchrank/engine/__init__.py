@@ -5,6 +5,7 @@ The engine takes a Graph and a request. It knows nothing of HTTP, Redis or files
 
 from branchrank.engine.driver import Observer, TraceRow
 from branchrank.engine.jobs import check, solve, warm_up
+from branchrank.engine.pagerank import WarmStart
 from branchrank.engine.solution import Solution, Summary
 
-__all__ = ["Observer", "Solution", "Summary", "TraceRow", "check", "solve", "warm_up"]
+__all__ = ["Observer", "Solution", "Summary", "TraceRow", "WarmStart", "check", "solve", "warm_up"]

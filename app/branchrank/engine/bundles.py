@@ -8,10 +8,12 @@ import numpy as np
 from branchrank.arrays import Floats, Nodes
 from branchrank.engine.lanes import LANES
 from branchrank.engine.seeds import Shares
+from branchrank.errors import InvalidInput
 from branchrank.graph import Layout
 from branchrank.jit import in_parallel, tight
 
 _Item = TypeVar("_Item")
+MAX_VALUES = 2**27
 _FEWEST_SHARING = 3  # a pass for eight costs about as much as three for one
 
 
@@ -20,6 +22,15 @@ def bundle_up(count: int) -> list[slice]:
     shared = count if count % LANES >= _FEWEST_SHARING else count - count % LANES
     full = [slice(first, min(first + LANES, shared)) for first in range(0, shared, LANES)]
     return full + [slice(index, index + 1) for index in range(shared, count)]
+
+
+def check_size(vectors: int, nodes: int) -> None:
+    if vectors > 1 and vectors * nodes > MAX_VALUES:
+        raise InvalidInput(
+            "too_many_vectors",
+            f"{vectors:,} vectors of {nodes:,} nodes are over the limit of {MAX_VALUES:,} values. "
+            "Ask for fewer in one job.",
+        )
 
 
 def _lanes_of(items: Sequence[_Item]) -> list[_Item]:
@@ -42,10 +53,16 @@ def pack_shares(layout: Layout, distributions: Sequence[Shares]) -> Floats:
     return packed if len(lanes) > 1 else packed[:, 0]
 
 
-def unpack(layout: Layout, packed: Floats, vectors: Floats) -> None:
-    """Write a bundle to the rows of `vectors`, in the order of the graph's nodes."""
-    table = packed.reshape(len(packed), -1)
-    in_parallel(lambda block: _unpack(table, layout.row_of, vectors, *block), layout.even_blocks)
+def unpack(layout: Layout, bundles: Sequence[Floats], count: int) -> Floats:
+    """The `count` vectors in these bundles, as rows in the order of the graph's nodes."""
+    vectors = np.empty((count, layout.rows))
+    parts = [
+        (packed.reshape(len(packed), -1), layout.row_of, vectors[bundle], *block)
+        for packed, bundle in zip(bundles, bundle_up(count), strict=True)
+        for block in layout.even_blocks
+    ]
+    in_parallel(lambda part: _unpack(*part), parts)
+    return vectors
 
 
 @tight

@@ -3,11 +3,13 @@
 A schedule is an iterator that does a bounded amount of work for each `Step` that it yields.
 """
 
+import math
 import time
 from collections.abc import Callable, Generator, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 _Result = TypeVar("_Result")
+_HUGE = 1e300  # stands for a change that overflowed, which JSON could not carry
 
 
 class Step(NamedTuple):
@@ -15,7 +17,27 @@ class Step(NamedTuple):
     error_bound: float | None = None
 
 
-Steps = Generator[Step, None, _Result]
+PAUSE = None
+"""Yielded after work that belongs to no iteration."""
+
+Steps = Generator[Step | None, None, _Result]
+
+
+class Budget:
+    """The iterations that several solves may take between them."""
+
+    def __init__(self, iterations: int, parent: "Budget | None" = None) -> None:
+        self.left, self._parent = iterations, parent
+
+    def spend(self) -> bool:
+        """Take one iteration, if there is one."""
+        if not self.left:
+            return False
+        self.left -= 1
+        return self._parent is None or self._parent.spend()
+
+    def half(self) -> "Budget":
+        return Budget(self.left // 2, self)
 
 
 class TraceRow(NamedTuple):
@@ -34,17 +56,34 @@ def drive(steps: Steps[_Result], observe: Observer | None) -> tuple[_Result, lis
     trace: list[TraceRow] = []
     while True:
         try:
-            change, bound = next(steps)
+            step = next(steps)
         except StopIteration as end:
             return end.value, trace
-        bound = None if bound is None else float(bound)
-        trace.append(TraceRow(len(trace) + 1, float(change), bound, time.perf_counter() - started))
-        if observe is not None:
-            observe(trace[-1])
+        if step is not PAUSE:
+            change = float(step.change) if step.change < _HUGE else _HUGE
+            seconds = time.perf_counter() - started
+            trace.append(TraceRow(len(trace) + 1, change, proven(step.error_bound), seconds))
+            if observe is not None:
+                observe(trace[-1])
 
 
-def together(schedules: list[Iterator[Step]]) -> Steps[float]:
-    """Advance several schedules in step, each ending on a bound, and report the worst of them."""
+def proven(bound: float | None) -> float | None:
+    """A bound as it is reported: None in place of inf or NaN."""
+    return float(bound) if bound is not None and math.isfinite(bound) else None
+
+
+def untraced(steps: Steps[_Result]) -> Steps[_Result]:
+    """Run `steps` outside the trace, as for a reference that the traced schedule is held to."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast(_Result, end.value)
+        yield PAUSE
+
+
+def together(schedules: list[Iterator[Step]]) -> Steps[float | None]:
+    """Advance several schedules in step, and report the worst of them. Returns the last bound."""
     bounds: list[float | None] = [None] * len(schedules)
     worst = None
     while True:
@@ -54,8 +93,7 @@ def together(schedules: list[Iterator[Step]]) -> Steps[float]:
                 changes.append(step.change)
                 bounds[index] = step.error_bound
         if not changes:
-            assert worst is not None
             return worst
-        proven = [bound for bound in bounds if bound is not None]
-        worst = max(proven) if len(proven) == len(bounds) else None
+        known = [bound for bound in bounds if bound is not None]
+        worst = max(known) if len(known) == len(bounds) else None
         yield Step(max(changes), worst)

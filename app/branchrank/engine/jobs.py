@@ -1,37 +1,82 @@
 """From a request of any kind to its solution."""
 
 import time
+from typing import assert_never
 
 import numpy as np
 import polars as pl
 
 from branchrank.engine import pagerank
 from branchrank.engine.driver import Observer, Steps, drive
-from branchrank.engine.requests import PageRankRequest, Request
+from branchrank.engine.pagerank import WarmStart
+from branchrank.engine.requests import (
+    DiffusionRequest,
+    ForestRequest,
+    PageRankRequest,
+    Request,
+    SimulationRequest,
+    StationaryRequest,
+)
 from branchrank.engine.seeds import Seeds
 from branchrank.engine.solution import Solution
 from branchrank.graph import Graph, Labels, build_graph
 
 
-def check(graph: Graph, request: Request) -> None:
+def check(
+    graph: Graph,
+    request: Request,
+    *,
+    mutation: Graph | None = None,
+    warm_start: WarmStart | None = None,
+) -> None:
     """Raise what `solve` would refuse. Reads only the labels."""
-    _prepare(graph, request)
+    _prepare(graph, request, Seeds(graph, request), mutation, warm_start)
 
 
-def solve(graph: Graph, request: Request, observe: Observer | None = None) -> Solution:
-    started = time.perf_counter()
-    steps, seeds = _prepare(graph, request)
-    solution, trace = drive(steps, observe)
+def solve(
+    graph: Graph,
+    request: Request,
+    observe: Observer | None = None,
+    *,
+    mutation: Graph | None = None,
+    warm_start: WarmStart | None = None,
+) -> Solution:
+    """`mutation` is a forest's T, if that is not the graph's own. `warm_start` is for PageRank."""
+    started, seeds = time.perf_counter(), Seeds(graph, request)
+    # On a hopeless chain a solver may overflow. The bound then says so, and a warning adds nothing.
+    with np.errstate(all="ignore"):
+        solution, trace = drive(_prepare(graph, request, seeds, mutation, warm_start), observe)
     solution.trace, solution.seconds = trace, time.perf_counter() - started
     solution.summary.iterations = len(trace)
     solution.summary.ignored_seeds = list(seeds.ignored)
     return solution
 
 
-def _prepare(graph: Graph, request: Request) -> tuple[Steps[Solution], Seeds]:
+def _prepare(
+    graph: Graph,
+    request: Request,
+    seeds: Seeds,
+    mutation: Graph | None,
+    warm_start: WarmStart | None,
+) -> Steps[Solution]:
     """Each kind checks its request at once, and leaves the work to the steps that it returns."""
-    seeds = Seeds(graph, request.unknown_seeds == "ignore")
-    return pagerank.prepare(graph, request, seeds), seeds
+    if isinstance(request, PageRankRequest):
+        return pagerank.prepare(graph, request, seeds, warm_start)
+    # These bring in SciPy, which PageRank should not have to wait for.
+    from branchrank.engine import diffusion, forest, simulation, stationary
+
+    match request:
+        case DiffusionRequest():
+            return diffusion.prepare(graph, request, seeds)
+        case StationaryRequest():
+            start = seeds.shares(request.start, "start")
+            return stationary.long_run(graph, request, start, "stationary", count_visits=True)
+        case ForestRequest():
+            return forest.prepare(graph, request, seeds, mutation)
+        case SimulationRequest():
+            return simulation.prepare(graph, request, seeds)
+        case _:
+            assert_never(request)
 
 
 def warm_up() -> None:

@@ -81,6 +81,12 @@ def collect(z: Floats, out: Floats, mass: Floats, total: Floats, first: int, las
 
 
 @tight
+def add_scaled(base: Floats, factor: float, other: Floats, result: Floats) -> None:
+    for row in range(len(base)):
+        result[row] = base[row] + factor * other[row]
+
+
+@tight
 def pull(
     offsets: Ints,
     sources: Nodes,

@@ -108,6 +108,16 @@ def across(typing: Any, value: Any) -> Any:
 
 
 @_primitive
+def product_error(typing: Any, left: Any, right: Any) -> Any:
+    """Exactly what rounding leaves out of the product of two floats."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fma(*arguments, builder.fneg(builder.fmul(*arguments)))
+
+    return types.float64(types.float64, types.float64), emit
+
+
+@_primitive
 def _magnitude(typing: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         shape = ir.FunctionType(_VECTOR, [_VECTOR])

@@ -1,5 +1,6 @@
 """What can be asked of the engine: one model per job kind, for every interface alike."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -13,8 +14,11 @@ from pydantic import (
 )
 
 from branchrank.engine.rounding import tolerance_floor
+from branchrank.errors import name_some
 
 MAX_ITERATIONS = 1_000_000
+MAX_VECTORS = 2_000
+MAX_BIRTHS = 10**10
 
 
 class Model(BaseModel):
@@ -50,13 +54,47 @@ Distribution = Annotated[
 ]
 Damping = Annotated[float, Field(ge=0, lt=1), BeforeValidator(_refuse_damping_one)]
 Tolerance = Annotated[float, Field(gt=0, le=1)]
+Distributions = Annotated[list[Distribution], Field(min_length=1, max_length=MAX_VECTORS)]
+StepCount = Annotated[int, Field(ge=0, le=MAX_ITERATIONS)]
+Alpha = Annotated[float, Field(ge=0, le=1)]
 
 
 class Schedule(Model):
     """Which mutation each generation uses."""
 
     type: Literal["adaptive", "constant", "alternating"] = "adaptive"
-    rate: float | None = None
+    rate: Annotated[float, Field(gt=0, le=1)] | None = None
+    """λ, for `alternating`: the weight of the plain law in even generations. 0.5 by default."""
+    vary: Literal["generation", "branching", "immigration", "both"] | None = None
+    """What even generations change. Only `generation`, the default, keeps the fixed point."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.type == "alternating":
+            self.rate, self.vary = self.rate or 0.5, self.vary or "generation"
+        elif self.rate or self.vary:
+            raise ValueError('rate and vary belong to the schedule "type": "alternating"')
+        return self
+
+    @property
+    def moves_fixed_point(self) -> bool:
+        return self.vary not in (None, "generation")
+
+    @property
+    def varies_immigration(self) -> bool:
+        return self.vary in ("immigration", "both")
+
+
+class ForestSchedule(Schedule):
+    type: Literal["adaptive", "constant", "alternating"] = "constant"
+    immigration: Distributions | None = None
+    """J, the immigrants' law in even generations: one, or one per row. Uniform by default."""
+
+    @model_validator(mode="after")
+    def _check_immigration(self) -> Self:
+        if self.immigration and not self.varies_immigration:
+            raise ValueError('a schedule\'s immigration needs "vary": "immigration" or "both"')
+        return self
 
 
 class Seeded(Model):
@@ -70,8 +108,40 @@ class Iterative(Seeded):
     tolerance: Tolerance = 1e-9
     """The largest L1 distance from the exact answer that will do."""
     max_iterations: Annotated[int, Field(ge=1, le=MAX_ITERATIONS)] | None = None
-    """Passes over the links. By default, enough to reach the tolerance."""
+    """Passes over the links. The default follows from the request and the graph."""
     schedule: Schedule = Schedule()
+
+    def _check_floor(self, generations: float, circumstance: str = "") -> None:
+        if self.tolerance < (floor := tolerance_floor(generations)):
+            raise ValueError(
+                f"a tolerance of {self.tolerance:g} cannot be proven in float64{circumstance}. "
+                f"The smallest is {floor:g}"
+            )
+
+    def _check_one_stable_state(self) -> None:
+        if self.schedule.moves_fixed_point:
+            raise ValueError(
+                f'"vary": "{self.schedule.vary}" moves the fixed point. Use the kind \'forest\' to '
+                'see its two stable states, or "vary": "generation"'
+            )
+
+    def _check_steps(self, steps: int) -> None:
+        if steps > (self.max_iterations or steps):
+            raise ValueError("steps is above max_iterations. Leave max_iterations out")
+
+    def _check_plain(self, field: str) -> None:
+        if self.schedule.type == "alternating":
+            raise ValueError(
+                f"{field} takes plain generations. To alternate, use the kind 'forest'"
+            )
+
+
+class BatchItem(Model):
+    """One vector of a batch. What it leaves out is taken from the job."""
+
+    name: Annotated[str, Field(min_length=1, max_length=200)]
+    personalization: Distribution | None = None
+    damping: Damping | None = None
 
 
 class PageRankRequest(Iterative):
@@ -84,17 +154,123 @@ class PageRankRequest(Iterative):
     """Where the mass of a node without out-links goes."""
     reverse: bool = False
     """Follow links backwards."""
-    steps: Annotated[int, Field(ge=0, le=MAX_ITERATIONS)] | None = None
+    steps: StepCount | None = None
     """Take exactly this many plain generations from the uniform vector."""
+    batch: Annotated[list[BatchItem], Field(min_length=1, max_length=MAX_VECTORS)] | None = None
+    """Many seed sets or dampings, which share each pass over the links."""
 
     @model_validator(mode="after")
-    def _check_tolerance(self) -> Self:
-        if self.tolerance < (floor := tolerance_floor(self.damping)):
-            raise ValueError(
-                f"a tolerance of {self.tolerance:g} cannot be proven in float64 at damping "
-                f"{self.damping}. The smallest is {floor:g}"
-            )
+    def _check(self) -> Self:
+        damping = max(map(self.damping_of, self.batch or [None]))
+        self._check_floor(1 / (1 - damping), f" at damping {damping}")
+        self._check_one_stable_state()
+        if self.steps is not None:
+            self._check_steps(self.steps)
+            self._check_plain("steps")
+        names = Counter(item.name for item in self.batch or [])
+        if repeated := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"batch names must differ, but {name_some(repeated)} is repeated")
+        return self
+
+    def damping_of(self, item: BatchItem | None) -> float:
+        return self.damping if item is None or item.damping is None else item.damping
+
+
+class StationaryRequest(Iterative):
+    kind: Literal["stationary"] = "stationary"
+    start: Distribution | None = None
+    """Where the chain starts. It matters if there are transient states or several classes."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self._check_floor(1)
+        self._check_one_stable_state()
         return self
 
 
-Request = PageRankRequest
+class DiffusionRequest(Iterative):
+    kind: Literal["diffusion"] = "diffusion"
+    start: Distribution | None = None
+    """The mass at first. Uniform by default."""
+    steps: StepCount | None = None
+    """The mass after this many steps."""
+    time: Annotated[float, Field(ge=0, le=MAX_ITERATIONS * 0.9)] | None = None
+    """The heat kernel: the mass after this time, when steps come at random at rate 1."""
+    fixed: Annotated[dict[_Key, float], Field(min_length=1)] | None = None
+    """Values that are held while every other node settles on the mean of its out-neighbours."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        given = [name for name in ("steps", "time", "fixed") if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(
+                f"give at most one of steps, time and fixed, not {' and '.join(given)}"
+            )
+        self._check_one_stable_state()
+        if self.steps is not None:
+            self._check_steps(self.steps)
+            self._check_plain("steps")
+        elif self.time is not None:
+            self._check_plain("time")
+            self._check_floor(1.25 * self.time + 4, f" at time {self.time:g}")
+        elif self.fixed is not None:
+            if self.start is not None:
+                raise ValueError("fixed values do not depend on a start. Leave start out")
+            largest = max(map(abs, self.fixed.values()))
+            self._check_floor(largest / 8, f" for values as large as {largest:g}")
+        else:
+            self._check_floor(1)
+        return self
+
+
+class ForestRequest(Iterative):
+    kind: Literal["forest"] = "forest"
+    tolerance: Tolerance = 1e-8
+    """Stop when the spectral norm of the matrix's change is below this."""
+    schedule: ForestSchedule = ForestSchedule()
+    alpha: Alpha = 1.0
+    """The share of offspring in each generation. The rest are immigrants."""
+    start: Distributions | None = None
+    """The rows of F₀. By default every row of the graph's own transition matrix."""
+    immigration: Distributions | None = None
+    """Y, the immigrants' law: one distribution, or one per row. Uniform by default."""
+    steps: StepCount | None = None
+    """Take exactly this many generations."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.alpha == 1 and (self.immigration or self.schedule.varies_immigration):
+            raise ValueError("at alpha 1 there are no immigrants. Send an alpha below 1")
+        if self.steps is not None:
+            self._check_steps(self.steps)
+            if self.schedule.type == "adaptive":
+                raise ValueError(
+                    "the adaptive schedule has no generations to count. Leave steps out"
+                )
+        self._check_floor(1 / (1 - self.alpha) if self.alpha < 1 else 1, f" at alpha {self.alpha}")
+        return self
+
+
+class SimulationRequest(Seeded):
+    kind: Literal["simulation"] = "simulation"
+    particles: Annotated[int, Field(ge=1, le=100_000_000)] = 100_000
+    """The trees in the forest."""
+    generations: StepCount = 50
+    alpha: Alpha = 1.0
+    """The chance that a particle is its parent's offspring, not an immigrant."""
+    start: Distribution | None = None
+    """The law of the ancestors' types. Uniform by default."""
+    immigration: Distribution | None = None
+    """The law of the immigrants' types. Uniform by default."""
+    seed: Annotated[int, Field(ge=0, le=2**53)] = 0
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.alpha == 1 and self.immigration:
+            raise ValueError("at alpha 1 there are no immigrants. Send an alpha below 1")
+        if self.particles * self.generations > MAX_BIRTHS:
+            raise ValueError(f"particles × generations may be at most {MAX_BIRTHS:,}")
+        return self
+
+
+Request = PageRankRequest | DiffusionRequest | StationaryRequest | ForestRequest | SimulationRequest

@@ -2,6 +2,10 @@
 
 from decimal import ROUND_CEILING, Context
 
+import numpy as np
+
+from branchrank.arrays import Floats
+
 UNIT = 2.0**-53
 
 ROW_CHUNK = 64
@@ -32,7 +36,15 @@ SLACK = 1 + 2.0**-20
 """Covers the rounding of a bound's own arithmetic, such as a plain sum of 2³² changes."""
 
 
-def tolerance_floor(damping: float) -> float:
-    """Twice the rounding allowance, to two digits: the other half is left for the iteration."""
-    floor = 2 * GENERATION_ERROR / (1 - damping)
+def relative_error(roundings: Floats) -> Floats:
+    """The relative error of a product whose factors' small relative errors add up to these."""
+    return np.where(roundings < 1, np.expm1(1.001 * np.minimum(roundings, 1)), np.inf)
+
+
+def tolerance_floor(generations: float) -> float:
+    """The smallest tolerance when the rounding of this many generations adds up.
+
+    It is twice that rounding, to two digits: the other half is left for the iteration.
+    """
+    floor = 2 * GENERATION_ERROR * generations
     return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(floor))

@@ -7,7 +7,7 @@ import numpy as np
 
 from branchrank.arrays import Floats
 from branchrank.engine.adaptive import Sweeper
-from branchrank.engine.driver import Step, Steps
+from branchrank.engine.driver import Step
 from branchrank.engine.generation import Population
 from branchrank.engine.requests import MAX_ITERATIONS, Schedule
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
@@ -19,14 +19,16 @@ def default_budget(damping: float, tolerance: float) -> int:
     return min(2 * math.ceil(needed) + 20, MAX_ITERATIONS)
 
 
-def take_steps(population: Population, steps: int) -> Steps[float]:
-    """Exactly `steps` plain generations. The bound is to the exact vector after that many."""
-    bound = START_ERROR
-    for _ in range(steps):
-        change = population.advance()
-        bound = float(np.max(population.damping)) * bound + GENERATION_ERROR
-        yield Step(change.max(), SLACK * bound)
-    return SLACK * bound
+def take_steps(population: Population, steps: int) -> Iterator[Step]:
+    """Plain generations, each with a bound to the exact vector after that many."""
+    for step in range(1, steps + 1):
+        yield Step(population.advance().max(), drift(step, float(np.max(population.damping))))
+
+
+def drift(steps: int, damping: float) -> float:
+    """The most that rounding can have added up to after this many generations."""
+    generations = steps if damping == 1 else min(steps, 1 / (1 - damping))
+    return SLACK * (START_ERROR + generations * GENERATION_ERROR)
 
 
 def converge(

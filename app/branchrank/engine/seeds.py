@@ -1,13 +1,13 @@
 """From the labels in a request to nodes, and from distributions to vectors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from branchrank.arrays import Floats, Ints
-from branchrank.engine.requests import Distribution
+from branchrank.engine.requests import Distribution, Seeded
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph
 
@@ -26,11 +26,12 @@ Shares = Weighted | None
 class Seeds:
     """Looks labels up in a graph, and remembers those that it was told to ignore."""
 
-    def __init__(self, graph: Graph, ignore_unknown: bool) -> None:
-        self._graph, self._ignore_unknown = graph, ignore_unknown
+    def __init__(self, graph: Graph, request: Seeded) -> None:
+        self._graph, self._ignore_unknown = graph, request.unknown_seeds == "ignore"
         self.ignored: dict[str, None] = {}
 
-    def find(self, labels: Sequence[str], values: Floats, field: str) -> tuple[Ints, Floats]:
+    def _find(self, numbers: Mapping[str, float], field: str) -> tuple[Ints, Floats]:
+        labels, values = list(numbers), np.fromiter(numbers.values(), np.float64)
         nodes = self._graph.find(labels)
         unknown = [labels[index] for index in np.flatnonzero(nodes < 0).tolist()]
         if unknown and not (self._ignore_unknown and len(unknown) < len(labels)):
@@ -43,13 +44,24 @@ class Seeds:
         self.ignored.update(dict.fromkeys(unknown))
         return nodes[nodes >= 0], values[nodes >= 0]
 
+    def values(self, values: Mapping[str, float], field: str) -> Weighted:
+        nodes, numbers = self._find(values, field)
+        distinct, first, position = np.unique(nodes, return_index=True, return_inverse=True)
+        if (clashes := nodes[numbers != numbers[first][position]]).size:
+            raise InvalidInput(
+                "invalid_request",
+                f"{field}: {self._graph.labels.text(clashes)[0]!r} and a page that redirects to it "
+                "are one node, but have different values.",
+            )
+        return Weighted(distinct, numbers[first])
+
     def shares(self, distribution: Distribution | None, field: str) -> Shares:
         if distribution is None:
             return None
         weights = (
             dict.fromkeys(distribution, 1.0) if isinstance(distribution, list) else distribution
         )
-        nodes, values = self.find(list(weights), np.fromiter(weights.values(), np.float64), field)
+        nodes, values = self._find(weights, field)
         if not values.any():
             raise InvalidInput(
                 "unknown_node", f"{field}: none of the nodes with a weight above 0 is in the graph."
@@ -59,6 +71,11 @@ class Seeds:
         distinct, position = np.unique(nodes, return_inverse=True)
         merged = np.bincount(position, values)  # a redirect and its target are one node
         return Weighted(distinct[merged > 0], merged[merged > 0] / math.fsum(merged))
+
+
+def sparse(vector: Floats) -> Weighted:
+    nodes = np.flatnonzero(vector)
+    return Weighted(nodes, vector[nodes])
 
 
 def dense(shares: Shares, count: int) -> Floats:

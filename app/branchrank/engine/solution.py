@@ -1,6 +1,7 @@
 """What the engine answers."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import polars as pl
 
@@ -9,7 +10,18 @@ from branchrank.engine.driver import TraceRow
 from branchrank.engine.requests import Model
 
 
+class Birth(Model):
+    """One generation of a lineage."""
+
+    branching: Literal["ancestor", "offspring", "immigrant"]
+    """The first phase: where the particle came from."""
+    node: str
+    """The second phase: the type that it mutated to."""
+
+
 class Summary(Model):
+    """A field that does not apply to the job's kind is null."""
+
     iterations: int = 0
     """Passes over the links."""
     error_bound: float | None
@@ -17,6 +29,23 @@ class Summary(Model):
     ignored_seeds: list[str] = []  # noqa: RUF012
     reason: str | None = None
     """Why the job did not converge, and what to do about it."""
+    unique: bool | None = None
+    """Whether the chain has one stationary distribution, whatever the start."""
+    closed_classes: int | None = None
+    transient_states: int | None = None
+    periods: list[int] | None = None
+    """The closed classes' distinct periods. [1] is an aperiodic chain."""
+    expected_steps: float | None = None
+    """From the start until a closed class is reached: the sum of `expected_visits`."""
+    expected_steps_error_bound: float | None = None
+    """For `expected_steps`, and in L1 for `expected_visits`."""
+    unreached_nodes: int | None = None
+    """Nodes with no path to a fixed value. They get 0."""
+    stable_states: int | None = None
+    distance_from_pagerank: float | None = None
+    """With two stable states: the largest L1 distance from one to its row's PageRank."""
+    lineages: list[list[Birth]] | None = None
+    """The first generations of a few of the sampled trees."""
 
 
 @dataclass
@@ -34,8 +63,9 @@ class Solution:
         return self.summary.reason is None
 
 
-def shortfall(bound: float, tolerance: float) -> str | None:
+def shortfall(bound: float | None, tolerance: float) -> str | None:
     """The `reason` of a job that ran out of iterations."""
+    assert bound is not None
     if bound <= tolerance:
         return None
     return (

@@ -8,7 +8,6 @@ Blocks of a split component read each other from a *mirror*, a second copy of z 
 between sweeps. Such a link names its source's slot in the mirror.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -21,7 +20,7 @@ from numpy.typing import NDArray
 from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
 from branchrank.graph.links import Links, offsets_of, sum_runs
 from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, even_cuts, make_plan
-from branchrank.jit import kernel, tight
+from branchrank.jit import tight
 
 LAYOUT_VERSION = 1
 _SHARED_ROWS = 200_000
@@ -99,11 +98,8 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
     count = links.node_count
     lengths = (links.in_degrees() + 3) & ~3
     plan = make_plan(links, lengths)
-    out = links.degrees().astype(np.float64)
-    lost = np.zeros(count) if lost is None else np.array(lost, dtype=np.float64)
-    if links.weights is not None:
-        links = links._replace(weights=frozen(_rescale(links.offsets, links.weights, lost)))
-        out = sum_runs(links.weights, links.offsets)
+    links, lost = links.rescaled(lost)
+    out = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
     lost = lost[plan.order]
     out = out[plan.order] + lost
     dangling, leaking = np.flatnonzero(out == 0), np.flatnonzero(lost)
@@ -140,25 +136,6 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
 
 def _padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
     return np.append(values, np.full(-len(values) % 4, filler))
-
-
-@kernel
-def _rescale(offsets: Ints, weights: Floats, lost: Floats) -> Floats:
-    """Bring each node's largest weight near 1, so that neither `out` nor z can overflow.
-
-    A power of two does that with no rounding. `lost` is scaled in place.
-    """
-    scaled = np.empty(len(weights))
-    for node in range(len(lost)):
-        largest = lost[node]
-        for link in range(offsets[node], offsets[node + 1]):
-            largest = max(largest, weights[link])
-        half = -math.frexp(largest)[1] // 2  # the whole power may not fit a float
-        scale = math.ldexp(1.0, half)
-        lost[node] = lost[node] * scale * scale
-        for link in range(offsets[node], offsets[node + 1]):
-            scaled[link] = weights[link] * scale * scale
-    return scaled
 
 
 @tight

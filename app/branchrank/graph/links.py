@@ -1,5 +1,6 @@
 """Links as compressed rows, in the form that kernels take."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,16 @@ class Links(NamedTuple):
         weights = None if self.weights is None else np.empty_like(self.weights)
         _transpose(*self, offsets[:-1].copy(), targets, weights)
         return Links(frozen(offsets), frozen(targets), frozen(weights))
+
+    def rescaled(self, lost: Floats | None) -> tuple["Links", Floats]:
+        """These links and each node's lost weight, with the node's largest weight brought near 1.
+
+        A power of two does that with no rounding, and then no sum or quotient can overflow.
+        """
+        lost = np.zeros(self.node_count) if lost is None else np.array(lost, dtype=np.float64)
+        if self.weights is None:
+            return self, lost
+        return self._replace(weights=frozen(_rescale(self.offsets, self.weights, lost))), lost
 
 
 def offsets_of(lengths: Ints) -> Ints:
@@ -82,3 +93,18 @@ def sum_runs(values: Floats, runs: Ints) -> Floats:
             total = grown
         sums[run] = total
     return sums
+
+
+@kernel
+def _rescale(offsets: Ints, weights: Floats, lost: Floats) -> Floats:
+    scaled = np.empty(len(weights))
+    for node in range(len(lost)):
+        largest = lost[node]
+        for link in range(offsets[node], offsets[node + 1]):
+            largest = max(largest, weights[link])
+        half = -math.frexp(largest)[1] // 2  # the whole power may not fit a float
+        scale = math.ldexp(1.0, half)
+        lost[node] = lost[node] * scale * scale
+        for link in range(offsets[node], offsets[node + 1]):
+            scaled[link] = weights[link] * scale * scale
+    return scaled

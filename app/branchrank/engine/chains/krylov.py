@@ -1,0 +1,109 @@
+"""BiCGSTAB on Gauss–Seidel sweeps, for chains that mix well but would fill in if eliminated.
+
+Mass that escapes through a few states is one very slow mode. A Krylov method in float64 removes
+it in a few steps, where the short float32 memory of Anderson mixing stalls.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.sparse as sp
+
+from branchrank.arrays import Floats, Ints, Nodes, Singles, frozen
+from branchrank.engine.kernels import add_scaled, sweep
+from branchrank.graph.links import offsets_of
+from branchrank.jit import tight, vectorised
+
+_ATTAINABLE = 1e-15
+
+
+class Krylov:
+    """Solves diagonal·x = right + rows·x."""
+
+    def __init__(self, rows: sp.csr_array, diagonal: Floats) -> None:
+        count, lengths = len(diagonal), np.diff(rows.indptr).astype(np.int64)
+        offsets = offsets_of((lengths + 3) & ~3)
+        slots = np.arange(rows.nnz) + np.repeat(offsets[:-1] - rows.indptr[:-1], lengths)
+        sources, weights = np.full(offsets[-1], count, dtype=np.uint32), np.zeros(offsets[-1])
+        sources[slots], weights[slots] = rows.indices, rows.data
+        self._diagonal, self._zeros = diagonal, frozen(np.zeros(count))
+        self._system = (*map(frozen, (offsets, sources, weights, diagonal)), self._zeros)
+        self._scratch = (np.zeros(count + 1), np.empty(count, dtype=np.float32))
+        # A shadow residual with no structure: a sparse one breaks down on cycles.
+        self._shadow = np.random.default_rng(0).random(count) + 0.5
+
+    def solve(self, right: Floats, allowed: Floats, x: Floats) -> Iterator[float]:
+        """Improve x, from 0, until each row's residual is about `allowed`, or rounding stops it.
+
+        Yields the L1 residual after each sweep.
+        """
+        residual, direction, image, second = np.zeros((4, len(x)))
+        _step(*self._system, frozen(right), *self._scratch, np.zeros(len(x)), -1.0, residual)
+        scale = self._diagonal / allowed
+        rho = alpha = omega = 1.0
+        while True:
+            size, worst, largest = _measure(residual, x, self._diagonal, scale)
+            yield size
+            previous, rho = rho, _dot(self._shadow, residual)
+            if not (worst > max(1, _ATTAINABLE * largest) and rho and omega):
+                return
+            add_scaled(direction, -omega, image, direction)
+            add_scaled(residual, rho / previous * alpha / omega, direction, direction)
+            _step(*self._system, self._zeros, *self._scratch, direction, 1.0, image)
+            if not (overlap := _dot(self._shadow, image)):
+                return
+            alpha = rho / overlap
+            add_scaled(x, alpha, direction, x)
+            add_scaled(residual, -alpha, image, residual)
+            yield _measure(residual, x, self._diagonal, scale)[0]
+            _step(*self._system, self._zeros, *self._scratch, residual, 1.0, second)
+            omega = _dot(second, residual) / (_dot(second, second) or 1.0)
+            add_scaled(x, omega, residual, x)
+            add_scaled(residual, -omega, second, residual)
+
+
+@tight
+def _step(
+    offsets: Ints,
+    sources: Nodes,
+    weights: Floats,
+    diagonal: Floats,
+    loops: Floats,
+    right: Floats,
+    z: Floats,
+    steps: Singles,
+    start: Floats,
+    sign: float,
+    result: Floats,
+) -> None:
+    """result = sign·(start − one sweep from it)."""
+    for row in range(len(start)):
+        z[row] = start[row]
+    sweep(offsets, sources, weights, diagonal, loops, 1.0, right, z, steps, 0, len(start))
+    for row in range(len(start)):
+        result[row] = sign * (start[row] - z[row])
+
+
+@tight
+def _dot(left: Floats, right: Floats) -> float:
+    return _reordered_dot(left, right)
+
+
+@vectorised
+def _reordered_dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for row in range(len(left)):
+        total += left[row] * right[row]
+    return total
+
+
+@tight
+def _measure(
+    residual: Floats, x: Floats, diagonal: Floats, scale: Floats
+) -> tuple[float, float, float]:
+    size = worst = largest = 0.0
+    for row in range(len(x)):
+        size += abs(residual[row]) * diagonal[row]
+        worst = max(worst, abs(residual[row]) * scale[row])
+        largest = max(largest, abs(x[row]) * scale[row])
+    return size, worst, largest

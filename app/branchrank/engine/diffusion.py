@@ -1,0 +1,78 @@
+"""Diffusion: the mass after some steps or some time, its stable state, or fixed values."""
+
+import math
+
+import numpy as np
+
+from branchrank.arrays import Floats
+from branchrank.engine import propagation
+from branchrank.engine.bundles import pack_shares, unpack
+from branchrank.engine.driver import Step, Steps
+from branchrank.engine.generation import Population
+from branchrank.engine.kernels import add_scaled
+from branchrank.engine.requests import DiffusionRequest
+from branchrank.engine.rounding import SLACK, UNIT
+from branchrank.engine.schedules import drift, take_steps
+from branchrank.engine.seeds import Seeds, Shares
+from branchrank.engine.solution import Solution, Summary, shortfall
+from branchrank.engine.stationary import long_run
+from branchrank.graph import Graph
+
+NAME = "diffusion"
+
+
+def prepare(graph: Graph, request: DiffusionRequest, seeds: Seeds) -> Steps[Solution]:
+    if request.fixed is not None:
+        return propagation.settle(graph, request, seeds.values(request.fixed, "fixed"), NAME)
+    start = seeds.shares(request.start, "start")
+    if request.steps is not None:
+        return _after_steps(graph, start, request.steps)
+    if request.time is not None:
+        return _after_time(graph, start, request.time, request)
+    return long_run(graph, request, start, NAME, count_visits=False)
+
+
+def _after_steps(graph: Graph, start: Shares, steps: int) -> Steps[Solution]:
+    layout = graph.layout()
+    population = Population(layout, pack_shares(layout, [start]))
+    yield from take_steps(population, steps)
+    summary = Summary(error_bound=drift(steps, 1))
+    return Solution(unpack(layout, [population.mass], 1), [NAME], summary)
+
+
+def _after_time(
+    graph: Graph, start: Shares, time: float, request: DiffusionRequest
+) -> Steps[Solution]:
+    """x·exp(−t(I−P)) is the mean of x·Pᵏ over a Poisson number of steps k.
+
+    Leaving out the later steps, and renormalising, is wrong by at most twice their weight.
+    """
+    layout, weights = graph.layout(), _poisson(time)
+    counts = np.arange(len(weights))
+    left_out = np.append(np.cumsum(weights[:0:-1])[::-1], 0)
+    # A term has the drift of its own step, and the mean step is the time. Each step adds at most
+    # four roundings to a weight, which is normalised, and two to the sum.
+    rounding = drift(math.ceil(time), 1) + UNIT * (10 * np.minimum(counts, time) + counts + 8)
+    bounds = SLACK * (2 * left_out + rounding)
+    steps = int(np.argmax(bounds <= max(request.tolerance, bounds.min())))
+    steps = min(steps, request.max_iterations or steps)
+    population = Population(layout, pack_shares(layout, [start]))
+    included = math.fsum(weights[: steps + 1])
+    weights = weights[: steps + 1] / included if included else np.eye(1, steps + 1, steps)[0]
+    mean = weights[0] * population.mass
+    for step in range(1, steps + 1):
+        change = float(population.advance())
+        if weights[step]:
+            add_scaled(mean, weights[step], population.mass, mean)
+        yield Step(change, bounds[step])
+    summary = Summary(error_bound=bounds[steps], reason=shortfall(bounds[steps], request.tolerance))
+    return Solution(unpack(layout, [mean], 1), [NAME], summary)
+
+
+def _poisson(mean: float) -> Floats:
+    """Built outwards from the mode, since exp(−mean) may underflow. Less than 1e-40 is left out."""
+    mode = int(mean)
+    above = np.cumprod(mean / np.arange(mode + 1, mode + 15 * math.sqrt(mean) + 70))
+    below = np.cumprod(np.arange(mode, 0, -1) / mean)
+    weights = np.concatenate([below[::-1], [1], above])
+    return weights / math.fsum(weights)

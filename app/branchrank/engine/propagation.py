@@ -1,0 +1,58 @@
+"""Label propagation: fixed values are held, and each other node takes its out-neighbours' mean.
+
+The values are not a distribution, so the bound is on each node's error, not on their sum.
+"""
+
+import numpy as np
+
+from branchrank.arrays import Floats, Ints
+from branchrank.engine.chains.balance import Balance, fills_little
+from branchrank.engine.chains.walk import Walk, as_matrix
+from branchrank.engine.driver import Budget, Step, Steps, proven, untraced
+from branchrank.engine.requests import Iterative
+from branchrank.engine.rounding import SLACK, UNIT
+from branchrank.engine.seeds import Weighted, dense
+from branchrank.engine.solution import Solution, Summary, shortfall
+from branchrank.engine.stationary import undamped_budget, unproven
+from branchrank.graph import Graph
+from branchrank.graph.search import search
+
+
+def settle(graph: Graph, limits: Iterative, fixed: Weighted, name: str) -> Steps[Solution]:
+    walk, held = Walk(graph), dense(fixed, graph.node_count)
+    reach = search(walk.arrivals, fixed.nodes)
+    free = reach.order[len(fixed.nodes) :].astype(np.int64)
+    thin = bool(fills_little(len(free), reach.depth))
+    balance = Balance(walk, np.sort(free), eliminate_first=thin, backward=True)
+    adaptive = limits.schedule.type == "adaptive"
+    iterations = limits.max_iterations or undamped_budget(graph)
+    budget = Budget(iterations - 1 if adaptive else undamped_budget(graph))
+    tolerance = limits.tolerance if adaptive else limits.tolerance / 100
+    steps = balance.solve(held, np.zeros(walk.count), lambda f: f.errors.max() / tolerance, budget)
+    solved = yield from steps if adaptive else untraced(steps)
+    # A mean lies between the values that it is taken of.
+    values = np.clip(np.nan_to_num(solved.values), held.min(), held.max())
+    bound = float(solved.errors.max())
+    reason = unproven(bound, limits.tolerance, budget)
+    if adaptive:
+        yield Step(np.abs(_mean_less_value(walk, free, values)).max(initial=0), bound)
+    else:
+        limit, doubt, values = values, bound, held
+        for generation in range(iterations):
+            rate = (limits.schedule.rate or 1.0) if generation % 2 == 0 else 1.0
+            moves = rate * _mean_less_value(walk, free, values)
+            values[free] += moves
+            bound = SLACK * (np.abs(values - limit).max() + doubt) + UNIT * UNIT
+            yield Step(np.abs(moves).max(initial=0), bound)
+            if bound <= limits.tolerance:
+                break
+        reason = reason or shortfall(bound, limits.tolerance)
+    unreached = walk.count - len(reach.order)
+    summary = Summary(error_bound=proven(bound), reason=reason, unreached_nodes=unreached)
+    return Solution(values[np.newaxis], [name], summary)
+
+
+def _mean_less_value(walk: Walk, free: Ints, values: Floats) -> Floats:
+    """What one plain generation adds to each free node."""
+    moves: Floats = ((as_matrix(walk.jumps) @ values - walk.leave * values) / walk.total)[free]
+    return moves

@@ -1,0 +1,42 @@
+"""Breadth-first search."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from branchrank.arrays import Ints, Nodes
+from branchrank.graph.links import Links
+from branchrank.jit import kernel
+
+
+class Search(NamedTuple):
+    order: Nodes
+    """The nodes that were reached, nearest first."""
+    levels: Ints
+    """Each node's distance from the roots, or -1."""
+
+    @property
+    def depth(self) -> int:
+        return int(self.levels[self.order[-1]]) if len(self.order) else 0
+
+
+def search(links: Links, roots: Ints) -> Search:
+    """Breadth first, from all the roots at once."""
+    return Search(*_search(links.offsets, links.targets, roots))
+
+
+@kernel
+def _search(offsets: Ints, targets: Nodes, roots: Ints) -> tuple[Nodes, Ints]:
+    levels = np.full(len(offsets) - 1, -1, dtype=np.int64)
+    order = np.zeros(len(levels), dtype=np.uint32)
+    for index, root in enumerate(roots):
+        order[index], levels[root] = root, 0
+    taken, found = 0, len(roots)
+    while taken < found < len(order):
+        node = order[taken]
+        taken += 1
+        for link in range(offsets[node], offsets[node + 1]):
+            if levels[targets[link]] < 0:
+                order[found], levels[targets[link]] = targets[link], levels[node] + 1
+                found += 1
+    return order[:found], levels
