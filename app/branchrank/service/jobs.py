@@ -110,12 +110,12 @@ class Jobs:
                 await news()
 
     def _accept(self, request: JobRequest) -> str:
-        graph_id = self.store.graph(request.graph_id).id
-        engine.check(self.shelf.graph(graph_id), request)
-        request = request.model_copy(update={"graph_id": graph_id})
+        request = request.resolved(lambda reference: self.store.graph(reference).id)
+        load = self.shelf.graph
+        engine.check(load(request.graph_id), request, **request.inputs(load))
         job = JobSubmission(id=new_id("j"), created_at=now(), request=request)
         with self.store.accepting(job):
-            self.store.graph(graph_id)  # from here on, deleting the graph finds this job
+            self.store.graph(request.graph_id)  # from here on, deleting the graph finds this job
         return job.id
 
     def _commit_cancelled(self, job_id: str, trace: Floats) -> None:

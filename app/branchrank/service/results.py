@@ -18,7 +18,7 @@ class Results:
 
     def listing(self, job_id: str, vector: str | None) -> Listing:
         """The ranking by one of the job's vectors, by default the first."""
-        graph_id = self.store.job(job_id).request.graph_id
+        request = self.store.job(job_id).request
         result, files = self._finished(job_id)
         name = result.vectors[0] if vector is None else vector
         if name not in result.vectors:
@@ -29,8 +29,8 @@ class Results:
 
         def load() -> tuple[Listing, int]:
             scores = read_array(self.store.blobs, files, "vectors")[result.vectors.index(name)]
-            labels = self.shelf.graph(graph_id).labels
-            return Listing(labels, scores, result.error_bound), 2 * scores.nbytes
+            labels = self.shelf.graph(request.graph_id).labels
+            return Listing(labels, scores, request.proving_gap(result, name)), 2 * scores.nbytes
 
         return self.shelf.recent.get((job_id, name), load)
 

@@ -94,16 +94,18 @@ def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> 
     started = time.perf_counter()
     graph = shelf.graph(request.graph_id)
     source = shelf.load_matrix(request.graph_id, graph, getattr(request, "reverse", False))
+    inputs = request.inputs(shelf.graph)
     loading = time.perf_counter() - started
 
     attempt.advance(Progress(phase="solving"))
-    solution = engine.solve(graph, request, attempt.observe)
+    solution = engine.solve(graph, request, attempt.observe, **inputs)
 
     attempt.advance(Progress(phase="storing"))
     started = time.perf_counter()
     arrays = {"vectors": solution.vectors, "trace": traces.pack(solution.trace)}
     files = write_bundle(store.blobs, attempt.folder, {**solution.tables, **arrays})
-    top = Listing(graph.labels, solution.vectors[0], solution.summary.error_bound).top(TOP)
+    gap = request.proving_gap(solution.summary, solution.names[0])
+    top = Listing(graph.labels, solution.vectors[0], gap).top(TOP)
     storing = time.perf_counter() - started
 
     result = JobResult(
