@@ -74,5 +74,5 @@ def _poisson(mean: float) -> Floats:
     mode = int(mean)
     above = np.cumprod(mean / np.arange(mode + 1, mode + 15 * math.sqrt(mean) + 70))
     below = np.cumprod(np.arange(mode, 0, -1) / mean)
-    weights = np.concatenate([below[::-1], [1], above])
+    weights: Floats = np.concatenate([below[::-1], [1], above])
     return weights / math.fsum(weights)

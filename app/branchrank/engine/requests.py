@@ -161,7 +161,7 @@ class PageRankRequest(Iterative):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        damping = max(map(self.damping_of, self.batch or [None]))
+        damping = max(map(self.damping_of, self.batch or []), default=self.damping)
         self._check_floor(1 / (1 - damping), f" at damping {damping}")
         self._check_one_stable_state()
         if self.steps is not None:
@@ -172,8 +172,8 @@ class PageRankRequest(Iterative):
             raise ValueError(f"batch names must differ, but {name_some(repeated)} is repeated")
         return self
 
-    def damping_of(self, item: BatchItem | None) -> float:
-        return self.damping if item is None or item.damping is None else item.damping
+    def damping_of(self, item: BatchItem) -> float:
+        return self.damping if item.damping is None else item.damping
 
 
 class StationaryRequest(Iterative):

@@ -57,14 +57,14 @@ def _tarjan(
                 target = targets[np.uint64(link)]
                 if not visits[target, 0]:
                     break
-                lowest = min(lowest, np.int64(visits[target, 0]))
-                height = max(height, np.int64(visits[target, 1]))
+                lowest = min(lowest, visits[target, 0])
+                height = max(height, visits[target, 1])
                 link += 1
             if link < end:
                 path[depth, 0], path[depth, 1] = node, link + 1
                 path[depth, 2], path[depth, 3] = lowest, height
                 depth += 1
-                node = np.int64(targets[link])
+                node = targets[link]
                 stack[stacked] = node
                 stacked += 1
                 visits[node, 0] = stacked

@@ -147,7 +147,7 @@ class Balance:
             solved *= scale
         if self._factors is not None and budget.spend():
             solved = self._factors.solve(right, self._backward)
-            yield Step(UNIT * np.abs(solved) @ self._walk.leave[self._free])
+            yield Step(UNIT * float(np.abs(solved) @ self._walk.leave[self._free]))
         return solved
 
     @cached_property
@@ -165,7 +165,8 @@ class Balance:
         """The weight of each free state's jumps to the others."""
         outside = np.ones(self._walk.count)
         outside[self._free] = 0
-        return (as_matrix(self._walk.jumps) @ outside)[self._free]
+        weights: Floats = as_matrix(self._walk.jumps) @ outside
+        return weights[self._free]
 
     @cached_property
     def _precision(self) -> float:
@@ -203,7 +204,7 @@ class Balance:
             return self._estimate(x, np.full(len(values), np.inf))
         # A state's escape is a plain sum of its jumps.
         roundings += 2 * UNIT * self._walk.jumps.degrees()[self._free]
-        errors = relative_error(np.bincount(self._blocks, roundings))
+        errors = relative_error(np.bincount(self._blocks, roundings).astype(np.float64))
         return self._estimate(x, errors[self._blocks] * values)
 
 

@@ -5,6 +5,7 @@ it in a few steps, where the short float32 memory of Anderson mixing stalls.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
@@ -27,8 +28,8 @@ class Krylov:
         sources, weights = np.full(offsets[-1], count, dtype=np.uint32), np.zeros(offsets[-1])
         sources[slots], weights[slots] = rows.indices, rows.data
         self._diagonal, self._zeros = diagonal, frozen(np.zeros(count))
-        self._system = (*map(frozen, (offsets, sources, weights, diagonal)), self._zeros)
-        self._scratch = (np.zeros(count + 1), np.empty(count, dtype=np.float32))
+        system = (frozen(offsets), frozen(sources), frozen(weights), frozen(diagonal), self._zeros)
+        self._step = partial(_step, *system, np.zeros(count + 1), np.empty(count, dtype=np.float32))
         # A shadow residual with no structure: a sparse one breaks down on cycles.
         self._shadow = np.random.default_rng(0).random(count) + 0.5
 
@@ -38,7 +39,7 @@ class Krylov:
         Yields the L1 residual after each sweep.
         """
         residual, direction, image, second = np.zeros((4, len(x)))
-        _step(*self._system, frozen(right), *self._scratch, np.zeros(len(x)), -1.0, residual)
+        self._step(frozen(right), np.zeros(len(x)), -1.0, residual)
         scale = self._diagonal / allowed
         rho = alpha = omega = 1.0
         while True:
@@ -49,14 +50,14 @@ class Krylov:
                 return
             add_scaled(direction, -omega, image, direction)
             add_scaled(residual, rho / previous * alpha / omega, direction, direction)
-            _step(*self._system, self._zeros, *self._scratch, direction, 1.0, image)
+            self._step(self._zeros, direction, 1.0, image)
             if not (overlap := _dot(self._shadow, image)):
                 return
             alpha = rho / overlap
             add_scaled(x, alpha, direction, x)
             add_scaled(residual, -alpha, image, residual)
             yield _measure(residual, x, self._diagonal, scale)[0]
-            _step(*self._system, self._zeros, *self._scratch, residual, 1.0, second)
+            self._step(self._zeros, residual, 1.0, second)
             omega = _dot(second, residual) / (_dot(second, second) or 1.0)
             add_scaled(x, omega, residual, x)
             add_scaled(residual, -omega, second, residual)
@@ -69,9 +70,9 @@ def _step(
     weights: Floats,
     diagonal: Floats,
     loops: Floats,
-    right: Floats,
     z: Floats,
     steps: Singles,
+    right: Floats,
     start: Floats,
     sign: float,
     result: Floats,

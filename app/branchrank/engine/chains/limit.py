@@ -81,8 +81,8 @@ class Chain:
         def bounds_of(z: Estimate) -> tuple[float, float, float]:
             # Each unit of residual is absorbed once, somewhere.
             escapes, errors = self._passage.escapes, z.errors[classes.transient]
-            astray = z.residual + z.rounding[classes.transient] @ escapes
-            astray = 0 if len(classes) == 1 else np.fmin(astray, errors @ escapes)
+            by_residual = z.residual + z.rounding[classes.transient] @ escapes
+            astray = 0 if len(classes) == 1 else np.fmin(by_residual, errors @ escapes)
             steps = np.abs(z.values) @ walk.total
             return (
                 float(SLACK * 2 * (astray + START_ERROR) + _NORMALISING),
@@ -110,7 +110,7 @@ class Chain:
         """The long-run share of each state, and its bound."""
         reached = absorption.masses > 0
         bound = absorption.bound + absorption.masses[reached] @ equilibria.bounds[reached] + UNIT
-        return self.classes.per_state(absorption.masses) * equilibria.shares, SLACK * bound
+        return self.classes.per_state(absorption.masses) * equilibria.shares, SLACK * float(bound)
 
     @cached_property
     def _passage(self) -> Balance:

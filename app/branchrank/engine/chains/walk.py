@@ -37,7 +37,8 @@ class Walk:
 
     def inflow(self, z: Floats) -> Floats:
         """The flow into each state, by plain sums."""
-        return z @ as_matrix(self.jumps)
+        flow: Floats = z @ as_matrix(self.jumps)
+        return flow
 
 
 def as_matrix(links: Links) -> sp.csr_array:

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+KERNELS := app/branchrank/jit.py $(shell grep -rl --include='*.py' 'branchrank\.jit' app)
+
+.PHONY: run test lint spec constraints
+
+run: .venv/runtime .venv/kernels
+	$(BIN)/branchrank serve
+
+test: .venv/dev .venv/kernels
+	$(BIN)/python -m branchrank.engine.precompile
+	$(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+spec: .venv/dev
+	$(BIN)/python -m branchrank.api.spec > openapi/openapi.json
+
+# Pins today's newest versions, for every platform and every supported Python.
+constraints: .venv/dev
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade \
+		--no-header --no-annotate --output-file constraints.txt pyproject.toml
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/runtime: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+.venv/dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	@touch $@ .venv/runtime
+
+# Numba notices an edit to a kernel's own file, but not to one whose code it has copied in.
+.venv/kernels: $(KERNELS) app/branchrank/engine/lanes.py app/branchrank/engine/rounding.py | $(BIN)/python
+	@find app -name '*.nb[ic]' -delete
+	@touch $@

@@ -1,0 +1,43 @@
+"""Compiles the kernels of every job kind ahead of their first use.
+
+    python -m branchrank.engine.precompile
+"""
+
+import numpy as np
+import polars as pl
+
+from branchrank.engine.jobs import solve
+from branchrank.engine.requests import (
+    BatchItem,
+    DiffusionRequest,
+    PageRankRequest,
+    Request,
+    SimulationRequest,
+    StationaryRequest,
+)
+from branchrank.graph import Labels, build_graph
+from branchrank.graph.plan import ROW_WORK, SPLIT_WORK
+
+
+def precompile() -> None:
+    # A graph large enough to be shared between threads, and mixed well enough to be iterated.
+    count = SPLIT_WORK // ROW_WORK
+    rng, labels = np.random.default_rng(0), Labels(pl.Series(np.arange(count)))
+    sources, targets = rng.integers(count, size=(2, 4 * count), dtype=np.uint32)
+    requests: list[Request] = [
+        PageRankRequest(reverse=True),
+        PageRankRequest(batch=[BatchItem(name=name) for name in "abc"]),
+        DiffusionRequest(time=1),
+        StationaryRequest(),
+        SimulationRequest(particles=1),
+    ]
+    for weights in (None, rng.random(len(sources))):
+        for size in (count, 20):
+            links = (sources % size, targets % size, weights)
+            graph = build_graph(Labels(labels.values.head(size)), *links, duplicates="once")
+            for request in requests:
+                solve(graph, request)
+
+
+if __name__ == "__main__":
+    precompile()
