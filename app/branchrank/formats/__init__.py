@@ -1,7 +1,14 @@
-"""Files to graphs and their import reports; scores to files."""
+"""Files to graphs and their import reports; scores to files.
+
+    sources → text → tables/ → links → Graph
+                   ↘ graphs/ ↗
+`sources` unpacks, `text` decodes, and `files` picks the reader. Every table goes one way, whatever
+held it, and a crawl's goes on through `crawl/`. A `Reading` keeps the account of the rows.
+"""
 
 from branchrank.formats.document import GraphDocument, read_document
 from branchrank.formats.files import read_files
+from branchrank.formats.objects import read_object
 from branchrank.formats.options import ImportOptions, InputFile, Limits
 from branchrank.formats.report import Imported, ImportReport
 
@@ -14,4 +21,5 @@ __all__ = [
     "Limits",
     "read_document",
     "read_files",
+    "read_object",
 ]

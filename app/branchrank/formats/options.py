@@ -28,10 +28,23 @@ Format = Literal[
     "screaming-frog",
     "advertools",
     "ahrefs",
+    "crawl",
 ]
 Orientation = Literal["rows", "columns"]
 Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
 DecimalMark = Literal["point", "comma"]
+
+CRAWL_OPTIONS = (
+    "site",
+    "nofollow",
+    "outbound",
+    "fold_redirects",
+    "fold_canonicals",
+    "keep_assets",
+    "keep_self_links",
+    "keep_fragments",
+    "position_weights",
+)
 
 
 @dataclass(frozen=True)
@@ -130,6 +143,11 @@ class ImportOptions(Model):
     ] = Field([])
     """Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Repeat it; other positions weigh 1."""
 
+    def given(self, *names: str) -> list[str]:
+        """Those of the options `names` that differ from their defaults."""
+        fields = type(self).model_fields
+        return [name for name in names if getattr(self, name) != fields[name].default]
+
 
 class Limits(Model):
     """The most that one import may hold. Anything larger is refused as `TooLarge`."""
@@ -141,7 +159,7 @@ class Limits(Model):
     inflation_ratio: int = Field(300, gt=0)
     """Inflated bytes per byte sent, once there are more than 64 MiB of them."""
     document_bytes: int = Field(1024 * MIB, gt=0)
-    """A file that is parsed whole: JSON, GML, a workbook or an npz archive, inflated."""
+    """A file that is held whole: a graph file, a workbook or an npz archive, inflated."""
     files: int = Field(10_000, gt=0)
     """Shards and archive members."""
     rows: int = Field(1_000_000_000, gt=0)
@@ -154,3 +172,7 @@ class Limits(Model):
     """One node label."""
     matrix_cells: int = Field(100_000_000, gt=0)
     """Cells of a dense matrix or a worksheet."""
+
+
+DEFAULT_OPTIONS = ImportOptions()
+DEFAULT_LIMITS = Limits()

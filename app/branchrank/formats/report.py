@@ -15,6 +15,7 @@ Reason = Literal[
     "comment",
     "empty",
     "total",
+    "node",
     "filtered",
     "zero_weight",
     "repeat",

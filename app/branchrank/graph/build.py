@@ -5,11 +5,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from branchrank.arrays import Floats, Ints, Nodes
+from branchrank.arrays import Floats, Nodes, frozen
 from branchrank.errors import InvalidInput
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
-from branchrank.jit import kernel
+from branchrank.graph.links import sum_runs
 
 Duplicates = Literal["sum", "once"]
 _Keys = NDArray[np.uint64]
@@ -84,19 +84,4 @@ def _sort_and_merge(
     # Smallest first, so that the rounding of a sum does not depend on the order of the rows.
     repeated = np.flatnonzero(~(is_boundary[:-1] & is_boundary[1:]))
     weights[repeated] = weights[repeated][np.lexsort((weights[repeated], keys[repeated]))]
-    return distinct, sum_runs(weights, runs)
-
-
-@kernel
-def sum_runs(values: Floats, runs: Ints) -> Floats:
-    """The compensated sum of each `values[runs[i]:runs[i + 1]]`; inf if it overflows."""
-    sums = np.empty(len(runs) - 1)
-    for run in range(len(sums)):
-        total = carry = 0.0
-        for index in range(runs[run], runs[run + 1]):
-            term = values[index] - carry
-            grown = total + term
-            carry = (grown - total) - term if grown < np.inf else 0.0
-            total = grown
-        sums[run] = total
-    return sums
+    return distinct, sum_runs(frozen(weights), frozen(runs))

@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from branchrank.arrays import Ints, Nodes
+from branchrank.jit import in_parallel
 
 # Integer labels are numbered through a table when it is at most this much longer than the input.
 _TABLE_STRETCH = 4
@@ -43,42 +44,90 @@ class Labels:
         return self.values.equals(other.values, check_dtypes=True)
 
 
+@dataclass
+class _Piece:
+    keys: Ints | Nodes
+    """Integer labels themselves, or the categories of text labels."""
+    is_text: bool
+
+
+class LabelColumns:
+    """Columns of labels that arrive in pieces. Each distinct text is held once."""
+
+    def __init__(self, count: int) -> None:
+        # Private categories: the default ones are shared by the process and never freed.
+        self._categories = pl.Categories.random()
+        self._anchor = pl.Series(dtype=pl.Categorical(self._categories))  # they live while in use
+        self._columns: list[list[_Piece]] = [[] for _ in range(count)]
+
+    def append(self, column: int, values: pl.Series, picks: Nodes | None = None) -> None:
+        """Add `values[picks]`, or all of `values`: strings or integers, with no nulls."""
+        if len(values):
+            is_text = values.dtype != pl.Int64
+            keys = self._text_keys(values) if is_text else values.to_numpy()
+            self._columns[column].append(_Piece(keys if picks is None else keys[picks], is_text))
+
+    def encode(self) -> tuple[Labels, list[Nodes]]:
+        """The distinct labels, and each column as node numbers. This empties the columns."""
+        pieces = [piece for column in self._columns for piece in column]
+        if any(piece.is_text for piece in pieces):
+            values, number_of = self._number_text(pieces)
+        else:
+            values, number_of = _number_integers(pieces)
+        numbered = in_parallel(lambda column: _renumber(column, number_of), self._columns)
+        return Labels(values.alias("node").rechunk()), numbered
+
+    def _text_keys(self, values: pl.Series) -> Nodes:
+        return values.cast(pl.String).cast(self._anchor.dtype).to_physical().to_numpy()
+
+    def _number_text(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
+        for piece in pieces:
+            if not piece.is_text:
+                piece.keys = self._text_keys(pl.Series(piece.keys))
+        values = _as_integers_if_plain(self._categories.to_series())
+        order = values.arg_sort()
+        number_of = np.empty(len(values), dtype=np.uint32)
+        number_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
+        return values.gather(order), number_of
+
+
 def encode_labels(*columns: pl.Series) -> tuple[Labels, list[Nodes]]:
     """The distinct labels in `columns`, and each column as node numbers.
 
     Columns hold strings or integers, with no nulls.
     """
-    if all(column.dtype == pl.Int64 for column in columns):
-        values, codes = _encode_integers(columns)
-    else:
-        values, codes = _encode_text(columns)
-    return Labels(values.alias("node").rechunk()), codes
+    gathered = LabelColumns(len(columns))
+    for index, column in enumerate(columns):
+        gathered.append(index, column)
+    return gathered.encode()
 
 
-def _encode_integers(columns: tuple[pl.Series, ...]) -> tuple[pl.Series, list[Nodes]]:
-    arrays = [column.to_numpy() for column in columns]
-    lowest = min((int(array.min()) for array in arrays if array.size), default=0)
-    highest = max((int(array.max()) for array in arrays if array.size), default=0)
-    if lowest < 0 or highest > _TABLE_STRETCH * sum(map(len, arrays)):
-        values = pl.concat(columns).unique().sort()
+def _number_integers(pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
+    """The distinct values, and the node number of each key. Scattered keys are replaced."""
+    # Seen as unsigned, a negative label is too large for the table.
+    highest = max((int(piece.keys.view(np.uint64).max()) for piece in pieces), default=0)
+    if highest > _TABLE_STRETCH * sum(len(piece.keys) for piece in pieces):
+        joined = pl.concat(pl.Series(piece.keys) for piece in pieces)
+        values = joined.unique().sort()
         numbers = np.arange(len(values), dtype=np.uint32)
-        return values, [column.replace_strict(values, numbers).to_numpy() for column in columns]
+        keys = joined.replace_strict(values, numbers).to_numpy()
+        for piece in pieces:
+            piece.keys, keys = np.split(keys, [len(piece.keys)])
+        return values, numbers
     present = np.zeros(highest + 1, dtype=np.bool_)
-    for array in arrays:
-        present[array] = True
-    number_of = np.cumsum(present, dtype=np.uint32) - np.uint32(1)
-    return pl.Series(np.flatnonzero(present)), [number_of[array] for array in arrays]
+    for piece in pieces:
+        present[piece.keys] = True
+    return pl.Series(np.flatnonzero(present)), np.cumsum(present, dtype=np.uint32) - np.uint32(1)
 
 
-def _encode_text(columns: tuple[pl.Series, ...]) -> tuple[pl.Series, list[Nodes]]:
-    # Private categories: the default ones are shared by the process and never freed.
-    categories = pl.Categories.random()
-    encoded = [column.cast(pl.String).cast(pl.Categorical(categories)) for column in columns]
-    values = _as_integers_if_plain(categories.to_series())
-    order = values.arg_sort()
-    number_of = np.empty(len(values), dtype=np.uint32)
-    number_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
-    return values.gather(order), [number_of[column.to_physical().to_numpy()] for column in encoded]
+def _renumber(column: list[_Piece], number_of: Nodes) -> Nodes:
+    numbers = np.empty(sum(len(piece.keys) for piece in column), dtype=np.uint32)
+    end = len(numbers)
+    while column:
+        keys = column.pop().keys
+        number_of.take(keys, out=numbers[end - len(keys) : end], mode="clip")  # clip is unbuffered
+        end -= len(keys)
+    return numbers
 
 
 def _as_integers_if_plain(text: pl.Series) -> pl.Series:

@@ -1,0 +1,107 @@
+"""A piece of one column, in the form that every reader hands on."""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from branchrank.arrays import Flags, Nodes
+from branchrank.errors import InvalidInput
+
+_EXACT_FLOATS = 2.0**53
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Row i holds `values[picks[i]]`, so that work on text is done once per distinct value."""
+
+    values: pl.Series
+    """Int64, Float64 or String, with "" for an empty cell."""
+    picks: Nodes | None = None
+    """None when row i holds `values[i]`."""
+
+    @classmethod
+    def of_series(cls, series: pl.Series) -> "Cells":
+        if series.dtype == pl.Object or series.dtype.is_nested():
+            return cls.of_objects(series.to_list())
+        if series.dtype.is_integer() or series.dtype.is_float():
+            wide = series.cast(pl.Int64 if series.dtype.is_integer() else pl.Float64, strict=False)
+            if not wide.has_nulls():
+                return cls(wide)
+        return cls(series.cast(pl.String).fill_null(""))
+
+    @classmethod
+    def of_objects(cls, items: Sequence[Any]) -> "Cells":
+        types = set(map(type, items))
+        if types in ({int}, {float}):
+            numbers = pl.Series(items, dtype=pl.Int64 if int in types else pl.Float64, strict=False)
+            if not numbers.has_nulls():
+                return cls(numbers)
+        try:
+            return cls(
+                pl.Series(items if types == {str} else [*map(as_text, items)], dtype=pl.String)
+            )
+        except UnicodeEncodeError as error:  # JSON can spell half of a surrogate pair
+            detail = f"The text {error.object[:60]!r} is not valid Unicode."
+            raise InvalidInput("invalid_encoding", detail) from None
+
+    @classmethod
+    def of_numbers(cls, items: Sequence[Any]) -> "Cells":
+        """For weights, where 1 and 1.0 are the same."""
+        if set(map(type, items)) <= {int, float}:
+            with suppress(OverflowError):
+                return cls(pl.Series(np.array(items, dtype=np.float64)))
+        return cls.of_objects(items)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.values[int(row if self.picks is None else self.picks[row])])
+
+    @property
+    def is_text(self) -> bool:
+        return self.values.dtype == pl.String
+
+    def spread(self, results: pl.Series) -> NDArray[Any]:
+        """From a result for each value to one for each row."""
+        array = results.to_numpy()
+        return array if self.picks is None else array[self.picks]
+
+    def each(self, function: Callable[[pl.Series], pl.Series]) -> NDArray[Any]:
+        """`function` of each row's text."""
+        return self.spread(function(self.as_labels().values.cast(pl.String)))
+
+    def among(self, words: Collection[str]) -> Flags:
+        """The rows that hold one of the lower-case `words`, in any letter case."""
+        return self.each(lambda text: text.str.to_lowercase().is_in(list(words)))
+
+    def rows(self) -> pl.Series:
+        return self.values if self.picks is None else self.values.gather(self.picks)
+
+    def keep(self, kept: Flags) -> "Cells":
+        if self.picks is None:
+            return Cells(self.values.filter(kept))
+        picks = self.picks[kept]
+        present = np.zeros(len(self.values), dtype=np.bool_)
+        present[picks] = True
+        return Cells(self.values.filter(present), (np.cumsum(present) - 1).astype(np.uint32)[picks])
+
+    def as_labels(self) -> "Cells":
+        """Without floats. Data frames turn the label 7 into 7.0, and a missing one into NaN."""
+        if self.values.dtype != pl.Float64:
+            return self
+        numbers = self.values.to_numpy()
+        if ((np.abs(numbers) <= _EXACT_FLOATS) & (numbers == np.floor(numbers))).all():
+            return Cells(self.values.cast(pl.Int64), self.picks)
+        return Cells(pl.Series(map(as_text, self.values.fill_nan(None))), self.picks)
+
+
+def as_text(item: Any) -> str:
+    if isinstance(item, float) and item.is_integer() and abs(item) <= _EXACT_FLOATS:
+        return str(int(item))
+    if isinstance(item, list | dict):
+        return json.dumps(item, ensure_ascii=False, default=str)
+    return "" if item is None else str(item)

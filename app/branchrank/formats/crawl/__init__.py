@@ -1,0 +1,1 @@
+"""Crawls: `exports` reads each tool's rows, and `rules` applies a search engine's rules."""

@@ -1,0 +1,1 @@
+"""Formats that are made for graphs and sparse matrices."""

@@ -1,0 +1,82 @@
+"""What graph files have in common: declared nodes, and edges with attributes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from branchrank.errors import InvalidInput, name_some
+from branchrank.formats.cells import Cells, as_text
+from branchrank.formats.links import LinkRows
+from branchrank.formats.tables import names as usual
+from branchrank.formats.weights import Weights
+
+_STEP_ROWS = 1 << 14
+_ENDS = ("source", "target", "from", "to", "id", "key")
+
+
+class Declared:
+    def __init__(self, links: LinkRows, name: str) -> None:
+        self._links, self._name = links, name
+        self._nodes: list[tuple[int, Any, Any]] = []
+        self._edges: list[tuple[int, Any, Any, bool]] = []
+        self._attributes: list[Mapping[str, Any]] = []
+
+    def node(self, place: int, identifier: Any, name: Any = None) -> None:
+        self._nodes.append((place, identifier, name))
+
+    def edge(
+        self, place: int, source: Any, target: Any, attributes: Mapping[str, Any], mutual: bool
+    ) -> None:
+        self._edges.append((place, source, target, mutual))
+        self._attributes.append(attributes)
+        if len(self._edges) % _STEP_ROWS == 0:
+            self._links.reading.meet(_STEP_ROWS)
+
+    def finish(self) -> None:
+        """Hand everything on. Nodes go by their names if each has one of its own."""
+        reading = self._links.reading
+        reading.meet(len(self._edges) % _STEP_ROWS)
+        if self._nodes:
+            places, ids, names = zip(*self._nodes, strict=True)
+            facts = {}
+            if any(name not in (None, given) for name, given in zip(names, ids, strict=True)):
+                texts = (
+                    as_text(given if name in (None, "") else name) for _, given, name in self._nodes
+                )
+                facts["name"] = pl.Series(texts, dtype=pl.String)
+            self._links.add_nodes(np.array(places), Cells.of_objects(ids), **facts)
+        if self._edges:
+            places, sources, targets, mutual = zip(*self._edges, strict=True)
+            weights = None
+            if (key := self._weight_attribute()) is not None:
+                reading.facts["columns"] = {"weight": key}
+                cells = Cells.of_numbers([edge.get(key, 1) for edge in self._attributes])
+                weights = Weights(reading).read(cells, np.array(places))
+            ends = Cells.of_objects(sources), Cells.of_objects(targets)
+            self._links.add(np.array(places), *ends, weights, np.array(mutual))
+
+    def _weight_attribute(self) -> str | None:
+        wanted = self._links.reading.options.weight
+        if wanted == "none":
+            return None
+        samples = {key: value for edge in self._attributes for key, value in edge.items()}
+        keys = [key for key in samples if isinstance(key, str) and key not in _ENDS]
+        if wanted is None:
+            numeric = [key for key in keys if usual.is_number(as_text(samples[key]))]
+            keys = [key for key in keys if key in numeric or usual.plain(key) == "weight"]
+        found = usual.find(keys, usual.WEIGHTS if wanted is None else [usual.plain(wanted)])
+        if found is None and wanted is not None:
+            raise InvalidInput(
+                "unknown_column",
+                f"No edge of {self._name} has the attribute {wanted!r} for the option weight. "
+                f"Edges have: {name_some(keys) or 'no attributes'}.",
+                file=self._name,
+                columns=keys[:40],
+            )
+        if found is None and (unused := [key for key in keys if not usual.is_no_weight(key)]):
+            self._links.reading.note(
+                f"Links are not weighted. To weigh them, send weight={unused[0]}."
+            )
+        return None if found is None else keys[found]

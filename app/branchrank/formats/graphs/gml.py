@@ -1,0 +1,68 @@
+"""GML: nested lists of keys and values."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from branchrank.formats.graphs.declared import Declared
+from branchrank.formats.links import LinkRows
+from branchrank.formats.text import Text
+
+_TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]]|[^\s\[\]"]+|"')
+_KEY = re.compile(r"[A-Za-z_][\w.-]*")
+_MOST_NESTING = 200
+
+_List = tuple[list[str], int, dict[str, str]]
+
+
+def read(links: LinkRows, text: Text) -> None:
+    graph = Declared(links, text.name)
+    edges: list[tuple[int, dict[str, str]]] = []
+    graphs = 0
+    for path, place, values in _lists(text):
+        if path == ["graph", "node"]:
+            graph.node(place, values.get("id"), values.get("label", values.get("name")))
+        elif path == ["graph", "edge"]:
+            edges.append((place, values))
+        elif path == ["graph"]:  # only now is `directed` sure to have been met
+            graphs += 1
+            if graphs > 1:
+                problem = "starts a second graph. Send one graph in a file."
+                raise text.reading.fault(place, "malformed_file", problem)
+            for start, edge in edges:
+                mutual = edge.pop("directed", values.get("directed", "0")) == "0"
+                graph.edge(start, edge.get("source"), edge.get("target"), edge, mutual)
+    graph.finish()
+
+
+def _lists(text: Text) -> Iterator[_List]:
+    """Each list as it closes: the keys that lead to it, its place, and its plain values."""
+    place, key = text.base + 1, None
+    opened: list[_List] = [([], place, {})]
+    for match in _TOKEN.finditer(text.whole().decode()):
+        token = match[0]
+        if token == "\n":
+            place += 1
+        elif token[0] == "#":
+            continue
+        elif key is None and token == "]" and len(opened) > 1:
+            yield opened.pop()
+        elif key is None and _KEY.fullmatch(token):
+            key = token.lower()
+        elif key is None or token in ("]", '"') or len(opened) > _MOST_NESTING:
+            raise text.reading.fault(place, "malformed_file", f"has {token[:40]!r} out of place.")
+        elif token == "[":
+            opened.append(([*opened[-1][0], key], place, {}))
+            key = None
+        else:
+            opened[-1][2][key] = _unescape(token[1:-1]) if token[0] == '"' else token
+            place += token.count("\n")
+            key = None
+    if len(opened) > 1 or key is not None:
+        problem = "opens a list that never closes. The file may be cut off."
+        raise text.reading.fault(opened[-1][1], "malformed_file", problem)
+
+
+def _unescape(text: str) -> str:
+    """Only whole entities: `?a=1&copy=2` is a URL's own text."""
+    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)

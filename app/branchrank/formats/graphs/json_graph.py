@@ -1,0 +1,156 @@
+"""JSON files: node-link graphs, documents of edges or a matrix, and lists or lines of records."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from branchrank.errors import InvalidInput, TooLarge, name_some
+from branchrank.formats.cells import as_text
+from branchrank.formats.document import add_edges, add_matrix, add_nodes, enter_list
+from branchrank.formats.graphs.declared import Declared
+from branchrank.formats.links import LinkRows
+from branchrank.formats.options import ImportOptions
+from branchrank.formats.tables import names as usual
+from branchrank.formats.tables.frames import Records
+from branchrank.formats.tables.table import Table
+from branchrank.formats.text import Text
+
+
+def read(links: LinkRows, text: Text) -> Table | None:
+    """Read a graph into `links`, or give the records as a table."""
+    reading = links.reading
+    if _is_json_lines(text):
+        reading.facts["container"] = "jsonl"
+        return Records(reading, text.name, text.base, lambda: _lines(text))
+    reading.facts["container"] = "json"
+    value = _parse(text, text.whole(), 0)
+    is_record = isinstance(value, dict) and ("links_url" in value or usual.link_columns([*value]))
+    if isinstance(value, dict) and not is_record:
+        _read_graph(links, text.name, value)
+        return None
+    records = value if isinstance(value, list) else [value]
+    base = enter_list(reading, text.name, records)
+    return Records(reading, text.name, base, lambda: enumerate(records, 1))
+
+
+def _is_json_lines(text: Text) -> bool:
+    """Whether a whole value on the first line has more after it."""
+    first, _, rest = text.opening().lstrip().partition(b"\n")
+    try:
+        from_json(first)
+    except ValueError:
+        return False
+    return bool(rest.strip())
+
+
+def _lines(text: Text) -> Iterator[tuple[int, Any]]:
+    line = 0
+    for block in text.blocks():
+        for record in block.removesuffix(b"\n").split(b"\n"):
+            line += 1
+            yield line, _parse(text, record, line - 1) if record.strip() else None
+
+
+def _parse(text: Text, data: bytes, lines_above: int) -> Any:
+    try:
+        return from_json(data)
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            detail = f"{text.name} is nested more than 200 levels deep. Send flatter JSON."
+            raise TooLarge("limit_exceeded", detail, limit="json_nesting") from None
+        cause, line, column = re.findall(r"(.*) at line (\d+) column (\d+)", f"{error}")[0]
+        problem = f"is not valid JSON: {cause}, at column {column}."
+        raise text.reading.fault(
+            text.base + lines_above + int(line), "malformed_file", problem
+        ) from None
+
+
+def _read_graph(links: LinkRows, name: str, value: dict[str, Any]) -> None:
+    reading = links.reading
+    graph = {key.lower(): item for key, item in value.items()}
+    for wrapper in ("elements", "graph"):  # Cytoscape, and the JSON Graph Format
+        if isinstance(graph.get(wrapper), dict) and not graph.keys() & {"edges", "links", "matrix"}:
+            graph |= graph[wrapper]
+    lists = {
+        key: graph[key]
+        for key in ("edges", "links", "matrix", "nodes")
+        if graph.get(key) is not None
+    }
+    directed = as_text(graph.get("directed", True)).lower()
+    has_links = len(lists.keys() - {"nodes"}) == 1
+    if not has_links or not all(isinstance(item, list) for item in lists.values()):
+        detail = (
+            f"{name} needs one list named edges, links or matrix. It has {name_some([*value])}."
+        )
+        raise InvalidInput("unknown_format", detail, file=name)
+    if directed not in ("true", "false", "1", "0"):
+        raise InvalidInput(
+            "malformed_file", f"In {name}, directed must be true or false.", file=name
+        )
+    mutual = directed in ("false", "0")
+    edges, nodes = lists.get("edges", lists.get("links", [])), lists.get("nodes", [])
+    if any(isinstance(item, dict) for item in [*edges[:1], *nodes[:1]]):
+        reading.facts["format"] = "node-link"
+        _read_node_link(links, name, nodes, edges, mutual)
+        return
+    _take_options(links, name, graph, mutual)
+    if "matrix" in lists:
+        add_matrix(links, f"{name}: matrix", lists["matrix"], lists.get("nodes"))
+    else:
+        add_nodes(links, f"{name}: nodes", nodes)
+        add_edges(links, f"{name}: edges", edges)
+
+
+def _take_options(links: LinkRows, name: str, graph: dict[str, Any], mutual: bool) -> None:
+    """A request body saved as a file brings its own options. The caller's come first."""
+    own = {key: graph[key] for key in ("duplicates", "orientation") if graph.get(key) is not None}
+    given = links.reading.options.model_dump(exclude_none=True)
+    try:
+        links.reading.options = ImportOptions.model_validate(own | {"directed": not mutual} | given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        detail = f"In {name}, {fault['loc'][0]} is wrong. {fault['msg']}."
+        raise InvalidInput("malformed_file", detail, file=name) from None
+
+
+def _read_node_link(
+    links: LinkRows, name: str, nodes: list[Any], edges: list[Any], mutual: bool
+) -> None:
+    reading, graph = links.reading, Declared(links, name)
+    node_base = enter_list(reading, f"{name}: nodes", nodes)
+    edge_base = enter_list(reading, f"{name}: edges", edges)
+    edges = [_fields(edge) for edge in edges]
+    keys = [*edges[0]] if edges else []
+    pair = usual.link_columns(keys)
+    source, target = (keys[column] for column in pair) if pair else ("source", "target")
+    source, target = reading.options.source or source, reading.options.target or target
+    ends = [edge.get(end) for edge in edges for end in (source, target)]
+    nodes = [_fields(node) if isinstance(node, dict) else {"id": node} for node in nodes]
+    ids = [node.get("id", node.get("key", node.get("name", node.get("label")))) for node in nodes]
+    # D3 and the first versions of NetworkX link nodes by their positions in the list.
+    by_position = bool(ends) and all(type(end) is int and 0 <= end < len(nodes) for end in ends)
+    by_position = by_position and not set(map(str, ends)) <= set(map(as_text, ids))
+    for position, identifier in enumerate(ids):
+        place = node_base + position + 1
+        graph.node(place, *((position, identifier) if by_position else (identifier,)))
+    for place, edge in enumerate(edges, edge_base + 1):
+        attributes = {key: item for key, item in edge.items() if key not in (source, target)}
+        graph.edge(place, edge.get(source), edge.get(target), attributes, mutual)
+    graph.finish()
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    """Cytoscape keeps an element's fields under `data`, and graphology some under `attributes`."""
+    if not isinstance(item, dict):
+        return (
+            dict(zip(("source", "target", "weight"), item, strict=False))
+            if isinstance(item, list)
+            else {}
+        )
+    for key in ("data", "attributes"):
+        if isinstance(item.get(key), dict):
+            item = item[key] | item
+    return dict(item)

@@ -1,0 +1,134 @@
+"""One import under way: its options and limits, its progress, and the account of its rows."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from branchrank.arrays import Ints
+from branchrank.errors import BranchrankError, InvalidInput, TooLarge
+from branchrank.formats.options import ImportOptions, Limits
+from branchrank.formats.report import Imported, ImportReport, Reason, RowCount
+from branchrank.graph import Graph
+
+EXAMPLES = 5
+TEXT_SHOWN = 300
+_LINE_BITS = 40
+
+
+class Part(NamedTuple):
+    """A file, or anything else whose rows are numbered from 1."""
+
+    name: str
+    text_of: Callable[[int], str]
+    unit: str = "line"
+
+
+class Reading:
+    """A row's *place* is one integer: its part's base, from `enter`, plus its line."""
+
+    def __init__(
+        self, options: ImportOptions, limits: Limits, on_step: Callable[[], None] = lambda: None
+    ) -> None:
+        self.options = options
+        self.limits = limits
+        self.step = on_step
+        """Called between pieces of work. It may raise to stop the import."""
+        self.facts: dict[str, Any] = {}
+        """Fields of the report."""
+        self.used = 0
+        self._rows_met = 0
+        self._parts: list[Part] = []
+        self._skipped: dict[Reason, RowCount] = {}
+        self._notes: list[str] = []
+
+    def enter(self, part: Part) -> int:
+        self._parts.append(part)
+        return (len(self._parts) - 1) << _LINE_BITS
+
+    def note(self, text: str) -> None:
+        if text not in self._notes:
+            self._notes.append(text)
+
+    def meet(self, rows: int) -> None:
+        """Count `rows` more against the limit."""
+        self._rows_met += rows
+        check_limit(self.limits, "rows", self._rows_met, "The input")
+        self.step()
+
+    def skip(self, reason: Reason, places: Ints | list[int], count: int | None = None) -> None:
+        """Account for the rows at `places`, or for `count` rows of which those are the first."""
+        if not len(places):
+            return
+        examples = [self._locate(place) for place in places[:EXAMPLES]]
+        tally = self._skipped.setdefault(
+            reason, RowCount(reason=reason, count=0, lines=[], file=examples[0][0].name)
+        )
+        tally.count += len(places) if count is None else count
+        lines = {line for part, line in examples if part.name == tally.file}
+        tally.lines = sorted({*tally.lines, *lines})[:EXAMPLES]
+
+    def fault(self, place: int, code: str, problem: str, **extensions: Any) -> InvalidInput:
+        """The error for one row. `problem` goes on from "links.csv, line 7"."""
+        part, line = self._locate(place)
+        text = shorten(part.text_of(line))
+        detail = f"{part.name}, {part.unit} {line} {problem}"
+        if text:
+            detail += f" It reads: {text}"
+        return InvalidInput(code, detail, file=part.name, line=line, text=text, **extensions)
+
+    def where(self, place: int) -> str:
+        part, line = self._locate(place)
+        return f"{part.name}, {part.unit} {line}"
+
+    def refuse_options(self, *names: str, kind: str) -> None:
+        """An option that would have no effect is a misunderstanding."""
+        for name in self.options.given(*names):
+            raise InvalidInput(
+                "unused_option", f"The option {name} does not apply to {kind}. Leave it out."
+            )
+
+    def finish(self, graph: Graph) -> Imported:
+        skipped = list(self._skipped.values())
+        rows = self.used + sum(tally.count for tally in skipped)
+        report = ImportReport(
+            rows=rows, used=self.used, skipped=skipped, notes=self._notes, **self.facts
+        )
+        return Imported(graph, report)
+
+    def _locate(self, place: int) -> tuple[Part, int]:
+        index, line = divmod(int(place), 1 << _LINE_BITS)
+        return self._parts[index], line
+
+
+def shorten(text: str) -> str:
+    """`text`, fit for a message: short, and free of what JSON cannot carry."""
+    shown = text[:TEXT_SHOWN].encode(errors="replace").decode()
+    return shown if len(text) <= TEXT_SHOWN else f"{shown}…"
+
+
+def check_limit(limits: Limits, name: str, amount: int, what: str) -> None:
+    if amount > (most := getattr(limits, name)):
+        raise TooLarge(
+            "limit_exceeded",
+            f"{what} is past the limit {name} = {most:,}. Send less, or have the limit raised.",
+            limit=name,
+        )
+
+
+@contextmanager
+def decoding(name: str, kind: str) -> Iterator[None]:
+    """Around a call to another library's decoder, which may fail in any way on damaged input."""
+    try:
+        yield
+    except (BranchrankError, MemoryError):
+        raise
+    except (Exception, pl.exceptions.PanicException) as error:
+        cause = shorten(str(error).partition("\n")[0]) or type(error).__name__
+        raise InvalidInput(
+            "unreadable_file",
+            f"{name} cannot be read as {kind}: it is cut off or damaged ({cause}). "
+            "Save or send it again.",
+            file=name,
+        ) from error

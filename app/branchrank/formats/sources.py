@@ -1,0 +1,217 @@
+"""From the files that were sent to the streams of bytes inside them, within the limits."""
+
+import bz2
+import lzma
+import re
+import sys
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO, Any
+
+from isal import igzip
+
+from branchrank.errors import InvalidInput
+from branchrank.formats.options import MIB, InputFile, Limits
+from branchrank.formats.reading import check_limit, decoding
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+CHUNK_BYTES = 1 * MIB
+_RATIO_APPLIES_FROM = 64 * MIB
+_MOST_LAYERS = 4
+_CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
+    "gz": (rb"\x1f\x8b", igzip.open),
+    "zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", zstd.open),
+    "bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
+    "xz": (rb"\xfd7zXZ\x00", lzma.open),
+}
+_ZIPPED_DOCUMENT = re.compile(r"(?P<xlsx>xl/workbook\.xml)|(?P<npz>[^/]*\.npy)")
+_NOT_DATA = re.compile(
+    r"(^|/)(__MACOSX/|\.[^./]|_SUCCESS$|readme|licen[cs]e|thumbs\.db$|desktop\.ini$)|\.(md|pdf)$",
+    re.IGNORECASE,
+)
+
+
+class Intake:
+    """Counts what has been read and inflated, and owns open archives and temporary files."""
+
+    def __init__(
+        self,
+        files: Sequence[InputFile],
+        limits: Limits,
+        progress: Callable[[float], None] | None,
+        scratch: Path | None,
+        cleanup: ExitStack,
+    ) -> None:
+        self.limits = limits
+        self.cleanup = cleanup
+        self.fraction_read = 0.0
+        self.sent = max(1, sum(file.path.stat().st_size for file in files))
+        self._progress = progress
+        self._scratch = scratch
+        self._inflated = self._streams = 0
+
+    @cached_property
+    def folder(self) -> Path:
+        return Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(dir=self._scratch)))
+
+    def report_progress(self) -> None:
+        if self._progress:
+            self._progress(0.95 * min(1.0, self.fraction_read))  # the rest builds the graph
+
+    def count_inflated(self, name: str, size: int) -> None:
+        self._inflated += size
+        check_limit(self.limits, "inflated_bytes", self._inflated, name)
+        if self._inflated > _RATIO_APPLIES_FROM:
+            check_limit(self.limits, "inflation_ratio", self._inflated // self.sent, name)
+
+    def count_stream(self) -> None:
+        self._streams += 1
+        check_limit(self.limits, "files", self._streams, "The number of files")
+
+
+@dataclass
+class Source:
+    """A file or an archive's member, which can be read from its start any number of times."""
+
+    intake: Intake
+    name: str
+    open_stored: Callable[[], Any]
+    stored_bytes: int
+    share: float
+    """Its part of the whole import's progress."""
+    path: Path | None = None
+    """Where its very bytes are on disk, if they are."""
+    codecs: tuple[str, ...] = ()
+    packing: tuple[str, ...] = ()
+    """Every archive and codec around it, outermost first."""
+    document: str | None = None
+    """ "xlsx" or "npz", for a zip archive that is one document made of `members`."""
+    members: list["Source"] = field(default_factory=list)
+    _inflated: int = 0
+    _fraction: float = 0.0
+
+    def chunks(self, size: int = CHUNK_BYTES) -> Generator[bytes]:
+        kind = ".".join(reversed(self.packing)) or "a file"
+        with ExitStack() as streams, decoding(self.name, kind):
+            stream = stored = streams.enter_context(self.open_stored())
+            for codec in self.codecs:
+                stream = streams.enter_context(_CODECS[codec][1](stream))
+            position = 0
+            while chunk := stream.read(size):
+                position += len(chunk)
+                if position > self._inflated:
+                    self.intake.count_inflated(self.name, position - self._inflated)
+                    self._inflated = position
+                self.advance(stored.tell() / max(1, self.stored_bytes))
+                yield chunk
+
+    def advance(self, fraction: float) -> None:
+        self.intake.fraction_read += self.share * max(0.0, fraction - self._fraction)
+        self._fraction = max(fraction, self._fraction)
+
+    @cached_property
+    def start(self) -> bytes:
+        with closing(self.chunks(512)) as chunks:
+            return next(chunks, b"")
+
+    def on_disk(self) -> Path:
+        """A file of these bytes, for a reader that must seek."""
+        if self.path is None:
+            with tempfile.NamedTemporaryFile(dir=self.intake.folder, delete=False) as copy:
+                for chunk in self.chunks():
+                    copy.write(chunk)
+                    self.intake.report_progress()
+            self.path = Path(copy.name)
+        return self.path
+
+    def inflated_members(self) -> Iterator[tuple["Source", bytes]]:
+        """Every chunk of a zipped document, which proves its size before a library loads it."""
+        total = 0
+        for member in self.members:
+            for chunk in member.chunks():
+                total += len(chunk)
+                check_limit(self.intake.limits, "document_bytes", total, self.name)
+                self.intake.report_progress()
+                yield member, chunk
+
+
+def unpack(intake: Intake, file: InputFile) -> list[Source]:
+    size = file.path.stat().st_size
+    opener = partial(file.path.open, "rb")
+    return list(_unwrap(Source(intake, file.name, opener, size, size / intake.sent, file.path)))
+
+
+def _unwrap(source: Source) -> Iterator[Source]:
+    if len(source.packing) > _MOST_LAYERS:
+        raise InvalidInput("unknown_format", f"{source.name} is packed too deeply. Unpack it.")
+    codec = next((name for name, (mark, _) in _CODECS.items() if re.match(mark, source.start)), "")
+    if codec:
+        stored = (source.open_stored, source.stored_bytes, source.share)
+        layers = ((*source.codecs, codec), (*source.packing, codec))
+        yield from _unwrap(Source(source.intake, source.name, *stored, None, *layers))
+        return
+    members = _members(source)
+    marks = (_ZIPPED_DOCUMENT.fullmatch(member.name) for member in members or [])
+    source.document = next((mark.lastgroup for mark in marks if mark), None)
+    if members is None or source.document:
+        source.members = members or []
+        yield source
+    else:
+        for member in members:
+            if not _NOT_DATA.search(member.name):
+                yield from _unwrap(member)
+
+
+def _members(source: Source) -> list[Source] | None:
+    """What is inside, if `source` is an archive."""
+    source.intake.count_stream()
+    if source.start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        kind, list_entries = "zip", _zip_entries
+    elif source.start[257:263] in (b"ustar\x00", b"ustar "):
+        kind, list_entries = "tar", _tar_entries
+    else:
+        return None
+    path = source.on_disk()
+    entries = []
+    with decoding(source.name, kind):
+        for entry in list_entries(path, source.intake.cleanup):
+            entries.append(entry)
+            check_limit(source.intake.limits, "files", len(entries), source.name)
+    share = source.share / max(1, sum(size for _, _, size in entries))
+    packing = (*source.packing, kind)
+    return [
+        Source(source.intake, name, opener, size, share * size, packing=packing)
+        for name, opener, size in entries
+    ]
+
+
+_Entry = tuple[str, Callable[[], Any], int]
+
+
+def _zip_entries(path: Path, cleanup: ExitStack) -> Iterator[_Entry]:
+    archive = cleanup.enter_context(zipfile.ZipFile(path))
+    for entry in archive.infolist():
+        if not entry.is_dir():
+            yield entry.filename, partial(archive.open, entry), entry.file_size
+
+
+def _tar_entries(path: Path, cleanup: ExitStack) -> Iterator[_Entry]:
+    archive = cleanup.enter_context(tarfile.TarFile(path))
+    for entry in archive:
+        if entry.isfile():
+            name = entry.name.encode(errors="replace").decode()
+            yield name, partial(archive.extractfile, entry), entry.size
+    # tarfile takes a cut between two members for the end.
+    archive.fileobj.seek(archive.offset)
+    if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise EOFError("its end marker is missing")

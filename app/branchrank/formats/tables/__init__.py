@@ -1,0 +1,1 @@
+"""Tables, in stages: a container gives rows, `heading` finds the header, a reader takes columns."""

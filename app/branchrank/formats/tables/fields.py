@@ -1,0 +1,290 @@
+"""Kernels that split delimited text into fields, and fields into integers or distinct strings.
+
+General CSV readers do not say which line a row came from, nor tell a short row from an empty
+cell, and a report that accounts for every row needs both. Text is searched eight bytes at a time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from branchrank.arrays import Ints, Nodes
+from branchrank.formats.cells import Cells
+from branchrank.jit import inlined, kernel
+
+_Bytes = NDArray[np.uint8]
+_Words = NDArray[np.uint64]
+_Position = int | np.int64
+
+DATA, EMPTY, COMMENT, MARKED, MISQUOTED = range(5)
+"""Kinds of row. A marked one starts with # or %, but no space follows, so it may be data."""
+
+_TAB, _LF, _CR, _SPACE, _QUOTE, _HASH, _PERCENT, _MINUS, _ZERO, _BRACE = b'\t\n\r "#%-0{'
+_ONES = np.uint64(0x0101010101010101)
+_HIGHS = np.uint64(0x8080808080808080)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_UNCLOSED, _LITERAL = -1, -2
+_MOST_DIGITS = 18
+
+
+class Fields(NamedTuple):
+    """Row r has the fields `firsts[r]:firsts[r + 1]`; field f is `data[starts[f]:ends[f]]`."""
+
+    data: _Bytes
+    starts: Nodes
+    ends: Nodes
+    firsts: Nodes
+    filled: Nodes
+    """Each row's fields up to the last that is not empty."""
+    kinds: _Bytes
+    lines: Nodes
+    """Each row's first line, from 0, and then the number of lines in all rows."""
+    size: int
+    """The bytes in these rows. Any others open a quote that is not closed yet."""
+
+    def text(self, row: int) -> list[str]:
+        fields = slice(self.firsts[row], self.firsts[row] + self.filled[row])
+        spans = zip(self.starts[fields].tolist(), self.ends[fields].tolist(), strict=True)
+        data = self.data.data
+        return [str(data[start:end], "utf-8") for start, end in spans]
+
+    def cells(self, rows: Ints, columns: range) -> Cells:
+        """These columns of these rows, row by row. A field that is missing is empty."""
+        spans = _spans(self.starts, self.ends, self.firsts, rows, columns.start, columns.stop)
+        numbers = _integers(self.data, *spans)
+        if len(numbers) == len(spans[0]):
+            return Cells(pl.Series(numbers))
+        picks, joined = _distinct(self.data, _words(self.data), *spans)
+        values = pl.Series([joined.tobytes()]).cast(pl.String).str.split("\r")[0]
+        return Cells(values, picks)
+
+
+def split(block: bytes, separator: str, comments: bool, is_last: bool = True) -> Fields:
+    """`block` is UTF-8 with no CR. The separator " " stands for any run of spaces and tabs."""
+    data = np.empty(len(block) + 9, dtype=np.uint8)  # room to read a word at the last line end
+    data[: len(block)] = np.frombuffer(block, dtype=np.uint8)
+    data[len(block) :] = _LF
+    size = len(block) + (not block.endswith(b"\n"))
+    return Fields(data, *_split(data, _words(data), size, ord(separator), comments, is_last))
+
+
+def _words(data: _Bytes) -> _Words:
+    """The eight bytes from each position on."""
+    return np.ndarray(len(data) - 7, dtype=np.uint64, buffer=data, strides=(1,))
+
+
+@inlined
+def _find(words: _Words, at: int, first: int, second: int) -> int:
+    """The next position that holds `first`, `second` or a line end."""
+    while True:
+        word = words[np.uint64(at)]
+        a, b = word ^ _ONES * np.uint64(first), word ^ _ONES * np.uint64(second)
+        c = word ^ _ONES * np.uint64(_LF)
+        hits = ((a - _ONES) & ~a | (b - _ONES) & ~b | (c - _ONES) & ~c) & _HIGHS
+        if hits:
+            return at + int(np.int64(trailing_zeros(hits)) >> 3)
+        at += 8
+
+
+@inlined
+def _skip_blanks(data: _Bytes, at: int, separator: int) -> int:
+    while data[np.uint64(at)] == _SPACE or (data[np.uint64(at)] == _TAB and separator != _TAB):
+        at += 1
+    return at
+
+
+@kernel
+def _closing_quote(
+    data: _Bytes, words: _Words, start: int, size: int, separator: int
+) -> tuple[int, int, bool]:
+    """For the quote at `start`: where it closes, the line ends within, and whether "" is."""
+    at, breaks, doubled, parted = start + 1, 0, False, False
+    # Files with tabs or spaces are often written with no quoting, so there a quote may be text.
+    raw = separator <= _SPACE
+    while at < size:
+        at = _find(words, at, _QUOTE, separator if raw else _QUOTE)
+        if data[at] == _LF:
+            breaks += 1
+        elif data[at] != _QUOTE:
+            parted = True
+        elif data[at + 1] == _QUOTE:
+            doubled = True
+            at += 1
+        else:
+            after = _skip_blanks(data, at + 1, separator)
+            spaced = separator == _SPACE and after > at + 1
+            closes = spaced or data[after] == separator or data[after] == _LF
+            return at if closes else _LITERAL, breaks, doubled
+        if breaks and (parted or separator == _SPACE):
+            return _LITERAL, 0, False
+        at += 1
+    return _UNCLOSED, 0, False
+
+
+@kernel
+def _undouble(data: _Bytes, start: int, end: int) -> int:
+    """Turn each "" into " in place, and give the new end."""
+    kept = start
+    while start < end:
+        data[kept] = data[start]
+        start += 2 if data[start] == _QUOTE else 1
+        kept += 1
+    return kept
+
+
+@kernel
+def _split(
+    data: _Bytes, words: _Words, size: int, separator: int, comments: bool, is_last: bool
+) -> tuple[Nodes, Nodes, Nodes, Nodes, _Bytes, Nodes, int]:
+    most = 1
+    for at in range(size):
+        most += data[at] == _LF
+    starts, ends = np.empty(size, np.uint32), np.empty(size, np.uint32)
+    firsts, lines = np.zeros(most, np.uint32), np.zeros(most, np.uint32)
+    filled, kinds = np.empty(most, np.uint32), np.empty(most, np.uint8)
+    also = _TAB if separator == _SPACE else separator
+    done = at = row = field = line = 0
+    while at < size:
+        at = _skip_blanks(data, at, separator)
+        first, last, kind = field, field, DATA
+        if comments and (data[at] == _HASH or data[at] == _PERCENT):
+            kind = COMMENT if data[at + 1] == _SPACE or data[at + 1] == _LF else MARKED
+        while True:
+            start, closing = at, _LITERAL
+            opener = data[np.uint64(at)]
+            if opener == _QUOTE:
+                closing, breaks, doubled = _closing_quote(data, words, at, size, separator)
+                if closing == _UNCLOSED and not is_last:
+                    return (
+                        starts,
+                        ends,
+                        firsts[: row + 1],
+                        filled[:row],
+                        kinds[:row],
+                        lines[: row + 1],
+                        done,
+                    )
+                if closing >= 0:
+                    start, line = at + 1, line + breaks
+                    end = _undouble(data, start, closing) if doubled else closing
+                    at = (
+                        closing + 1
+                        if separator == _SPACE
+                        else _skip_blanks(data, closing + 1, separator)
+                    )
+                elif separator > _SPACE and kind == DATA:
+                    kind = MISQUOTED
+            if closing < 0:
+                # NetworkX ends a line with the edge's attributes, as in {'weight': 2}.
+                to_line_end = kind == COMMENT or (
+                    opener == _BRACE and separator == _SPACE and field == first + 2
+                )
+                at = end = (
+                    _find(words, at, _LF, _LF) if to_line_end else _find(words, at, separator, also)
+                )
+                while end > start and (
+                    data[np.uint64(end - 1)] == _SPACE or data[np.uint64(end - 1)] == _TAB
+                ):
+                    end -= 1
+            starts[np.uint64(field)], ends[np.uint64(field)] = start, end
+            field += 1
+            last = field if end > start else last
+            if data[np.uint64(at)] == _LF:
+                break
+            at = _skip_blanks(data, at + 1, separator)
+            if separator == _SPACE and data[np.uint64(at)] == _LF:
+                break
+        filled[row], kinds[row] = last - first, kind if last > first else EMPTY
+        done = at = at + 1
+        row, line = row + 1, line + 1
+        firsts[row], lines[row] = field, line
+    return starts, ends, firsts[: row + 1], filled[:row], kinds[:row], lines[: row + 1], done
+
+
+@kernel
+def _spans(
+    starts: Nodes, ends: Nodes, firsts: Nodes, rows: Ints, begin: int, stop: int
+) -> tuple[Nodes, Nodes]:
+    lows = np.zeros(len(rows) * (stop - begin), np.uint32)
+    highs = np.zeros_like(lows)
+    for column in range(begin, stop):
+        for index in range(len(rows)):
+            row = np.uint64(rows[index])
+            field = np.uint64(firsts[row] + column)
+            if field < firsts[row + np.uint64(1)]:
+                cell = np.uint64(index * (stop - begin) + column - begin)
+                lows[cell], highs[cell] = starts[field], ends[field]
+    return lows, highs
+
+
+@kernel
+def _integers(data: _Bytes, starts: Nodes, ends: Nodes) -> Ints:
+    """The fields as numbers, up to the first that would not be written back the same."""
+    numbers = np.empty(len(starts), np.int64)
+    for index in range(len(starts)):
+        start, end = np.int64(starts[index]), np.int64(ends[index])
+        negative = data[np.uint64(start)] == _MINUS
+        start += negative
+        padded = data[np.uint64(start)] == _ZERO and (negative or end - start > 1)
+        if padded or not 0 < end - start <= _MOST_DIGITS:
+            return numbers[:index]
+        number = np.int64(0)
+        for at in range(start, end):
+            digit = np.int64(data[np.uint64(at)]) - _ZERO
+            if not 0 <= digit <= 9:
+                return numbers[:index]
+            number = 10 * number + digit
+        numbers[index] = -number if negative else number
+    return numbers
+
+
+@inlined
+def _word(words: _Words, at: _Position, end: _Position) -> np.uint64:
+    """The word at `at`, without the bytes from `end` on."""
+    word: np.uint64 = words[np.uint64(at)] << np.uint64(8 * max(0, at + 8 - end))
+    return word
+
+
+@inlined
+def _same(words: _Words, starts: Nodes, ends: Nodes, one: int, other: int) -> bool:
+    start, end, there = np.int64(starts[one]), np.int64(ends[one]), np.int64(starts[other])
+    if end - start != ends[other] - there:
+        return False
+    for at in range(start, end, 8):
+        if _word(words, at, end) != _word(words, at + there - start, end + there - start):
+            return False
+    return True
+
+
+@kernel
+def _distinct(data: _Bytes, words: _Words, starts: Nodes, ends: Nodes) -> tuple[Nodes, _Bytes]:
+    """Each field's number among the distinct ones, and those joined by CR."""
+    bits = 2
+    while 1 << bits < 2 * len(starts):
+        bits += 1
+    seen_at = np.full(1 << bits, -1, np.int32)
+    picks = np.empty(len(starts), np.uint32)
+    joined = np.empty(len(data) + len(starts), np.uint8)
+    count = size = 0
+    for index in range(len(starts)):
+        start, end = np.int64(starts[index]), np.int64(ends[index])
+        mixed = np.uint64(end - start)
+        for at in range(start, end, 8):
+            mixed = (mixed ^ _word(words, at, end)) * _MIXER
+            mixed ^= mixed >> np.uint64(32)
+        slot = np.int64(mixed * _MIXER >> np.uint64(64 - bits))
+        while seen_at[slot] >= 0 and not _same(words, starts, ends, index, seen_at[slot]):
+            slot = (slot + 1) & (len(seen_at) - 1)
+        if seen_at[slot] >= 0:
+            picks[index] = picks[seen_at[slot]]
+            continue
+        seen_at[slot], picks[index] = index, count
+        for at in range(end - start):
+            joined[np.uint64(size + at)] = data[np.uint64(start + at)]
+        size += int(end - start) + 1
+        joined[size - 1] = _CR
+        count += 1
+    return picks, joined[: size - 1]

@@ -1,0 +1,145 @@
+"""Containers that name their columns: data frames, Parquet and JSON records."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from branchrank.formats.cells import Cells, as_text
+from branchrank.formats.reading import Part, Reading, check_limit, decoding
+from branchrank.formats.sources import Source
+from branchrank.formats.tables import names as usual
+from branchrank.formats.tables.table import HEAD_ROWS, Batch, Row, Selection, Table, trimmed
+
+_FRAME_ROWS = 1 << 19
+_RECORD_ROWS = 1 << 12
+
+Numbered = Iterable[tuple[int, Any]]
+
+
+class Frame(Table):
+    def __init__(
+        self,
+        reading: Reading,
+        name: str,
+        frame: pl.LazyFrame,
+        advance: Callable[[float], None] = lambda _: None,
+    ) -> None:
+        self.reading, self.name = reading, name
+        self.base = reading.enter(Part(name, self._text_of, "row"))
+        self._frame, self._advance = frame, advance
+        with decoding(name, "a table"):
+            self._length: int = frame.select(pl.len()).collect().item()
+            head = frame.head(HEAD_ROWS).collect()
+            rows = enumerate(head.iter_rows(), 1)
+            self.head = [Row(line, trimmed([*map(as_text, row)])) for line, row in rows]
+        check_limit(reading.limits, "rows", self._length, name)
+        self.names = head.columns
+        self.is_whole = self._length <= HEAD_ROWS
+
+    @classmethod
+    def of_parquet(cls, reading: Reading, source: Source) -> "Frame":
+        path = source.on_disk()
+        with decoding(source.name, "Parquet"):
+            frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+            # pandas saves an index that has no name as a last column.
+            frame = frame.select(pl.exclude(r"^__index_level_\d+__$"))
+        return cls(reading, source.name, frame, source.advance)
+
+    def batches(self, selection: Selection) -> Iterator[Batch]:
+        wanted = sorted({column for span in selection.columns.values() for column in span})
+        step = max(1, 2 * _FRAME_ROWS // len(wanted))
+        for start in range(0, self._length, step):
+            with decoding(self.name, "a table"):
+                rows = self._frame.select(pl.nth(wanted)).slice(start, step).collect()
+                series = dict(zip(wanted, rows.get_columns(), strict=True))
+                spans = selection.columns.items()
+                columns = {role: _cells([series[at] for at in span]) for role, span in spans}
+            self._advance((start + len(rows)) / self._length)
+            self.reading.meet(len(rows))
+            yield Batch(self.base + start + 1 + np.arange(len(rows)), columns)
+
+    def _text_of(self, line: int) -> str:
+        with decoding(self.name, "a table"):
+            return ", ".join(map(as_text, self._frame.slice(line - 1, 1).collect().row(0)))
+
+
+def _cells(columns: list[pl.Series]) -> Cells:
+    if len(columns) == 1:
+        return Cells.of_series(columns[0])
+    pieces = [Cells.of_series(column).values for column in columns]
+    dtype = pl.String if any(piece.dtype == pl.String for piece in pieces) else pl.Float64
+    stacked = pl.concat(piece.cast(dtype) for piece in pieces)
+    by_row = np.arange(len(stacked), dtype=np.uint32).reshape(len(columns), -1).T
+    return Cells(stacked, by_row.ravel())
+
+
+class Records(Table):
+    """JSON objects, whose keys name the columns, or JSON arrays. Each comes with its line."""
+
+    def __init__(
+        self, reading: Reading, name: str, base: int, records: Callable[[], Numbered]
+    ) -> None:
+        self.reading, self.name, self.base = reading, name, base
+        self._records = records
+        first = list(islice(records(), HEAD_ROWS + 1))
+        self.is_whole = len(first) <= HEAD_ROWS
+        first = [(line, record) for line, record in first if record is not None]
+        self._kind = list if first and isinstance(first[0][1], list) else dict
+        self._check_kinds(first)
+        if self._kind is dict:
+            keys = dict.fromkeys(key for _, record in first for key in record)
+            self.names = [*keys]
+            if (weight := reading.options.weight) and weight != "none" and not self.is_whole:
+                is_known = (
+                    weight.isdigit() or usual.find(self.names, [usual.plain(weight)]) is not None
+                )
+                self.names += [] if is_known else [weight]
+            first = [(line, [*map(record.get, self.names)]) for line, record in first]
+        self.head = [Row(line, trimmed([*map(as_text, cells)])) for line, cells in first]
+
+    def batches(self, selection: Selection) -> Iterator[Batch]:
+        records = (pair for pair in self._records() if pair[0] >= selection.first_line)
+        while some := list(islice(records, _RECORD_ROWS)):
+            self.reading.meet(len(some))
+            self.reading.skip("empty", [self.base + line for line, item in some if item is None])
+            some = [pair for pair in some if pair[1] is not None]
+            self._check_kinds(some)
+            self._check_shapes(some, selection)
+            if some:
+                lines, items = zip(*some, strict=True)
+                spans = selection.columns.items()
+                columns = {
+                    role: Cells.of_objects(self._take(items, role, span)) for role, span in spans
+                }
+                yield Batch(self.base + np.array(lines), columns)
+
+    def _take(self, items: Sequence[Any], role: str, span: range) -> list[Any]:
+        if self.names is None:
+            return [item[at] if at < len(item) else None for item in items for at in span]
+        keys = self.names[span.start : span.stop]
+        absent = 1 if role == "weight" else None  # as in NetworkX
+        return [item.get(key, absent) for item in items for key in keys]
+
+    def _check_kinds(self, records: Numbered) -> None:
+        for line, record in records:
+            if not isinstance(record, self._kind):
+                problem = f"is no JSON {'object' if self._kind is dict else 'array'}."
+                raise self.reading.fault(self.base + line, "malformed_row", problem)
+
+    def _check_shapes(self, records: Sequence[tuple[int, Any]], selection: Selection) -> None:
+        if self.names is None:
+            for line, record in records:
+                if not selection.fewest <= len(record) <= selection.most:
+                    problem = f"has {len(record)} items where the others have {selection.most}."
+                    raise self.reading.fault(self.base + line, "malformed_row", problem)
+        elif self.reading.options.weight is None and "weight" not in selection.columns:
+            for line, record in records:
+                if record.get("weight") is not None:
+                    problem = "is the first to have a weight. Send weight=weight or weight=none."
+                    options = {"weight": "weight"}
+                    raise self.reading.fault(
+                        self.base + line, "columns_needed", problem, options=options
+                    )

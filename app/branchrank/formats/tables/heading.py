@@ -1,0 +1,281 @@
+"""Where a table's data starts: past titles, comments and the header, if it has one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from branchrank.errors import InvalidInput, name_some
+from branchrank.formats.reading import shorten
+from branchrank.formats.tables import names as usual
+from branchrank.formats.tables.names import is_number, plain
+from branchrank.formats.tables.table import Row, Selection, Table
+
+_TITLE_ROWS = 20
+_SHEET_COLUMNS = 1 << 14
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 40
+
+
+@dataclass(frozen=True)
+class Heading:
+    table: Table
+    names: list[str] | None
+    """None if the columns have no names."""
+    header_line: int | None
+    body: list[Row]
+    """The data rows in the table's head."""
+
+    @cached_property
+    def width(self) -> int:
+        return len(self.names) if self.names else common_width(self.body)
+
+    @property
+    def first_line(self) -> int:
+        if self.header_line is not None:
+            return self.header_line + 1
+        return self.body[0].line if self.body else 1
+
+    def values(self, column: int) -> list[str]:
+        """The column's cells in `body` that are not empty."""
+        return [cell for row in self.body for cell in row.cells[column : column + 1] if cell]
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether it mostly holds numbers. The other cells are faults, to be named later."""
+        values = self.values(column)
+        return bool(values) and 2 * sum(map(is_number, values)) >= len(values)
+
+    def title(self, column: int) -> str:
+        """How the user can name the column."""
+        name = self.names[column] if self.names and column < len(self.names) else ""
+        return name or str(column + 1)
+
+    def column(self, option: str, wanted: str) -> int:
+        """The column that an option names."""
+        names = self.names or []
+        if wanted.isascii() and wanted.isdigit() and 0 < int(wanted[:9]) <= self.width:
+            return int(wanted) - 1
+        found = names.index(wanted) if wanted in names else usual.find(names, [plain(wanted)])
+        if found is None:
+            columns = name_some([shorten(self.title(column)) for column in range(self.width)])
+            problem = f"has no column {wanted!r} for the option {option}. Its columns: {columns}."
+            raise self.refusal("unknown_column", problem)
+        return found
+
+    def refusal(self, code: str, problem: str, **options: Any) -> InvalidInput:
+        """An error with what a form needs to ask for the right columns."""
+        columns = range(min(self.width, _PREVIEW_COLUMNS))
+        rows = self.body[:_PREVIEW_ROWS]
+        preview = [[shorten(cell) for cell in row.cells[:_PREVIEW_COLUMNS]] for row in rows]
+        start = f" Line {rows[0].line} reads: {shorten(' | '.join(preview[0]))}" if rows else ""
+        return InvalidInput(
+            code,
+            f"{self.table.name} {problem}{start}",
+            file=self.table.name,
+            columns=[shorten(self.title(column)) for column in columns],
+            preview=preview,
+            options=options,
+        )
+
+    def select(self, columns: dict[str, int], fewest: int | None = None) -> Selection:
+        """These columns of the data rows. The rows above them are accounted for."""
+        if fewest is None:
+            # A row may leave out cells at its end, where that cannot shift a cell that is read.
+            needed = max(columns.values()) + 1
+            may_be_short = self.names and self.table.has_gaps and needed == len({*columns.values()})
+            fewest = needed if may_be_short else self.width
+        spans = {role: range(column, column + 1) for role, column in columns.items()}
+        return self.select_spans(spans, fewest)
+
+    def select_spans(self, spans: dict[str, range], fewest: int) -> Selection:
+        reading, base = self.table.reading, self.table.base
+        for row in self.table.head:
+            if row.line == self.header_line:
+                reading.skip("header", [base + row.line])
+            elif row.line < self.first_line:
+                other: Literal["title", "empty"] = "title" if row.cells else "empty"
+                reading.skip("comment" if row.comment else other, [base + row.line])
+        reading.facts.setdefault("header", self.names is not None)
+        # A remark beside a worksheet's table shifts no cell.
+        most = _SHEET_COLUMNS if self.table.is_sheet and self.names else self.width
+        return Selection(self.first_line, spans, fewest, most, self._marked())
+
+    def _marked(self) -> Literal["comment", "data", "by_shape"]:
+        if self.table.reading.options.comments or _has_numbered_nodes(self.body):
+            return "comment"
+        marked = [row for row in self.body if row.comment]
+        if _marks_are_labels(self.body):
+            return "data"
+        if marked and self.names is None:
+            raise self.table.reading.fault(
+                self.table.base + marked[0].line,
+                "ambiguous_comment",
+                "may be a comment or a link. Send comments=true to skip such rows, or "
+                "comments=false to read them.",
+                options={"comments": False},
+            )
+        return "by_shape"
+
+
+def find_heading(table: Table) -> Heading:
+    options = table.reading.options
+    rows = [row for row in table.head if row.cells]
+    if table.names is not None:
+        return Heading(table, table.names, 0, rows)
+    named = None if options.header is False else _named_row(table, rows)
+    if named is not None:
+        return headed_by(table, rows[named], _data(table, rows[named + 1 :]))
+    rows = _data(table, rows)
+    rows = rows[_count_titles(table, rows) :]
+    if rows and (_looks_like_header(rows) if options.header is None else options.header):
+        return headed_by(table, rows[0], rows[1:])
+    return Heading(table, _names_in_comment(table, rows), None, rows)
+
+
+def headed_by(table: Table, header: Row, body: list[Row]) -> Heading:
+    names = _with_corner(table, header.cells, body)
+    is_count = len(names) < common_width(body) and all(map(is_number, names))  # of nodes and links
+    return Heading(table, None if is_count else names, header.line, body)
+
+
+def _with_corner(table: Table, names: list[str], body: list[Row]) -> list[str]:
+    """R leaves out the cell above its row names, which count from 1 or repeat the header."""
+    firsts = [row.cells[0] for row in body]
+    counted = [str(number + 1) for number in range(len(body))]
+    is_counted = firsts == counted and table.reading.facts.get("separator") != "comma"
+    if len(names) + 1 == common_width(body) and (
+        is_counted or firsts[: len(names)] == names[: len(firsts)]
+    ):
+        return ["", *names]
+    return names
+
+
+def common_width(rows: Sequence[Row]) -> int:
+    """The commonest width above 1, and of equally common ones the first."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1).most_common(1)
+    return widths[0][0] if widths else min(1, len(rows))
+
+
+def _data(table: Table, rows: list[Row]) -> list[Row]:
+    """Without the rows that start with # or % and are comments."""
+    unmarked = [row for row in rows if not row.comment]
+    if table.reading.options.comments or _has_numbered_nodes(unmarked):
+        return unmarked
+    width = common_width(unmarked or rows)
+    return [row for row in rows if not row.comment or len(row.cells) == width]
+
+
+def _has_numbered_nodes(rows: list[Row]) -> bool:
+    return bool(rows) and all(is_number(cell) for row in rows[1:] or rows for cell in row.cells[:2])
+
+
+def _marks_are_labels(rows: list[Row]) -> bool:
+    """Whether nodes are named like hashtags: every source is, or some target."""
+    targets = (cell for row in rows if not row.comment for cell in row.cells[1:2])
+    marked = [row.cells for row in rows if row.comment]
+    return (
+        any(cell.startswith(("#", "%")) for cell in [*targets, *(c[1] for c in marked if c[1:])])
+        or len(marked) == len(rows) > 0
+    )
+
+
+def _named_row(table: Table, rows: list[Row]) -> int | None:
+    """The first row that has the columns which the options name, or the usual ones."""
+    options = table.reading.options
+    asked = [options.source, options.target, options.weight if options.weight != "none" else None]
+    asked += [rule.partition(":")[0] for rule in options.where]
+    wanted = {plain(name) for name in asked if name and not name.isdigit()}
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        cells, below = row.cells, rows[index + 1 :]
+        is_asked = bool(wanted) and wanted <= set(map(plain, cells))
+        pair = usual.link_columns(cells)
+        is_sure = is_asked or usual.link_columns(cells, strict=True) is not None
+        if not is_sure and (pair is None or _recurs([cells[column] for column in pair], below)):
+            continue
+        may_be_prose = not is_asked and (row.comment or not table.has_gaps) and below
+        if may_be_prose and len(_with_corner(table, cells, below)) != common_width(below):
+            continue  # such as "Links from A to B"
+        above = rows[index - 1] if index else None
+        if above and not above.comment and _may_be_data(above, row) and not options.header:
+            if not is_sure:
+                return None
+            raise table.reading.fault(
+                table.base + row.line,
+                "ambiguous_header",
+                "looks like a header, but so do the rows above it look like links. Send "
+                "header=true to start below it, or header=false to read every row as a link.",
+                options={"header": True},
+            )
+        return index
+    return None
+
+
+def _may_be_data(above: Row, header: Row) -> bool:
+    is_detail = above.cells[0].endswith(":") or above.line + 1 < header.line
+    return len(above.cells) == len(header.cells) and all(above.cells) and not is_detail
+
+
+def _count_titles(table: Table, rows: list[Row]) -> int:
+    """Leading rows of another shape, unless they may be links that lack a field."""
+    width = common_width(rows)
+    labels = {cell for row in rows if len(row.cells) == width for cell in row.cells}
+    empty_lines = {row.line for row in table.head if not row.cells and not row.comment}
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        filled = [cell for cell in row.cells if cell]
+        if len(row.cells) == width and (len(filled) > 1 or width == 1):
+            return index
+        opening = re.split(r"[,;|\t ]", filled[0])[0]
+        if is_number(opening) or opening in labels or filled[0] in labels:
+            return index
+        is_set_off = any(row.line < line <= row.line + _TITLE_ROWS for line in empty_lines)
+        is_prose = len(filled) == 1 or is_set_off or _has_numbered_nodes(rows[index + 1 :][-9:])
+        if not is_prose or _with_corner(table, row.cells, rows[index + 1 :]) != row.cells:
+            return index
+    return 0
+
+
+def _looks_like_header(rows: list[Row]) -> bool:
+    first, below = rows[0].cells, rows[1:]
+    if not first[0] and len(first) > 2:  # above row numbers or row labels
+        return True
+    if _recurs(first[:2], below):
+        return False
+    contrasts = []
+    for column, cell in enumerate(first):
+        kinds = {_kind(value) for row in below for value in row.cells[column : column + 1] if value}
+        if len(kinds) == 1 and kinds != {"text"} and cell:
+            contrasts.append(_kind(cell) == "text")
+    is_wordy = any(map(usual.is_column_word, first)) and not any(map(is_number, first))
+    if contrasts:
+        return all(contrasts)
+    return is_wordy and all(map(usual.is_column_word, first[:2]))
+
+
+def _kind(cell: str) -> str:
+    if is_number(cell) or cell.lower().lstrip("+-") in ("nan", "inf", "infinity"):
+        return "number"
+    return "url" if "://" in cell else "text"
+
+
+def _recurs(cells: list[str], below: list[Row]) -> bool:
+    """Whether a cell is a label further down, or is numbered like one (`node1`, `node7`)."""
+
+    def pattern(cell: str) -> str:
+        return "x" if len(cell) == 1 and cell.isalpha() else re.sub(r"\d+", "0", cell)
+
+    others = (row.cells for row in below if row.cells[: len(cells)] != cells)
+    labels = {pattern(cell) for row in others for cell in row[:2]}
+    return any(pattern(cell) in labels for cell in cells)
+
+
+def _names_in_comment(table: Table, rows: list[Row]) -> list[str] | None:
+    """SNAP and NumPy put the header in the last comment above the data."""
+    comments = [
+        row.comment for row in table.head if row.comment and rows and row.line < rows[0].line
+    ]
+    for separator in (r"\s*[,;|\t]\s*", r"\s+"):
+        names = re.split(separator, comments[-1].strip("#% \t")) if comments else []
+        if len(names) == common_width(rows) and usual.link_columns(names):
+            return names
+    return None

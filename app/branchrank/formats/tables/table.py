@@ -1,0 +1,76 @@
+"""What every tabular container offers: its first rows to look at, and then its columns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from branchrank.arrays import Flags, Ints
+from branchrank.formats.cells import Cells
+from branchrank.formats.reading import Reading
+
+HEAD_ROWS = 300
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """Up to the last that is not empty."""
+    comment: str | None = None
+    """The whole line, if it starts with # or %. It has `cells` too if it may be data."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The part of a table to read, and the shape that its rows must have."""
+
+    first_line: int
+    columns: dict[str, range]
+    """By role. Several columns under one role come row by row."""
+    fewest: int
+    most: int
+    """The least and the greatest number of fields in a row."""
+    marked: Literal["comment", "data", "by_shape"] = "by_shape"
+    """What a row is that starts with # or % and no space: by shape, data if it is as wide."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    places: Ints
+    columns: dict[str, Cells]
+
+    def __getitem__(self, role: str) -> Cells:
+        return self.columns[role]
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.columns
+
+    def keep(self, kept: Flags) -> "Batch":
+        columns = {role: cells.keep(kept) for role, cells in self.columns.items()}
+        return Batch(self.places[kept], columns)
+
+
+class Table(ABC):
+    reading: Reading
+    name: str
+    base: int
+    head: list[Row]
+    """The first rows: `HEAD_ROWS` with cells, or fewer if they are very long."""
+    is_whole: bool
+    """Whether `head` is all there is."""
+    names: list[str] | None = None
+    """The column names, where the container itself has them."""
+    is_sheet: bool = False
+    """Whether it is a worksheet, where a line end inside a cell starts no new line."""
+    has_gaps: bool = True
+    """Whether an empty cell keeps its place, which it does not between runs of spaces."""
+
+    @abstractmethod
+    def batches(self, selection: Selection) -> Iterator[Batch]:
+        """The data rows. Empty rows and comments among them are accounted for."""
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -1,0 +1,136 @@
+"""A source as UTF-8 text, in blocks of whole lines that end in LF."""
+
+import codecs
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import cached_property
+from typing import TypeVar
+
+from branchrank.errors import InvalidInput, TooLarge
+from branchrank.formats.reading import TEXT_SHOWN, Part, Reading, check_limit
+from branchrank.formats.sources import Source
+
+_Item = TypeVar("_Item")
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+
+
+class Text:
+    def __init__(self, source: Source, reading: Reading) -> None:
+        self.source = source
+        self.name = source.name
+        self.reading = reading
+        self.base = reading.enter(Part(source.name, self.line))
+        self.encoding = reading.options.encoding
+        """None while all that was read is ASCII."""
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first block."""
+        with closing(self.blocks()) as blocks:
+            return next(blocks, b"")
+
+    def blocks(self) -> Generator[bytes]:
+        """Only the file's last line can lack its line end."""
+        rest = b""
+        for chunk in self._utf8():
+            if b"\r" in chunk or rest.endswith(b"\r"):
+                # A CR at the very end waits, since its LF may be in the next chunk.
+                held = b"\r" if chunk.endswith(b"\r") else b""
+                chunk, rest = (rest + chunk).removesuffix(held), b""
+                chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + held
+            end = chunk.rfind(b"\n") + 1
+            longest = len(rest) + (chunk.find(b"\n") if end else len(chunk))
+            check_limit(self.reading.limits, "line_bytes", longest, f"A line of {self.name}")
+            if end:
+                yield b"".join([rest, memoryview(chunk)[:end]])
+                rest = b""
+            rest += chunk[end:]
+        if rest:
+            yield rest.replace(b"\r", b"\n")
+
+    def whole(self) -> bytes:
+        """All of it, with lines of any length."""
+        data = bytearray()
+        for chunk in self._utf8():
+            data += chunk
+            check_limit(self.reading.limits, "document_bytes", len(data), self.name)
+            self.reading.step()
+        return bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+    def opening(self) -> bytes:
+        """The first chunk, which may end anywhere."""
+        with closing(self._utf8()) as chunks:
+            return next(chunks, b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+    def line(self, number: int) -> str:
+        """The start of one line. This reads the file again, so it is for errors."""
+        passed = 0
+        try:
+            for block in self.blocks():
+                if number <= passed + block.count(b"\n") + (not block.endswith(b"\n")):
+                    line = block.split(b"\n")[number - passed - 1]
+                    return line[: 4 * TEXT_SHOWN + 4].decode(errors="ignore")
+                passed += block.count(b"\n")
+        except TooLarge:  # a document on one long line
+            pass
+        return ""
+
+    def _utf8(self) -> Generator[bytes]:
+        decoder = None
+        position = 0
+        try:
+            for chunk in self.source.chunks():
+                position += len(chunk)
+                if decoder is None and chunk.isascii() and b"\0" not in chunk:
+                    yield chunk
+                    continue
+                if decoder is None:
+                    decoder = codecs.getincrementaldecoder(self._encoding_of(chunk))()
+                    yield decoder.decode(chunk).removeprefix("\ufeff").encode()
+                else:
+                    yield decoder.decode(chunk).encode()
+            if decoder:
+                decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise self._not_text(error, position) from error
+
+    def _encoding_of(self, chunk: bytes) -> str:
+        if self.encoding is None:
+            import chardet
+
+            found = chardet.detect(
+                chunk, max_bytes=len(chunk), include_encodings=_UNICODE + _CODE_PAGES
+            )
+            self.encoding = found["encoding"]
+        if self.encoding is None:
+            raise InvalidInput(
+                "unknown_format",
+                f"{self.name} is neither text nor a format that can be read. Send a table "
+                "(delimited text, xlsx, Parquet, JSON Lines) or a graph file.",
+                file=self.name,
+            )
+        self.reading.facts["encoding"] = codecs.lookup(self.encoding).name
+        return self.encoding
+
+    def _not_text(self, error: UnicodeError, position: int) -> InvalidInput:
+        near = ""
+        if isinstance(error, UnicodeDecodeError):
+            around = error.object[max(0, error.start - 30) : error.end + 30]
+            near = f" at byte {position - len(error.object) + error.start:,}, in {around!r}"
+        return InvalidInput(
+            "invalid_encoding",
+            f"{self.name} is not valid {self.encoding}{near}. "
+            "Send the option encoding, such as encoding=cp1252, or save it as UTF-8.",
+            file=self.name,
+        )
+
+
+def ahead(items: Generator[_Item]) -> Generator[_Item]:
+    """`items`, each made on another thread while the one before it is in use."""
+    with closing(items), ThreadPoolExecutor(1, "branchrank-reader") as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item
