@@ -109,7 +109,8 @@ def real_graph(service, path, output):
     with path.open("rb") as file:
         graph = service.create("/graphs/import", files={"file": file})
     # One row is enough. It starts on the first nodes, and J sends immigrants there too.
-    first = service.http.get(f"/graphs/{graph['id']}/nodes", params={"limit": 1000}).json()["items"]
+    some = {"limit": min(1000, graph["nodes"] // 3 + 1)}
+    first = service.http.get(f"/graphs/{graph['id']}/nodes", params=some).json()["items"]
     figure = Figure(figsize=(8, 5), layout="constrained")
     rates = dict.fromkeys(("generation", "both", "branching", "immigration"), 0.4)
     title = f"{path.name.split('.')[0]}: {graph['edges']:,} links, α = 0.85"

@@ -21,8 +21,8 @@ _ROUNDINGS = (
     + 2  # the compensated sum of the chunks
     + 2  # the damping as read, in both phases
     + 3  # times the damping, plus the other immigrants
-    + 4
-    + 3  # a restart weight as read and normalised; times it, and added to the inflow
+    + 4  # a restart weight, as read and normalised
+    + 3  # times that weight, plus the dangling nodes' share and the inflow
     + 4  # terms of second order, and underflow
 )
 
