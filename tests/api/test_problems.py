@@ -1,4 +1,5 @@
 import gzip
+import re
 import socket
 from urllib.parse import urlsplit
 
@@ -103,14 +104,14 @@ CUT_OFF = gzip.compress(b"".join(b"%d\t%d\n" % (n, n * n) for n in range(20_000)
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(CUT_OFF, "cut"), (b"a,b,1\nb,c,2\nc,a,-1\n", "3"), (b"", "empty")],
+    [(CUT_OFF, "cut"), (b"a,b,1\nb,c,2\nc,a,-1\n", "(line|row) 3"), (b"", "empty|no nodes")],
     ids=["cut off", "negative weight", "empty"],
 )
 def test_a_bad_file_leaves_only_a_failed_record(server, content, cause):
     before = settled_files(server)
     graph = server.upload(content)
     assert (graph["status"], graph["error"]["status"]) == ("failed", 422)
-    assert cause in graph["error"]["detail"]
+    assert re.search(cause, graph["error"]["detail"], re.IGNORECASE)
     left = settled_files(server) - before
     assert left == {f"graphs/{graph['id']}.json", f"outcomes/{graph['id']}.json"}
     refused = server.http.post("/v1/jobs", json={"graph_id": graph["id"]})

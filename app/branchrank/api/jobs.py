@@ -27,7 +27,7 @@ router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=JsonRoute)
 
 _EVENTS_PER_CHUNK = 10_000
 _KEEPALIVE_SECONDS = 15
-_EVENTS = {"schema": {"type": "string"}, "itemSchema": {"type": "object"}}
+_EVENTS = {"schema": {"description": "The events, as text."}, "itemSchema": {"type": "object"}}
 _Iteration = Annotated[int, Field(ge=-1, lt=1 << 53)]
 
 

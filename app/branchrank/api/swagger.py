@@ -18,5 +18,9 @@ def add_swagger_ui(app: FastAPI) -> None:
             swagger_js_url="docs/assets/swagger-ui-bundle.js",
             swagger_css_url="docs/assets/swagger-ui.css",
             swagger_favicon_url="docs/assets/favicon-32x32.png",
-            swagger_ui_parameters={"validatorUrl": None, "displayRequestDuration": True},
+            swagger_ui_parameters={
+                "validatorUrl": None,
+                "displayRequestDuration": True,
+                "defaultModelsExpandDepth": 0,
+            },
         )
