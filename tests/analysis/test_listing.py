@@ -1,22 +1,20 @@
 import numpy as np
-import polars as pl
 import pytest
 
-from branchrank.analysis.listing import Listing
+from branchrank.analysis.listing import Listing, Selection
 from branchrank.errors import NotFound
-from branchrank.graph.labels import encode_labels
+from tests.graphs import graph_of
 
 BOUND = 1e-7
 
 
 def listing_of(labels, scores, bound=BOUND):
-    encoded, _ = encode_labels(pl.Series(labels, dtype=pl.String))
-    return Listing(encoded, np.asarray(scores, dtype=float), bound)
+    return Listing(graph_of([], labels), np.asarray(scores, dtype=float), bound)
 
 
 def plain_rows(listing):
     """The whole ranking by Python's own sort."""
-    labels, scores = listing.labels.text().to_list(), listing.scores.tolist()
+    labels, scores = listing.graph.labels.text().to_list(), listing.scores.tolist()
     order = sorted(range(len(scores)), key=lambda node: (-scores[node], node))
     padded = [np.inf, *(scores[node] for node in order), -np.inf]
     return [
@@ -41,13 +39,14 @@ def test_every_view_agrees_with_a_plain_sort(count, distinct):
         assert as_tuples(listing.top(wanted)) == expected[:wanted]
     for offset in (0, 990, 995, count - 3 if count > 3 else 0, count + 5):
         for order, rows in (("desc", expected), ("asc", expected[::-1])):
-            page = listing.page(offset, 10, order=order)
+            page = listing.page(offset, 10, Selection(order=order))
             assert (as_tuples(page.rows), page.total) == (rows[offset : offset + 10], count)
             matching = [row for row in rows if row[1].startswith("/p/1")]
-            page = listing.page(offset, 10, prefix="/p/1", order=order)
+            page = listing.page(offset, 10, Selection(prefix="/p/1", order=order))
             assert as_tuples(page.rows) == matching[offset : offset + 10]
             assert page.total == len(matching)
-    assert listing.table().rows() == [(node, score, rank) for rank, node, score, _ in expected]
+    table = listing.table()[:, :3]
+    assert table.rows() == [(node, score, rank) for rank, node, score, _ in expected]
 
 
 @pytest.mark.parametrize(
@@ -61,17 +60,17 @@ def test_every_view_agrees_with_a_plain_sort(count, distinct):
 def test_a_prefix_matches_as_text_does(labels):
     listing = listing_of(labels, np.ones(len(labels)))
     for prefix in ("1", "12", "-", "-1", "0", "-0", "01", "a", "a\U0010ffff", "é", "z", "9" * 5000):
-        found = [row.node for row in listing.page(0, 10_000, prefix=prefix).rows]
+        found = [row.node for row in listing.page(0, 10_000, Selection(prefix=prefix)).rows]
         assert sorted(found) == sorted(label for label in labels if label.startswith(prefix))
 
 
 def test_look_up_keeps_the_rank_in_the_whole_and_names_what_is_missing():
     listing = listing_of(["a", "b", "c"], [0.2, 0.5, 0.3])
-    page = listing.page(nodes=["a", "c", "a"])
+    page = listing.page(selection=Selection(node=["a", "c", "a"]))
     assert as_tuples(page.rows) == [(2, "c", 0.3, True), (3, "a", 0.2, True)]
-    assert listing.page(nodes=["a", "c"], prefix="a").total == 1
+    assert listing.page(selection=Selection(node=["a", "c"], prefix="a")).total == 1
     with pytest.raises(NotFound, match="'z'"):
-        listing.page(nodes=["a", "z"])
+        listing.page(selection=Selection(node=["a", "z"]))
 
 
 def test_no_place_is_certain_without_a_bound():

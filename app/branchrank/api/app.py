@@ -11,10 +11,11 @@ from fastapi.responses import RedirectResponse
 from pydantic.json_schema import models_json_schema
 
 from branchrank import engine
-from branchrank.api import graphs, health, jobs, rank, scores
+from branchrank.analysis.warming import warm_up_analysis
+from branchrank.api import analysis, graphs, health, jobs, rank, scores
 from branchrank.api.problems import answer_with_problems, declared
 from branchrank.api.swagger import add_swagger_ui
-from branchrank.service.documents import NewGraph
+from branchrank.service.documents import NewEdits, NewGraph
 from branchrank.service.records import Problem
 from branchrank.service.running import open_service
 from branchrank.service.settings import Settings
@@ -39,7 +40,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with open_service(settings) as app.state.service:
-            threading.Thread(target=engine.warm_up, daemon=True).start()
+            threading.Thread(target=_warm_up, daemon=True).start()
             yield
 
     app = _Application(
@@ -53,7 +54,7 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
     )
-    for routes in (rank, graphs, jobs, scores, health):
+    for routes in (rank, graphs, jobs, scores, analysis, health):
         app.include_router(routes.router)
     add_swagger_ui(app)
     answer_with_problems(app)
@@ -65,10 +66,15 @@ def create_app(settings: Settings) -> FastAPI:
     return app
 
 
+def _warm_up() -> None:
+    engine.warm_up()
+    warm_up_analysis()
+
+
 def _complete(spec: dict[str, Any]) -> None:
     """Add what routes cannot declare, and drop FastAPI's own kind of error."""
     _, referred = models_json_schema(
-        [(NewGraph, "validation"), (Problem, "validation")],
+        [(model, "validation") for model in (NewGraph, NewEdits, Problem)],
         ref_template="#/components/schemas/{model}",
     )
     schemas = referred["$defs"] | spec["components"]["schemas"]

@@ -9,7 +9,7 @@ from python_multipart.multipart import parse_options_header
 
 from branchrank.api.common import service_of
 from branchrank.errors import InvalidInput, TooLarge
-from branchrank.service.validation import parse_json
+from branchrank.validation import parse_json
 
 JSON = "application/json"
 

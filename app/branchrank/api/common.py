@@ -44,23 +44,33 @@ GraphReference = Annotated[
 JobId = Annotated[str, Path(description="The job's id.")]
 
 
-async def _job_to_read(
-    job_id: Annotated[
-        str,
-        Path(
-            description=f"A job's id, or `{LATEST}` for the newest job on this server.",
-            openapi_examples={LATEST: {"value": LATEST}},
-        ),
-    ],
-    service: Running,
-) -> str:
+_JobOrLatest = Annotated[
+    str,
+    Path(
+        description=f"A job's id, or `{LATEST}` for the newest job on this server.",
+        openapi_examples={LATEST: {"value": LATEST}},
+    ),
+]
+
+
+async def _job_to_read(job_id: _JobOrLatest, service: Running) -> str:
     if job_id != LATEST:
         return job_id
     newest, _ = await to_thread(service.store.newest_jobs, 0, 1)
     return newest[0] if newest else job_id
 
 
+async def _other_job_to_read(other_id: _JobOrLatest, service: Running) -> str:
+    return await _job_to_read(other_id, service)
+
+
 JobReference = Annotated[str, Depends(_job_to_read)]
+OtherJobReference = Annotated[str, Depends(_other_job_to_read)]
+
+
+class VectorChoice(Model):
+    vector: str | None = None
+    """One of the job's `result.vectors`. The first by default."""
 
 
 class Waiting(Model):
@@ -70,7 +80,7 @@ class Waiting(Model):
 
 class Paging(Model):
     limit: Annotated[int, Field(ge=0, le=10_000)] = 100
-    offset: Annotated[int, Field(ge=0)] = 0
+    offset: Annotated[int, Field(ge=0, lt=1 << 53)] = 0
 
 
 class Page(BaseModel, Generic[_Item]):

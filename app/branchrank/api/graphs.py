@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Body, Path, Query, Request, Response
 
 from branchrank.api import uploads
 from branchrank.api.bodies import JSON, JsonRoute, json_body
@@ -16,17 +16,22 @@ from branchrank.api.common import (
     Waiting,
 )
 from branchrank.api.problems import BODY_ERRORS, declared
+from branchrank.engine.query import QueryRequest
 from branchrank.engine.requests import Model
 from branchrank.formats import ImportOptions
-from branchrank.service.documents import Name, NewGraph
-from branchrank.service.graphs import Graph
+from branchrank.service.documents import Name, NewEdits, NewGraph
+from branchrank.service.graphs import Graph, QueryAnswer
 
 router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=JsonRoute)
 
-# The route reads the body itself, since a large one is parsed in another process.
+# These routes read the body themselves, so that a large one is not parsed on the event loop.
 _NEW_GRAPH = {
     "schema": {"$ref": f"#/components/schemas/{NewGraph.__name__}"},
     "example": {"name": EXAMPLE_GRAPH, "edges": EXAMPLE_EDGES},
+}
+_NEW_EDITS = {
+    "schema": {"$ref": f"#/components/schemas/{NewEdits.__name__}"},
+    "example": {"name": "what-if", "add": [["home", "post"]], "remove": [["post", "about"]]},
 }
 
 
@@ -108,6 +113,40 @@ def list_nodes(
 ) -> NodePage:
     items, total = service.graphs.labels(graph_id, query.offset, query.limit)
     return NodePage(items=items, total=total)
+
+
+@router.post(
+    "/{graph_id}/query",
+    summary="Rank by nearness to seeds, at once",
+    responses=declared(404, 409, *BODY_ERRORS),
+)
+def query_graph(
+    graph_id: GraphReference,
+    body: Annotated[QueryRequest, Body(examples=[{"seeds": ["post"], "exclude_seeds": True}])],
+    service: Running,
+) -> QueryAnswer:
+    """Personalized PageRank with no queue. Nothing is stored."""
+    return service.graphs.query(graph_id, body)
+
+
+@router.post(
+    "/{graph_id}/edits",
+    summary="Store a changed copy of a graph",
+    status_code=201,
+    responses=declared(404, 409, *BODY_ERRORS),
+    openapi_extra={"requestBody": {"required": True, "content": {JSON: _NEW_EDITS}}},
+)
+async def edit_graph(
+    graph_id: GraphReference,
+    request: Request,
+    response: Response,
+    query: Annotated[Waiting, Query()],
+    service: Running,
+) -> Graph:
+    """The new graph is ready when this answers, and outlives its parent."""
+    edited_id = await service.graphs.edit(graph_id, await json_body(request))
+    response.headers["Location"] = f"{router.prefix}/{edited_id}"
+    return await service.graphs.get(edited_id, query.wait)
 
 
 @router.delete(

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from branchrank.errors import BranchrankError
 from branchrank.service.records import Problem
-from branchrank.service.validation import refusal
+from branchrank.validation import refusal
 
 MEDIA_TYPE = "application/problem+json"
 

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from branchrank import engine
-from branchrank.analysis.listing import Listing, ScoreRow
+from branchrank.analysis.listing import Listing
+from branchrank.analysis.rows import ScoreRow
 from branchrank.api.bodies import JsonRoute
 from branchrank.api.common import EXAMPLE_EDGES, Running
 from branchrank.api.problems import BODY_ERRORS, declared
@@ -15,7 +16,7 @@ from branchrank.errors import TooLarge
 from branchrank.formats import GraphDocument, read_document
 from branchrank.service.documents import LARGEST_READ_IN_PROCESS
 from branchrank.service.records import Record
-from branchrank.service.validation import refusal
+from branchrank.validation import validated
 
 MOST_SECONDS = 10
 
@@ -50,15 +51,12 @@ def rank(
 ) -> Ranking:
     """PageRank of a graph of up to 4 MiB of JSON. Nothing is stored."""
     options = {"damping", "personalization", "unknown_seeds"}
-    try:
-        request = PageRankRequest.model_validate(body.model_dump(include=options))
-    except ValidationError as error:
-        raise refusal(error.errors(), {}) from None
+    request = validated(PageRankRequest, body.model_dump(include=options))
     graph = read_document(body, service.settings.limits).graph
     engine.check(graph, request)
     solution = engine.solve(graph, request, _stop_if_slow)
     summary = solution.summary
-    listing = Listing(graph.labels, solution.vectors[0], summary.error_bound)
+    listing = Listing(graph, solution.vectors[0], summary.error_bound)
     return Ranking(
         items=listing.top(body.top or graph.node_count),
         error_bound=summary.error_bound,

@@ -5,13 +5,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse, StreamingResponse
-from pydantic import Field
 
-from branchrank.analysis.listing import Order, ScoreRow
+from branchrank.analysis.listing import Selection
+from branchrank.analysis.rows import ScoreRow
 from branchrank.api.bodies import JsonRoute
-from branchrank.api.common import JobReference, Page, Paging, Running
+from branchrank.api.common import JobReference, Page, Paging, Running, VectorChoice
 from branchrank.api.problems import declared
-from branchrank.engine.requests import Model
 from branchrank.formats.exports import csv_chunks, parquet_chunks
 
 _CSV, _BINARY = "text/csv", "application/octet-stream"
@@ -24,18 +23,8 @@ router = APIRouter(
 )
 
 
-class VectorChoice(Model):
-    vector: str | None = None
-    """One of the job's `result.vectors`. The first by default."""
-
-
-class ScoreQuery(Paging, VectorChoice):
-    node: list[str] = Field([])
-    """Only this node. Repeat it for more."""
-    prefix: str = ""
-    """Only nodes whose labels start with this."""
-    order: Order = "desc"
-    """`asc` reads the ranking from the bottom."""
+class ScoreQuery(Selection, Paging, VectorChoice):
+    pass
 
 
 class ScorePage(Page[ScoreRow]):
@@ -53,9 +42,8 @@ def get_scores(
     job_id: JobReference, query: Annotated[ScoreQuery, Query()], service: Running
 ) -> ScorePage:
     """Equal scores are in label order."""
-    rows, total = service.results.listing(job_id, query.vector).page(
-        query.offset, query.limit, nodes=query.node, prefix=query.prefix, order=query.order
-    )
+    listing = service.results.of(job_id).listing(query.vector)
+    rows, total = listing.page(query.offset, query.limit, query)
     return ScorePage(items=rows, total=total)
 
 
@@ -64,7 +52,7 @@ def get_scores_csv(
     job_id: JobReference, query: Annotated[VectorChoice, Query()], service: Running
 ) -> Response:
     """Best first. A label that a spreadsheet would run as a formula has an apostrophe in front."""
-    table = service.results.listing(job_id, query.vector).table()
+    table = service.results.of(job_id).listing(query.vector).table()
     return _download(csv_chunks(table), _CSV, f"{job_id}.csv")
 
 
@@ -73,7 +61,7 @@ def get_scores_parquet(
     job_id: JobReference, query: Annotated[VectorChoice, Query()], service: Running
 ) -> Response:
     """Best first."""
-    table = service.results.listing(job_id, query.vector).table()
+    table = service.results.of(job_id).listing(query.vector).table()
     return _download(parquet_chunks(table), _BINARY, f"{job_id}.parquet")
 
 

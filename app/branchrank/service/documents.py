@@ -8,8 +8,9 @@ import sys
 from asyncio.subprocess import PIPE
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter
 
+from branchrank.analysis.what_if import Edits
 from branchrank.errors import TooLarge
 from branchrank.formats import GraphDocument, Limits, read_document
 from branchrank.service.blobs import Blobs
@@ -18,8 +19,8 @@ from branchrank.service.logs import configure_logging
 from branchrank.service.records import GraphSubmission, Problem, now
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store, new_attempt
-from branchrank.service.validation import parse_json, refusal
+from branchrank.service.store import Store
+from branchrank.validation import parse_json, validated
 
 LARGEST_READ_IN_PROCESS = 4 << 20
 _ANSWER: TypeAdapter[str | Problem] = TypeAdapter(str | Problem)
@@ -43,18 +44,19 @@ class NewGraph(GraphDocument):
     """Can stand for the id, where it means the newest ready graph of that name."""
 
 
-def store_document(body: bytes, store: Store, shelf: Shelf, limits: Limits) -> str:
+class NewEdits(Edits):
+    """Changes that make a new graph. Removals come first."""
+
+    name: Name | None = None
+    """The new graph's name. It does not take its parent's."""
+
+
+def store_document(body: bytes, shelf: Shelf, limits: Limits) -> str:
     """Returns the new graph's id."""
-    sent = parse_json(body)
-    try:
-        document = NewGraph.model_validate(sent)
-    except ValidationError as error:
-        raise refusal(error.errors(), sent) from None
+    document = validated(NewGraph, parse_json(body))
     imported = read_document(document, limits)
     graph = GraphSubmission(id=new_id("g"), created_at=now(), name=document.name, upload=None)
-    with store.accepting(graph):
-        store.commit(graph.id, shelf.save(graph.id, new_attempt(graph.id), imported))
-    store.tidy(graph.id)
+    shelf.accept(graph, imported.graph, imported.report)
     return graph.id
 
 
@@ -81,9 +83,8 @@ def _main() -> None:
     settings = Settings.model_validate_json(sys.stdin.buffer.readline())
     answer: str | Problem
     try:
-        store = Store(Blobs(settings.data_dir))
-        shelf = Shelf(store, settings)
-        answer = store_document(sys.stdin.buffer.read(), store, shelf, settings.limits)
+        shelf = Shelf(Store(Blobs(settings.data_dir)), settings)
+        answer = store_document(sys.stdin.buffer.read(), shelf, settings.limits)
     except Exception as error:
         answer = Problem.of(error)
     sys.stdout.buffer.write(_ANSWER.dump_json(answer))

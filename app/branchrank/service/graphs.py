@@ -8,10 +8,14 @@ from typing import Literal
 
 import numpy as np
 
+from branchrank.analysis.related import Related, related
+from branchrank.analysis.what_if import edited
+from branchrank.engine.query import QueryRequest
 from branchrank.errors import Conflict, InvalidInput
 from branchrank.formats import ImportOptions, ImportReport, InputFile
 from branchrank.service.documents import (
     LARGEST_READ_IN_PROCESS,
+    NewEdits,
     store_document,
     store_document_apart,
 )
@@ -30,6 +34,7 @@ from branchrank.service.records import (
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store, input_keys
+from branchrank.validation import parse_json, validated
 
 
 class Graph(Record):
@@ -45,9 +50,15 @@ class Graph(Record):
     directed: bool | None
     weighted: bool | None
     report: ImportReport | None
-    """How the input was read."""
+    """How the input was read. Null for an edited graph."""
+    parent_id: str | None
+    """The graph that this one is an edit of. It may have been deleted since."""
     progress: Progress | None
     error: Problem | None
+
+
+class QueryAnswer(Related):
+    graph_id: str
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,7 @@ class Graphs:
         """Store the `NewGraph` that `body` holds as JSON, ready for use."""
         if len(body) <= LARGEST_READ_IN_PROCESS:
             limits = self.settings.limits
-            return await to_thread(store_document, body, self.store, self.shelf, limits)
+            return await to_thread(store_document, body, self.shelf, limits)
         async with self._readers:
             return await store_document_apart(body, self.settings)
 
@@ -91,6 +102,27 @@ class Graphs:
         await to_thread(accept)
         await self.queue.add(graph.id)
         return graph.id
+
+    async def edit(self, reference: str, body: bytes) -> str:
+        """Store the graph with the `NewEdits` that `body` holds as JSON, ready for use."""
+
+        def store_edited() -> str:
+            edits, parent_id = validated(NewEdits, parse_json(body)), self.store.graph(reference).id
+            graph = edited(self.shelf.graph(parent_id), edits)
+            submission = GraphSubmission(
+                id=new_id("g"), created_at=now(), name=edits.name, upload=None, parent_id=parent_id
+            )
+            self.shelf.accept(submission, graph, None)
+            return submission.id
+
+        async with self._readers:
+            return await to_thread(store_edited)
+
+    def query(self, reference: str, request: QueryRequest) -> QueryAnswer:
+        graph_id = self.store.graph(reference).id
+        graph = self.shelf.graph(graph_id)
+        answer = related(graph, request, lambda: self.shelf.matrix(graph_id, graph))
+        return QueryAnswer(graph_id=graph_id, **dict(answer))
 
     async def get(self, reference: str, wait: float = 0) -> Graph:
         if is_id(reference, "g"):  # a name only ever means a ready graph
@@ -147,6 +179,7 @@ class Graphs:
             status="importing" if outcome is None else "ready" if facts else "failed",
             created_at=submission.created_at,
             **(dict(facts) if facts else dict.fromkeys(GraphFacts.model_fields)),
+            parent_id=submission.parent_id,
             progress=None,
             error=outcome.error if outcome else None,
         )

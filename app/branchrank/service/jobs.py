@@ -24,6 +24,7 @@ from branchrank.service.records import (
     Record,
     now,
 )
+from branchrank.service.results import Results
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store, new_attempt
 
@@ -49,6 +50,7 @@ class Job(Record):
 class Jobs:
     store: Store
     shelf: Shelf
+    results: Results
     queue: Queue
     live: Live
 
@@ -112,7 +114,7 @@ class Jobs:
     def _accept(self, request: JobRequest) -> str:
         request = request.resolved(lambda reference: self.store.graph(reference).id)
         load = self.shelf.graph
-        engine.check(load(request.graph_id), request, **request.inputs(load))
+        engine.check(load(request.graph_id), request, **request.inputs(load, self.results.of))
         job = JobSubmission(id=new_id("j"), created_at=now(), request=request)
         with self.store.accepting(job):
             self.store.graph(request.graph_id)  # from here on, deleting the graph finds this job

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Discriminator
 
-from branchrank.engine import Summary
+from branchrank.analysis.result import Result
 from branchrank.engine.requests import (
     DiffusionRequest,
     ForestRequest,
@@ -15,6 +15,9 @@ from branchrank.engine.requests import (
     StationaryRequest,
 )
 from branchrank.graph.graph import Graph
+
+GraphOf = Callable[[str], Graph]
+ResultOf = Callable[[str], Result | None]
 
 
 class OnGraph(Model):
@@ -27,33 +30,42 @@ class OnGraph(Model):
         ids = {field: id_of(name) for field, name in graphs.items() if name is not None}
         return self.model_copy(update=ids)
 
-    def inputs(self, load_graph: Callable[[str], Graph]) -> dict[str, Any]:
+    def inputs(self, graph_of: GraphOf, result_of: ResultOf) -> dict[str, Any]:
         """Further keyword arguments for the engine."""
         return {}
 
-    def proving_gap(self, summary: Summary, vector: str) -> float | None:
-        """Two scores of `vector` that differ by more than this are in their true order."""
-        return summary.error_bound
+    def matrix_direction(self) -> bool | None:
+        """The `reverse` of the transition matrix that the job reads, if it reads one."""
+        return False
 
 
 class PageRankJob(PageRankRequest, OnGraph):
     """PageRank, personalized or not."""
 
+    warm_start: str | None = None
+    """The id of a finished job to start from, on any graph: its scores are matched by label."""
+
+    def inputs(self, graph_of: GraphOf, result_of: ResultOf) -> dict[str, Any]:
+        earlier = result_of(self.warm_start) if self.warm_start is not None else None
+        return {"warm_start": earlier.warm_start} if earlier else {}
+
+    def matrix_direction(self) -> bool | None:
+        return self.reverse
+
 
 class DiffusionJob(DiffusionRequest, OnGraph):
     """Mass that spreads along the links, with no restart."""
 
-    def proving_gap(self, summary: Summary, vector: str) -> float | None:
-        # With fixed values the bound is on each node, so two can err towards each other.
-        return summary.error_bound and summary.error_bound * (2 if self.fixed else 1)
+    def matrix_direction(self) -> bool | None:
+        settles = self.steps is None and self.time is None
+        return None if self.fixed or (settles and self.schedule.type == "adaptive") else False
 
 
 class StationaryJob(StationaryRequest, OnGraph):
     """The long run of a Markov chain."""
 
-    def proving_gap(self, summary: Summary, vector: str) -> float | None:
-        is_visits = vector == "expected_visits"
-        return summary.expected_steps_error_bound if is_visits else summary.error_bound
+    def matrix_direction(self) -> bool | None:
+        return None if self.schedule.type == "adaptive" else False
 
 
 class ForestJob(ForestRequest, OnGraph):
@@ -62,12 +74,15 @@ class ForestJob(ForestRequest, OnGraph):
     mutation_graph_id: str | None = None
     """A graph with the same nodes, along which offspring move. By default, `graph_id`."""
 
-    def inputs(self, load_graph: Callable[[str], Graph]) -> dict[str, Any]:
-        return {"mutation": load_graph(self.mutation_graph_id)} if self.mutation_graph_id else {}
+    def inputs(self, graph_of: GraphOf, result_of: ResultOf) -> dict[str, Any]:
+        return {"mutation": graph_of(self.mutation_graph_id)} if self.mutation_graph_id else {}
 
 
 class SimulationJob(SimulationRequest, OnGraph):
     """The branching forest itself, sampled."""
+
+    def matrix_direction(self) -> bool | None:
+        return None
 
 
 def _pagerank_by_default(request: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from branchrank.analysis.listing import ScoreRow
+from branchrank.analysis.rows import ScoreRow
 from branchrank.engine import Summary
 from branchrank.errors import BranchrankError, InvalidInput, TooLarge, Unavailable
 from branchrank.formats import ImportOptions, ImportReport
@@ -88,8 +88,8 @@ class JobResult(Summary):
     top: list[ScoreRow]
     """The best ten of the first vector."""
     seconds: Seconds
-    matrix_source: MatrixSource
-    """Where the worker found the transition matrix."""
+    matrix_source: MatrixSource | None
+    """Where the worker found the transition matrix. Null if the job needs only the links."""
 
 
 class GraphFacts(Record):
@@ -97,7 +97,7 @@ class GraphFacts(Record):
     edges: int
     directed: bool
     weighted: bool
-    report: ImportReport
+    report: ImportReport | None
 
 
 class Upload(Record):
@@ -113,6 +113,7 @@ class GraphSubmission(Record):
     created_at: datetime
     name: str | None
     upload: Upload | None
+    parent_id: str | None = None
 
 
 class JobSubmission(Record):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from branchrank.analysis.listing import Listing
-from branchrank.errors import Conflict, NotFound, name_some
-from branchrank.service.bundles import Bundle, checked_path, read_array
+from branchrank.analysis.result import Result
+from branchrank.errors import Conflict
+from branchrank.service.bundles import Bundle, checked_path, read_array, read_tables
 from branchrank.service.records import JobResult
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
@@ -16,27 +16,21 @@ class Results:
     store: Store
     shelf: Shelf
 
-    def listing(self, job_id: str, vector: str | None) -> Listing:
-        """The ranking by one of the job's vectors, by default the first."""
-        request = self.store.job(job_id).request
-        result, files = self._finished(job_id)
-        name = result.vectors[0] if vector is None else vector
-        if name not in result.vectors:
-            raise NotFound(
-                "vector_not_found",
-                f"The job has no vector {name!r}. It has {name_some(result.vectors)}.",
-            )
+    def of(self, job_id: str) -> Result:
+        def load() -> tuple[Result, int]:
+            request, blobs = self.store.job(job_id).request, self.store.blobs
+            summary, files = self._finished(job_id)
+            vectors, tables = read_array(blobs, files, "vectors"), read_tables(blobs, files)
+            graph = self.shelf.graph(request.graph_id)
+            result = Result(graph, request, summary, summary.vectors, vectors, tables)
+            return result, 2 * vectors.nbytes  # as much again for their orders
 
-        def load() -> tuple[Listing, int]:
-            scores = read_array(self.store.blobs, files, "vectors")[result.vectors.index(name)]
-            labels = self.shelf.graph(request.graph_id).labels
-            return Listing(labels, scores, request.proving_gap(result, name)), 2 * scores.nbytes
-
-        return self.shelf.recent.get((job_id, name), load)
+        self.store.require_job(job_id)
+        return self.shelf.recent.get((job_id, "result"), load)
 
     def vectors_file(self, job_id: str) -> Path:
-        _, files = self._finished(self.store.job(job_id).id)
-        return checked_path(self.store.blobs, files, "vectors.npy")
+        self.store.require_job(job_id)
+        return checked_path(self.store.blobs, self._finished(job_id)[1], "vectors.npy")
 
     def _finished(self, job_id: str) -> tuple[JobResult, Bundle]:
         outcome = self.store.outcome(job_id)

@@ -52,8 +52,9 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             await stack.enter_async_context(Pool(settings, store, live).serving(queue))
         elif settings.embedded:
             log.warning("With no job processes and no Redis URL, imports and jobs will only wait")
-        graphs, jobs = Graphs(settings, store, shelf, queue, live), Jobs(store, shelf, queue, live)
-        yield Service(settings, store, live, graphs, jobs, Results(store, shelf))
+        graphs, results = Graphs(settings, store, shelf, queue, live), Results(store, shelf)
+        jobs = Jobs(store, shelf, results, queue, live)
+        yield Service(settings, store, live, graphs, jobs, results)
 
 
 async def work_until_signalled(settings: Settings) -> None:

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 import polars as pl
 from cachetools import LRUCache
 
+from branchrank.engine.transitions import per_graph
 from branchrank.errors import Conflict
-from branchrank.formats import Imported
+from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
 from branchrank.graph.layout import LAYOUT_VERSION, Layout
@@ -23,9 +24,9 @@ from branchrank.service.bundles import (
     write_bundle,
 )
 from branchrank.service.matrix_cache import MatrixCache
-from branchrank.service.records import GraphFacts, MatrixSource, Outcome
+from branchrank.service.records import GraphFacts, GraphSubmission, MatrixSource, Outcome
 from branchrank.service.settings import Settings
-from branchrank.service.store import Store, files_folder
+from branchrank.service.store import Store, files_folder, new_attempt
 
 _Item = TypeVar("_Item")
 _MOST_ITEMS = 64
@@ -71,30 +72,55 @@ class Shelf:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._blobs = store, store.blobs
         self.recent = Recent(settings.memory_cache_bytes)
+        self._background = ThreadPoolExecutor(1, thread_name_prefix="branchrank-matrix")
         self._cache = (
             None  # the files are local, and nobody else could read the cache
             if settings.embedded
             else MatrixCache(settings.redis_url, store.namespace, settings.redis_cache_bytes)
         )
 
-    def save(self, graph_id: str, folder: str, imported: Imported) -> Outcome:
-        """Write a new graph and its forward matrix, and return the outcome that names them."""
-        graph = imported.graph
-        with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
-            files = beside.submit(write_bundle, self._blobs, folder, _contents(graph))
-            self._publish(graph_id, False, graph.layout())
+    def accept(
+        self, submission: GraphSubmission, graph: Graph, report: ImportReport | None
+    ) -> None:
+        """Store a graph that is already read, so that it is ready at once."""
+        store, graph_id = self._store, submission.id
+        with store.accepting(submission):
+            store.commit(graph_id, self.save(graph_id, new_attempt(graph_id), graph, report))
+        store.tidy(graph_id)
+
+    def save(
+        self, graph_id: str, folder: str, graph: Graph, report: ImportReport | None
+    ) -> Outcome:
+        """Write a new graph and its forward matrix, and return the outcome that names them.
+
+        An edit has no report. Someone is waiting for it, so its matrix is left to the background.
+        """
+        if report is None:
+            self._background.submit(self._publish_later, graph_id, graph)
+            files = write_bundle(self._blobs, folder, _contents(graph))
+        else:
+            with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
+                writing = beside.submit(write_bundle, self._blobs, folder, _contents(graph))
+                self._publish(graph_id, False, graph.layout())
+            files = writing.result()
         self.recent.get((graph_id, "graph"), lambda: (graph, _weigh(graph)))
         facts = GraphFacts(
             nodes=graph.node_count,
             edges=graph.edge_count,
             directed=graph.directed,
             weighted=graph.weights is not None,
-            report=imported.report,
+            report=report,
         )
-        return Outcome(status="ready", files=files.result(), graph=facts)
+        return Outcome(status="ready", files=files, graph=facts)
 
     def graph(self, graph_id: str) -> Graph:
         return self.recent.get((graph_id, "graph"), lambda: self._read_graph(graph_id))
+
+    def matrix(self, graph_id: str, graph: Graph) -> Layout:
+        """The forward layout, for any number of threads at once."""
+        with _lock_of(graph):
+            self.load_matrix(graph_id, graph, False)
+        return graph.layout()
 
     def load_matrix(self, graph_id: str, graph: Graph, reverse: bool) -> MatrixSource:
         """Give `graph` its layout from the nearest place that has one, and say which that was."""
@@ -152,6 +178,15 @@ class Shelf:
                 return read_arrays(self._blobs, Bundle.model_validate_json(manifest))
         return None
 
+    def _publish_later(self, graph_id: str, graph: Graph) -> None:
+        """If this fails, whoever needs the matrix next builds it."""
+        with _lock_of(graph):
+            layout = graph.layout()
+        self._publish(graph_id, False, layout)
+        if not self._store.is_wanted(graph_id):  # deleted in the meantime
+            self._store.tidy(graph_id)
+            self.uncache(graph_id)
+
     def _publish(self, graph_id: str, reverse: bool, layout: Layout) -> None:
         # Checked when read and rebuilt when wrong, so these files need no sync.
         folder, arrays = _layout_folder(graph_id, reverse), layout.arrays()
@@ -160,6 +195,11 @@ class Shelf:
         self._blobs.put(f"{folder}/manifest.json", manifest.encode(), durable=False)
         if self._cache:
             self._cache.put(_cache_name(graph_id, reverse), arrays)
+
+
+@per_graph
+def _lock_of(graph: Graph) -> threading.Lock:
+    return threading.Lock()
 
 
 def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:

@@ -52,8 +52,13 @@ class Store:
     def job(self, job_id: str) -> JobSubmission:
         found = self.submission(job_id) if is_id(job_id, "j") else None
         if not isinstance(found, JobSubmission):
-            raise NotFound("job_not_found", f"There is no job {job_id!r}. GET /v1/jobs lists them.")
+            raise _no_job(job_id)
         return found
+
+    def require_job(self, job_id: str) -> None:
+        """Raise as `job` does, without reading a request that may hold many seeds."""
+        if not (is_id(job_id, "j") and self.exists(job_id)):
+            raise _no_job(job_id)
 
     def graph(self, reference: str) -> GraphSubmission:
         """The graph with this id, or the newest ready one with this name."""
@@ -74,6 +79,10 @@ class Store:
 
     def exists(self, work_id: str) -> bool:
         return self.blobs.exists(_submission_key(work_id))
+
+    def is_wanted(self, work_id: str) -> bool:
+        """Whether the work is being accepted, or was accepted and has not been deleted."""
+        return self.blobs.exists(_pending_key(work_id)) or self.exists(work_id)
 
     def is_open(self, work_id: str) -> bool:
         """Whether the work was accepted, and has neither ended nor been deleted."""
@@ -199,6 +208,10 @@ def input_keys(graph_id: str, upload: Upload) -> list[tuple[str, str]]:
 
 def new_attempt(work_id: str) -> str:
     return f"{_attempts(work_id)}/{new_id('a')}"
+
+
+def _no_job(job_id: str) -> NotFound:
+    return NotFound("job_not_found", f"There is no job {job_id!r}. GET /v1/jobs lists them.")
 
 
 def _input_folder(graph_id: str) -> str:

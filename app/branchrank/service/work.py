@@ -2,9 +2,11 @@
 
 import threading
 import time
+from functools import partial
 
 from branchrank import engine
-from branchrank.analysis.listing import Listing
+from branchrank.analysis.result import Result
+from branchrank.errors import NotFound
 from branchrank.formats import InputFile, Limits, read_files
 from branchrank.service import traces
 from branchrank.service.bundles import write_bundle
@@ -17,6 +19,7 @@ from branchrank.service.records import (
     Upload,
     now,
 )
+from branchrank.service.results import Results
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store, input_keys
 
@@ -83,7 +86,7 @@ def _import(
             files, upload.options, nodes=nodes, limits=limits, progress=advance, scratch=scratch
         )
         attempt.advance(Progress(phase="storing"))
-        return shelf.save(attempt.work_id, attempt.folder, imported)
+        return shelf.save(attempt.work_id, attempt.folder, imported.graph, imported.report)
 
 
 def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> Outcome:
@@ -93,8 +96,9 @@ def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> 
     attempt.advance(Progress(phase="loading"))
     started = time.perf_counter()
     graph = shelf.graph(request.graph_id)
-    source = shelf.load_matrix(request.graph_id, graph, getattr(request, "reverse", False))
-    inputs = request.inputs(shelf.graph)
+    reverse = request.matrix_direction()
+    source = None if reverse is None else shelf.load_matrix(request.graph_id, graph, reverse)
+    inputs = request.inputs(shelf.graph, partial(_result_if_kept, Results(store, shelf)))
     loading = time.perf_counter() - started
 
     attempt.advance(Progress(phase="solving"))
@@ -104,8 +108,7 @@ def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> 
     started = time.perf_counter()
     arrays = {"vectors": solution.vectors, "trace": traces.pack(solution.trace)}
     files = write_bundle(store.blobs, attempt.folder, {**solution.tables, **arrays})
-    gap = request.proving_gap(solution.summary, solution.names[0])
-    top = Listing(graph.labels, solution.vectors[0], gap).top(TOP)
+    top = Result.of(graph, request, solution).listing().top(TOP)
     storing = time.perf_counter() - started
 
     result = JobResult(
@@ -117,3 +120,11 @@ def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> 
     )
     status = "succeeded" if solution.converged else "unconverged"
     return Outcome(status=status, files=files, result=result)
+
+
+def _result_if_kept(results: Results, job_id: str) -> Result | None:
+    """A warm start only saves work, so a job outlives the deletion of the one that it names."""
+    try:
+        return results.of(job_id)
+    except NotFound:
+        return None

@@ -1,12 +1,14 @@
 """Parsing and validation faults, as one message that names the fields."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from branchrank.errors import NAMES_SHOWN, InvalidInput
 
+_Model = TypeVar("_Model", bound=BaseModel)
 _MOST_FAULTS_READ = 200
 _PLAINER = {
     "extra_forbidden": "there is no such field",
@@ -22,6 +24,13 @@ def parse_json(body: bytes) -> Any:
         return from_json(body.removeprefix("\ufeff".encode()))
     except ValueError as error:
         raise InvalidInput("malformed_json", f"The body is not valid JSON: {error}.") from None
+
+
+def validated(model: type[_Model], sent: Any) -> _Model:
+    try:
+        return model.model_validate(sent)
+    except ValidationError as error:
+        raise refusal(error.errors(), sent) from None
 
 
 def refusal(faults: Sequence[Mapping[str, Any]], sent: Any) -> InvalidInput:

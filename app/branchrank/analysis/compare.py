@@ -1,0 +1,103 @@
+"""Two rankings side by side, matched by label."""
+
+import numpy as np
+
+from branchrank.analysis.listing import Listing
+from branchrank.analysis.ordering import highest
+from branchrank.analysis.rows import Answer
+from branchrank.arrays import Floats, Ints
+from branchrank.errors import InvalidInput, name_some
+
+OVERLAP = 100
+
+
+class Move(Answer):
+    node: str
+    change: float
+    """`score_after` less `score_before`."""
+    certain: bool
+    """The change exceeds both error bounds together, so its direction is proven."""
+    score_before: float
+    score_after: float
+    rank_before: int | None
+    """Null, with a score of 0, where the graph lacks the node."""
+    rank_after: int | None
+
+
+class Comparison(Answer):
+    risers: list[Move]
+    fallers: list[Move]
+    l1_distance: float
+    error_bound: float | None
+    """On `l1_distance`: the sum of both rankings' bounds."""
+    top_overlap: int
+    """How many nodes are in the top 100 of both."""
+    shared_nodes: int
+    added_nodes: int
+    removed_nodes: int
+
+
+def compare(before: Listing, after: Listing, top: int = 20) -> Comparison:
+    old, new = _matched(before, after)
+    old_scores, new_scores = _scores(before, old), _scores(after, new)
+    changes = new_scores - old_scores
+    bounds = before.error_bound, after.error_bound
+    bound = None if bounds[0] is None or bounds[1] is None else bounds[0] + bounds[1]
+
+    def moves(gains: Floats) -> list[Move]:
+        rows = highest(gains, min(top, int(np.count_nonzero(gains > 0))))
+        labels = before.graph.labels.text(np.maximum(old[rows], 0)).scatter(
+            np.flatnonzero(new[rows] >= 0), after.graph.labels.text(new[rows][new[rows] >= 0])
+        )
+        return [
+            Move(
+                node=label,
+                change=changes[row],
+                certain=bound is not None and float(gains[row]) > bound,
+                score_before=old_scores[row],
+                score_after=new_scores[row],
+                rank_before=_rank(before, old[row]),
+                rank_after=_rank(after, new[row]),
+            )
+            for row, label in zip(rows, labels, strict=True)
+        ]
+
+    leaders = [highest(listing.scores, OVERLAP) for listing in (before, after)]
+    added, removed = len(old) - len(before.scores), len(new) - len(after.scores)
+    return Comparison(
+        risers=moves(changes),
+        fallers=moves(-changes),
+        l1_distance=np.abs(changes).sum(),
+        error_bound=bound,
+        top_overlap=len(np.intersect1d(leaders[0], old[leaders[1]])),
+        shared_nodes=len(old) - added - removed,
+        added_nodes=added,
+        removed_nodes=removed,
+    )
+
+
+def _matched(before: Listing, after: Listing) -> tuple[Ints, Ints]:
+    """Each label's node in either graph, or -1. The later graph's nodes come first, in order."""
+    earlier, later = before.graph.labels, after.graph.labels
+    new = np.arange(len(later))
+    old = new if earlier.same_as(later) else earlier.find(later.values)
+    if old.max() < 0:
+        samples = (each.text(np.arange(min(len(each), 3))) for each in (earlier, later))
+        first, second = (name_some(sample.to_list()) for sample in samples)
+        raise InvalidInput(
+            "no_shared_nodes",
+            f"The two graphs share no label, so nothing can be compared. The first has labels such "
+            f"as {first}, and the second {second}.",
+        )
+    is_removed = np.ones(len(earlier), dtype=np.bool_)
+    is_removed[old[old >= 0]] = False
+    removed = np.flatnonzero(is_removed)
+    return np.append(old, removed), np.append(new, np.full(len(removed), -1))
+
+
+def _scores(listing: Listing, nodes: Ints) -> Floats:
+    return np.where(nodes >= 0, listing.scores[nodes], 0)
+
+
+def _rank(listing: Listing, node: int) -> int | None:
+    return int(listing.places[node]) + 1 if node >= 0 else None

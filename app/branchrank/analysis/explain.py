@@ -1,0 +1,113 @@
+"""Where a PageRank score comes from: one generation, read backwards.
+
+score = damping · Σ (source's score · the link's chance) + the immigrants
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from branchrank.analysis.nodes import find_all
+from branchrank.analysis.ordering import highest
+from branchrank.analysis.rows import Answer
+from branchrank.arrays import Floats
+from branchrank.engine.requests import PageRankRequest
+from branchrank.engine.seeds import Seeds, Shares
+from branchrank.engine.transitions import transitions_of
+from branchrank.graph import Graph
+
+
+class InLink(Answer):
+    node: str
+    """The link's source."""
+    score: float
+    """The source's own score."""
+    probability: float
+    """The link's part of the source's out-weight."""
+    share: float
+    """What it brings: damping · score · probability."""
+
+
+class Explanation(Answer):
+    """`score` is the shares of `items`, plus `other_links`, `immigrants` and `residual`."""
+
+    node: str
+    score: float
+    items: list[InLink]
+    """The largest share first. Under `reverse` these are the node's out-links."""
+    total: int
+    """The number of in-links."""
+    other_links: float
+    """The shares of the in-links that are not on this page."""
+    immigrants: float
+    """What arrives by no link: `from_restart`, `from_dangling` and `from_lost` together."""
+    from_restart: float
+    from_dangling: float
+    """From nodes without out-links."""
+    from_lost: float
+    """From a crawl's nofollow and outbound links, whose share restarts."""
+    residual: float
+    """What the iteration left unsettled here: at most twice the job's error bound."""
+
+
+class Flow:
+    """How the mass of one PageRank vector moves in a generation."""
+
+    def __init__(self, graph: Graph, request: PageRankRequest, index: int, scores: Floats) -> None:
+        """`index` is the vector's place in the batch."""
+        self.graph, self.scores = graph, scores
+        self.transitions = transitions_of(graph, request.reverse)
+        self.reverse = request.reverse and graph.directed
+        item = request.batch[index] if request.batch else None
+        self.damping = request.damping_of(item) if item else request.damping
+        seeds, own = Seeds(graph, request), item.personalization if item else None
+        self._restart = seeds.shares(own or request.personalization, "personalization")
+        self._dangling = self._restart if request.dangling == "personalization" else None
+        if not isinstance(request.dangling, str):
+            self._dangling = seeds.shares(request.dangling, "dangling")
+
+    def explain(self, label: str, offset: int = 0, limit: int = 100) -> Explanation:
+        node = int(find_all(self.graph, [label])[0])
+        incoming = self.transitions.incoming
+        row = slice(*incoming.offsets[node : node + 2])
+        sources = incoming.targets[row]
+        weights = 1 if incoming.weights is None else incoming.weights[row]
+        chances, scores = weights / self.transitions.totals[sources], self.scores[sources]
+        shares = self.damping * scores * chances
+        shown = highest(shares, min(offset + limit, len(shares)))[min(offset, len(shares)) :]
+        columns = (column[shown].tolist() for column in (scores, chances, shares))
+        items = [
+            InLink(node=source, score=score, probability=chance, share=share)
+            for source, score, chance, share in zip(
+                self.graph.labels.text(sources[shown]), *columns, strict=True
+            )
+        ]
+        linked, shares[shown] = shares.sum(), 0
+        dangling, lost = self._stranded
+        from_restart = (1 - self.damping) * self._share(self._restart, node)
+        from_dangling = self.damping * dangling * self._share(self._dangling, node)
+        from_lost = self.damping * lost * self._share(self._restart, node)
+        immigrants = from_restart + from_dangling + from_lost
+        return Explanation(
+            node=self.graph.labels.text([node])[0],
+            score=self.scores[node],
+            items=items,
+            total=len(sources),
+            other_links=shares.sum(),
+            immigrants=immigrants,
+            from_restart=from_restart,
+            from_dangling=from_dangling,
+            from_lost=from_lost,
+            residual=self.scores[node] - linked - immigrants,
+        )
+
+    @cached_property
+    def _stranded(self) -> tuple[float, float]:
+        """The mass on dangling nodes, and the mass on lost links."""
+        dangling = self.scores[self.transitions.totals == 0].sum()
+        return float(dangling), float((self.scores * self.transitions.lost_shares()).sum())
+
+    def _share(self, shares: Shares, node: int) -> float:
+        if shares is None:
+            return 1 / self.graph.node_count
+        return float(shares.values[slice(*np.searchsorted(shares.nodes, [node, node + 1]))].sum())

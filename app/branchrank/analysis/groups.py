@@ -1,0 +1,92 @@
+"""Totals by host, registered domain or folder, read from the labels."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from branchrank.analysis.listing import Listing, Page
+from branchrank.analysis.ordering import highest
+from branchrank.analysis.rows import Answer
+from branchrank.arrays import Ints, Nodes
+from branchrank.engine.requests import Model
+from branchrank.engine.transitions import per_graph
+from branchrank.graph import Graph
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+_SCHEME = r"(?:[a-zA-Z][a-zA-Z0-9+.\-]*:)?//"
+_ADDRESS = r"^(?:\[.*|[0-9.]+)$"
+# Reserved for examples and private networks, and so in no public list.
+_RESERVED = {"example", "test", "invalid", "localhost", "local", "internal"}
+
+
+class Grouping(Model):
+    by: Literal["host", "domain", "folder"] = "host"
+    """A `domain` is the registered one: `www.bbc.co.uk` belongs to `bbc.co.uk`."""
+    depth: Annotated[int, Field(ge=1, le=10)] = 1
+    """For `folder`: how many levels of the path to tell apart."""
+
+
+class Group(Answer):
+    group: str | None
+    """Null for the labels that name no host."""
+    score: float
+    """The total of its nodes' scores."""
+    nodes: int
+
+
+def groups(listing: Listing, grouping: Grouping, offset: int = 0, limit: int = 100) -> Page[Group]:
+    """The highest total first."""
+    depth = grouping.depth if grouping.by == "folder" else 0
+    names, sizes, group_of = _membership(listing.graph, grouping.by, depth)
+    totals = np.bincount(group_of, listing.scores).astype(np.float64, copy=False)
+    shown = highest(totals, min(offset + limit, len(names)))[min(offset, len(names)) :]
+    rows = zip(names.gather(shown), totals[shown].tolist(), sizes[shown].tolist(), strict=True)
+    page = [Group(group=name, score=total, nodes=size) for name, total, size in rows]
+    return Page(page, len(names))
+
+
+@per_graph
+def _membership(graph: Graph, by: str, depth: int) -> tuple[pl.Series, Ints, Nodes]:
+    """The groups' names in order, their sizes, and each node's group."""
+    keys, paths = _hosts_and_paths(graph.labels.text())
+    if by == "domain":
+        hosts = keys.drop_nulls().unique()
+        named = hosts.filter(~hosts.str.contains(_ADDRESS))
+        domains = [_suffixes().privatesuffix(host) or host for host in named]
+        keys = keys.replace(named, pl.Series(domains, dtype=pl.String))
+    elif by == "folder":
+        folders = paths.str.extract(rf"^/?((?:[^/?#]+/){{0,{depth}}})")
+        keys = keys.fill_null("") + "/" + folders
+    names = keys.unique().sort(nulls_last=True)
+    numbers = np.arange(len(names), dtype=np.uint32)
+    group_of = keys.replace_strict(names, numbers).to_numpy()
+    return names, np.bincount(group_of), group_of
+
+
+def _hosts_and_paths(labels: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Without a scheme, a host has to end in a real suffix: `index.html` is a path."""
+    parts = labels.str.extract_groups(
+        rf"(?s)^(?<scheme>{_SCHEME})?(?:[^/?#]*@)?(?<host>\[[^\]/]*\]|[^/:?#]*)[^/?#]*(?<path>.*)"
+    ).struct.unnest()
+    hosts = parts["host"].str.to_lowercase().str.strip_suffix(".")
+    endings = hosts.str.extract(r"^[^\s]+\.([^.]+)$")
+    real = [
+        ending
+        for ending in endings.drop_nulls().unique()
+        if ending in _RESERVED or _suffixes().publicsuffix(f"a.{ending}", accept_unknown=False)
+    ]
+    is_url = parts["scheme"].is_not_null() | endings.is_in(real).fill_null(False)
+    return hosts.set(~is_url | (hosts == ""), None), parts["path"].zip_with(is_url, labels)
+
+
+@cache
+def _suffixes() -> "PublicSuffixList":
+    """The list that comes with the library. Nothing is fetched."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()

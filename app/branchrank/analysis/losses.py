@@ -1,0 +1,68 @@
+"""How much rank a crawled site loses, and where."""
+
+import numpy as np
+
+from branchrank.analysis.explain import Flow
+from branchrank.analysis.nodes import status_codes
+from branchrank.analysis.ordering import highest
+from branchrank.analysis.rows import Answer
+from branchrank.arrays import Floats
+
+
+class Leak(Answer):
+    node: str
+    rank_lost: float
+
+
+class Loss(Answer):
+    rank_lost: float
+    """As a share of all rank."""
+    pages: int
+    items: list[Leak]
+    """The pages that account for the most."""
+
+
+class Losses(Answer):
+    """Each is rank that links carry in one generation. All are 0 for a graph that is no crawl."""
+
+    error_pages: Loss
+    """Carried to pages with a status of 400 or above, or 0 for no response. Lists those pages."""
+    nofollow: Loss
+    """Sent to the restart by nofollow links. Lists the pages that have them."""
+    outbound: Loss
+    """Sent to the restart by links to other sites. Lists the pages that have them."""
+
+
+def losses(flow: Flow, top: int) -> Losses:
+    def loss(amounts: Floats) -> Loss:
+        pages = int(np.count_nonzero(amounts))
+        worst = highest(amounts, min(top, pages))
+        rows = zip(flow.graph.labels.text(worst), amounts[worst].tolist(), strict=True)
+        items = [Leak(node=node, rank_lost=amount) for node, amount in rows]
+        return Loss(rank_lost=amounts.sum(), pages=pages, items=items)
+
+    return Losses(
+        error_pages=loss(_to_error_pages(flow)),
+        nofollow=loss(_to_the_restart(flow, "nofollow")),
+        outbound=loss(_to_the_restart(flow, "outbound")),
+    )
+
+
+def _to_the_restart(flow: Flow, reason: str) -> Floats:
+    graph = flow.graph
+    if flow.reverse or graph.lost_weight is None or reason not in graph.lost:
+        return np.zeros(graph.node_count)
+    part = graph.lost[reason] / np.where(graph.lost_weight > 0, graph.lost_weight, 1)
+    return flow.damping * flow.scores * flow.transitions.lost_shares() * part
+
+
+def _to_error_pages(flow: Flow) -> Floats:
+    count, (offsets, targets, weights) = flow.graph.node_count, flow.transitions.links
+    if (codes := status_codes(flow.graph)) is None:
+        return np.zeros(count)
+    is_error = ((codes >= 400) | (codes == 0)).fill_null(False).to_numpy()
+    links = np.flatnonzero(is_error[targets])
+    sources = np.searchsorted(offsets, links, side="right") - 1
+    chances = (1 if weights is None else weights[links]) / flow.transitions.totals[sources]
+    carried = flow.damping * flow.scores[sources] * chances
+    return np.bincount(targets[links], carried, count).astype(np.float64)

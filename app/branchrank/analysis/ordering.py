@@ -1,0 +1,47 @@
+"""Sorting and selecting scores: best first, and equal ones in the order of their indices."""
+
+import numpy as np
+
+from branchrank.arrays import Floats, Ints, Nodes
+
+_FEW = 4000
+_SAMPLE_STRIDE = 64
+
+
+def descending(scores: Floats) -> Nodes:
+    """Indices by falling score, and equal scores by index, which is label order."""
+    if len(scores) <= _FEW:
+        return np.argsort(-scores, kind="stable").astype(np.uint32)
+    # NumPy's unstable sort is several times as fast, so sort with it twice: by score, and then
+    # by the pair (group of equal scores, index).
+    order = np.argsort(-scores)
+    ordered = scores[order]
+    keys = np.zeros(len(scores), dtype=np.uint64)
+    np.cumsum(ordered[1:] != ordered[:-1], out=keys[1:])
+    keys <<= np.uint64(32)
+    keys |= order.view(np.uint64)
+    keys.sort()
+    return keys.astype(np.uint32)
+
+
+def highest(scores: Floats, count: int) -> Nodes:
+    """The first `count` of `descending(scores)`, in linear time."""
+    if not count:
+        return np.zeros(0, dtype=np.uint32)
+    sample = scores[::_SAMPLE_STRIDE]
+    if len(sample) <= count:
+        return descending(scores)[:count]
+    floor = np.sort(sample)[-count]  # at least `count` scores reach it
+    above = np.flatnonzero(scores > floor)
+    best = above[descending(scores[above])[:count]]
+    if len(best) < count:
+        best = np.concatenate([best, np.flatnonzero(scores == floor)[: count - len(best)]])
+    return best.astype(np.uint32)
+
+
+def sorted_slice(values: Nodes, start: int, stop: int) -> Ints:
+    """`sorted(values)[start:stop]` by selection, which reorders `values`."""
+    if start < stop:
+        values.partition(stop - 1)
+        values[:stop].partition(start)
+    return np.sort(values[start:stop]).astype(np.int64)

@@ -1,0 +1,63 @@
+"""The nodes nearest to some seeds, as rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from branchrank.analysis.nodes import prefix_runs
+from branchrank.analysis.ordering import descending, highest
+from branchrank.analysis.rows import Answer, ScoreRow, are_certain, score_rows, score_table
+from branchrank.arrays import Ints
+from branchrank.engine.query import Method, Proximity, QueryRequest, query
+from branchrank.graph import Graph, Layout
+
+
+class Related(Answer):
+    items: list[ScoreRow]
+    """Best first. Nodes that score 0 are left out."""
+    error_bound: float
+    """The L1 distance of all scores from the exact ones is proven to be no larger."""
+    method: Method
+    """Local `push`, or the whole-graph `solver` when the answer is not local."""
+    ignored_seeds: list[str]
+
+
+def related(
+    graph: Graph, request: QueryRequest, layout: Callable[[], Layout] | None = None
+) -> Related:
+    """`layout` is as for `query`. The rest costs no more than the nodes that were reached."""
+    found = query(graph, request, layout)
+    eligible = _eligible(graph, request, found)
+    chosen = eligible[highest(found.scores.values[eligible], min(request.top, len(eligible)))]
+    return Related(
+        items=_rows(graph, found, chosen) if len(chosen) else [],
+        error_bound=found.error_bound,
+        method=found.method,
+        ignored_seeds=found.ignored_seeds,
+    )
+
+
+def _eligible(graph: Graph, request: QueryRequest, found: Proximity) -> Ints:
+    """Indices into the scores."""
+    nodes = found.scores.nodes
+    is_eligible = np.full(len(nodes), not request.prefix)
+    for run in prefix_runs(graph.labels, request.prefix) if request.prefix else ():
+        is_eligible[slice(*np.searchsorted(nodes, run))] = True
+    if request.exclude_seeds:
+        nearest = np.searchsorted(nodes[:-1], found.seeds.nodes)
+        is_eligible[nearest[nodes[nearest] == found.seeds.nodes]] = False
+    return np.flatnonzero(is_eligible)
+
+
+def _rows(graph: Graph, found: Proximity, chosen: Ints) -> list[ScoreRow]:
+    """A rank is the place among all nodes, so those above the last chosen one are sorted."""
+    nodes, scores = found.scores
+    is_ahead = scores >= scores[chosen[-1]]
+    ahead = np.flatnonzero(is_ahead)
+    ahead = ahead[descending(scores[ahead])]
+    places = np.flatnonzero(np.isin(ahead, chosen))
+    unlisted = 0 if len(nodes) < graph.node_count else -np.inf
+    ladder = np.concatenate([[np.inf], scores[ahead], [scores[~is_ahead].max(initial=unlisted)]])
+    above, own, below = ladder[places + np.c_[0:3]]
+    table = score_table(graph, nodes[chosen], own, places, ladder[1])
+    return score_rows(table, are_certain(above, own, below, found.error_bound))

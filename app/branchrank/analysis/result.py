@@ -1,0 +1,92 @@
+"""A solved request, and the questions that it can answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import polars as pl
+
+from branchrank.analysis.classes import ClosedClasses
+from branchrank.analysis.explain import Flow
+from branchrank.analysis.listing import Listing
+from branchrank.arrays import Floats
+from branchrank.engine import Solution, Summary, WarmStart
+from branchrank.engine.requests import DiffusionRequest, PageRankRequest, Request
+from branchrank.errors import Conflict, NotFound, name_some
+from branchrank.graph import Graph
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """`vector` is one of `names`, and the first by default. What is worked out is kept."""
+
+    graph: Graph
+    request: Request
+    summary: Summary
+    names: Sequence[str]
+    vectors: Floats
+    tables: Mapping[str, pl.DataFrame]
+    _listings: dict[int, Listing] = field(default_factory=dict, init=False, repr=False)
+    _flows: dict[int, Flow] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, graph: Graph, request: Request, solution: Solution) -> Self:
+        return cls(
+            graph, request, solution.summary, solution.names, solution.vectors, solution.tables
+        )
+
+    @property
+    def warm_start(self) -> WarmStart:
+        return WarmStart(self.graph.labels, self.vectors, self.names)
+
+    def listing(self, vector: str | None = None) -> Listing:
+        index = self._index(vector)
+        fresh = Listing(self.graph, self.vectors[index], self._proving_gap(self.names[index]))
+        return self._listings.setdefault(index, fresh)
+
+    def flow(self, vector: str | None = None) -> Flow:
+        """What explanations and losses are read from."""
+        index, request = self._index(vector), self.request
+        if not isinstance(request, PageRankRequest) or request.steps is not None:
+            raise self._inapplicable(
+                "Scores are traced to links only for PageRank's fixed point",
+                "Run a pagerank job without steps.",
+            )
+        if index not in self._flows:
+            self._flows[index] = Flow(self.graph, request, index, self.vectors[index])
+        return self._flows[index]
+
+    @cached_property
+    def classes(self) -> ClosedClasses:
+        request = self.request
+        if "classes" in self.tables:
+            return ClosedClasses(self.graph.labels, self.tables)
+        if isinstance(request, PageRankRequest) and request.steps is None and not request.batch:
+            return ClosedClasses.of_pagerank(self.listing())
+        raise self._inapplicable(
+            "Closed classes belong to the long run of one chain", "Run a stationary job."
+        )
+
+    def _index(self, vector: str | None) -> int:
+        if vector is not None and vector not in self.names:
+            raise NotFound(
+                "vector_not_found",
+                f"The job has no vector {vector!r}. It has {name_some(self.names)}.",
+            )
+        return 0 if vector is None else self.names.index(vector)
+
+    def _proving_gap(self, name: str) -> float | None:
+        """Two scores that differ by more than this are in their true order."""
+        request, bound = self.request, self.summary.error_bound
+        if request.kind == "stationary" and name == "expected_visits":
+            return self.summary.expected_steps_error_bound
+        # With fixed values the bound is on each node, so two can err towards each other.
+        is_per_node = isinstance(request, DiffusionRequest) and request.fixed is not None
+        return 2 * bound if bound and is_per_node else bound
+
+    def _inapplicable(self, rule: str, advice: str) -> Conflict:
+        options = ("steps", "time", "fixed", "batch")
+        given = [name for name in options if getattr(self.request, name, None) is not None]
+        job = f"a {self.request.kind} job" + (f" with {' and '.join(given)}" if given else "")
+        return Conflict("not_applicable", f"{rule}, and this is {job}. {advice}")

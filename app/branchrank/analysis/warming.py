@@ -1,0 +1,16 @@
+"""Loading the kernels of queries and edits before someone waits for them."""
+
+import numpy as np
+import polars as pl
+
+from branchrank.analysis.related import related
+from branchrank.analysis.what_if import Edits, edited
+from branchrank.engine.query import QueryRequest
+from branchrank.graph import Labels, build_graph
+
+
+def warm_up_analysis() -> None:
+    sources, targets = np.array([[0, 1, 1], [1, 0, 2]], dtype=np.uint32)
+    for weights in (None, np.array([1.0, 2.0, 3.0])):
+        graph = build_graph(Labels(pl.Series([0, 1, 2])), sources, targets, weights)
+        related(edited(graph, Edits(add=[(2, 3)], remove=[(1, 0)])), QueryRequest(seeds=["0"]))

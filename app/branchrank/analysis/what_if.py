@@ -1,0 +1,181 @@
+"""Edits to a graph as users ask for them: by label."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+import numpy as np
+import polars as pl
+from pydantic import (
+    Discriminator,
+    Field,
+    GetJsonSchemaHandler,
+    StrictInt,
+    Tag,
+    model_validator,
+)
+
+from branchrank.analysis.nodes import prefix_runs
+from branchrank.arrays import Ints
+from branchrank.engine.requests import Model
+from branchrank.errors import InvalidInput, TooLarge, name_some
+from branchrank.graph import Graph
+from branchrank.graph.edits import Changes, has_links, with_links, with_nodes
+
+MAX_MENU_LINKS = 50_000_000
+_LONGEST_LABEL = 65_536
+
+_End = Annotated[str, Field(min_length=1, max_length=_LONGEST_LABEL, strict=True)] | StrictInt
+_Weight = Annotated[float, Field(ge=0, strict=True)]
+
+
+class Menu(Model):
+    """Links to `target` from every other node whose label starts with `source_prefix`."""
+
+    source_prefix: str
+    target: _End
+    weight: _Weight = 1
+
+
+class _AsPlainArray:
+    """Client generators cannot tell tuples of two lengths apart."""
+
+    def __get_pydantic_json_schema__(
+        self, schema: Any, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        cell = {"anyOf": [{"type": "string"}, {"type": "number"}]}
+        edge = {"type": "array", "items": cell, "minItems": 2, "maxItems": 3}
+        return {"anyOf": [edge, handler(schema)["oneOf"][-1]]}
+
+
+def _tag(link: Any) -> str:
+    if isinstance(link, list | tuple):
+        return _TAGS.get(len(link), "")
+    return "a menu" if isinstance(link, dict | Menu) else ""
+
+
+_TAGS = {2: "a pair", 3: "a triple"}
+_Link = Annotated[
+    Annotated[tuple[_End, _End], Tag("a pair")]
+    | Annotated[tuple[_End, _End, _Weight], Tag("a triple")]
+    | Annotated[Menu, Tag("a menu")],
+    Discriminator(
+        _tag,
+        custom_error_type="malformed_link",
+        custom_error_message="should be [source, target], [source, target, weight], "
+        "or an object with source_prefix and target",
+    ),
+    _AsPlainArray(),
+]
+
+
+class Edits(Model):
+    """Removals come first. In a crawl, a URL that was folded into another stands for that page."""
+
+    add: list[_Link] = Field([])
+    """Sets each link's weight (1 by default), and creates the nodes that it needs."""
+    remove: list[_Link] = Field([])
+    """Links that must exist; of a menu, at least one. Nodes that lose their links stay."""
+    add_nodes: list[_End] = Field([])
+    remove_nodes: list[_End] = Field([])
+    """Nodes that must exist. Their links go with them."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.add or self.remove or self.add_nodes or self.remove_nodes):
+            raise ValueError("give at least one of add, remove, add_nodes and remove_nodes")
+        return self
+
+
+def edited(graph: Graph, edits: Edits) -> Graph:
+    """A new graph. Lost weights, status codes and folded URLs carry over."""
+    gone = _known(graph, _text(edits.remove_nodes), "remove_nodes")
+    if edits.remove:
+        graph = with_links(graph, _removals(graph, edits.remove))
+    adding = _Links(edits.add)
+    labels = adding.labels + _text(edits.add_nodes)
+    nodes = graph.find(labels)
+    if len(torn := np.intersect1d(nodes, gone)):
+        names = name_some(graph.labels.text(torn).to_list())
+        raise InvalidInput("invalid_request", f"{names} cannot be both added and removed.")
+    fresh = np.flatnonzero(nodes < 0)
+    if len(fresh) or len(gone):
+        graph = with_nodes(graph, gone, pl.Series([labels[at] for at in fresh], dtype=pl.String))
+        nodes = graph.find(labels)
+    return with_links(graph, adding.changes(graph, nodes[: len(adding.labels)], "add")[0])
+
+
+class _Links:
+    """A list of links and menus, by column."""
+
+    def __init__(self, links: Sequence[_Link]) -> None:
+        self._menus = [link for link in links if isinstance(link, Menu)]
+        plain = [link for link in links if isinstance(link, tuple)]
+        self._weights = np.array([link[2] if len(link) == 3 else 1.0 for link in plain])
+        ends = [link[0] for link in plain] + [link[1] for link in plain]
+        self.labels = _text(ends + [menu.target for menu in self._menus])
+
+    def changes(self, graph: Graph, nodes: Ints, field: str) -> tuple[Changes, list[slice]]:
+        """All links, given the node of each label, and where each menu's lie among them.
+
+        Menus come first, so that a single link can be an exception to one.
+        """
+        plain = len(self._weights)
+        parts, spans, size = [], [], 0
+        for menu, target in zip(self._menus, nodes[2 * plain :], strict=True):
+            sources = _sources(graph, menu, target, field)
+            spans.append(slice(size, size := size + len(sources)))
+            if size > MAX_MENU_LINKS:
+                detail = f"{field}: the menus stand for more than {MAX_MENU_LINKS:,} links."
+                raise TooLarge("too_many_links", detail, limit=MAX_MENU_LINKS)
+            parts.append((sources, *(np.full(len(sources), x) for x in (target, menu.weight))))
+        parts.append((nodes[:plain], nodes[plain : 2 * plain], self._weights))
+        return Changes(*map(np.concatenate, zip(*parts, strict=True))), spans
+
+
+def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
+    removing = _Links(links)
+    changes, spans = removing.changes(graph, _known(graph, removing.labels, "remove"), "remove")
+    exists = has_links(graph, changes.sources, changes.targets)
+    menus = [link for link in links if isinstance(link, Menu)]
+    plain = [link for link in links if isinstance(link, tuple)]
+    missing = [
+        f"{menu.source_prefix}* → {menu.target}"
+        for menu, span in zip(menus, spans, strict=True)
+        if not exists[span].any()
+    ]
+    absent = np.flatnonzero(~exists[len(exists) - len(plain) :])
+    if missing := missing + [f"{plain[at][0]} → {plain[at][1]}" for at in absent]:
+        raise InvalidInput(
+            "unknown_link",
+            f"remove: the graph has no link {name_some(missing)}. Check the labels and the "
+            "direction. A crawl's nofollow links are not in its graph.",
+        )
+    return changes._replace(weights=np.zeros(len(exists)))
+
+
+def _sources(graph: Graph, menu: Menu, target: int, field: str) -> Ints:
+    prefix = menu.source_prefix
+    runs = prefix_runs(graph.labels, prefix) if prefix else [(0, graph.node_count)]
+    sources: Ints = np.concatenate([np.arange(0), *(np.arange(*run) for run in runs)])
+    if not len(sources := sources[sources != target]):
+        raise InvalidInput(
+            "unknown_node",
+            f"{field}: no node but the target has a label that starts with {prefix!r}. A prefix "
+            "starts where the label does, as in 'https://example.com/blog/'.",
+        )
+    return sources
+
+
+def _known(graph: Graph, labels: list[str], field: str) -> Ints:
+    nodes = graph.find(labels)
+    if unknown := list(dict.fromkeys(labels[at] for at in np.flatnonzero(nodes < 0))):
+        raise InvalidInput(
+            "unknown_node",
+            f"{field}: the graph has no node {name_some(unknown)}. Check the spelling against "
+            "the graph's nodes.",
+        )
+    return nodes
+
+
+def _text(labels: Sequence[str | int]) -> list[str]:
+    return list(map(str, labels))

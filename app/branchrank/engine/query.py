@@ -1,0 +1,119 @@
+"""Personalized PageRank at once: by local push, or by the whole-graph solver when that is less."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from branchrank.engine import pagerank
+from branchrank.engine.driver import drive
+from branchrank.engine.push import NODE_WORK, pushing
+from branchrank.engine.requests import Damping, Distribution, PageRankRequest, Seeded, Tolerance
+from branchrank.engine.rounding import tolerance_floor
+from branchrank.engine.seeds import Seeds, Weighted, sparse
+from branchrank.engine.transitions import transitions_of
+from branchrank.errors import TooLarge
+from branchrank.graph import Graph, Layout
+
+# Push gives up when it has touched this share of the graph's links, or less while it is still far
+# from the tolerance, and also once it has done the work of this many passes over them.
+_LOCAL_SHARE = 0.1
+_MOST_PASSES = 3
+_ALWAYS_AFFORDABLE = 200_000
+
+Method = Literal["push", "solver"]
+
+
+class QueryRequest(Seeded):
+    seeds: Distribution
+    """Where restarts land: `{label: weight}` or a list of labels."""
+    top: Annotated[int, Field(ge=1)] = 20
+    """How many rows to answer with, at most."""
+    damping: Damping = 0.85
+    """The chance of following a link rather than restarting."""
+    tolerance: Tolerance = 1e-4
+    """The largest L1 distance of all scores from the exact ones that will do."""
+    prefix: str = ""
+    """Only nodes whose labels start with this."""
+    exclude_seeds: bool = False
+    """Leave the seeds out of the rows."""
+    time_limit: Annotated[float, Field(gt=0, le=300)] = 10
+    """Seconds of solving, after which the query is refused as `too_slow`."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.tolerance < (floor := tolerance_floor(1 / (1 - self.damping))):
+            raise ValueError(
+                f"a tolerance of {self.tolerance:g} cannot be proven in float64 at damping "
+                f"{self.damping}. The smallest is {floor:g}"
+            )
+        return self
+
+
+class Proximity(NamedTuple):
+    scores: Weighted
+    """The nodes that were reached. All others score 0."""
+    error_bound: float
+    method: Method
+    seeds: Weighted
+    ignored_seeds: list[str]
+
+
+def query(
+    graph: Graph, request: QueryRequest, layout: Callable[[], Layout] | None = None
+) -> Proximity:
+    """`layout` fetches the solver's matrix, if there is a quicker way than building it."""
+    finder = Seeds(graph, request)
+    seeds = finder.shares(request.seeds, "seeds")
+    assert seeds is not None
+    if found := _push(graph, seeds, request):
+        return Proximity(*found, "push", seeds, list(finder.ignored))
+    found = _solve((layout or graph.layout)(), seeds, request)
+    return Proximity(*found, "solver", seeds, list(finder.ignored))
+
+
+def _push(graph: Graph, seeds: Weighted, request: QueryRequest) -> tuple[Weighted, float] | None:
+    """None if the answer is not local. That depends on counted work alone, so it repeats."""
+    tolerance = request.tolerance
+    whole = len(graph.targets) + NODE_WORK * graph.node_count
+    with pushing(transitions_of(graph, False), seeds, request.damping) as push:
+        started = time.perf_counter()
+        while (bound := push.shortfall + push.rounding) > tolerance:
+            # Either method's work grows with the links that it covers and the digits that it gains.
+            ahead = push.reach * math.log(min(bound, 2) / tolerance) / math.log(2 / tolerance)
+            if (
+                ahead > _LOCAL_SHARE * max(whole, _ALWAYS_AFFORDABLE)
+                or push.work > _MOST_PASSES * whole + _ALWAYS_AFFORDABLE
+                or push.rounding > tolerance / 2
+            ):
+                return None
+            _check_time(time.perf_counter() - started, request)
+            push.advance()
+        return push.scores(), bound
+
+
+def _solve(layout: Layout, seeds: Weighted, request: QueryRequest) -> tuple[Weighted, float]:
+    limits = PageRankRequest(damping=request.damping, tolerance=request.tolerance)
+    steps = pagerank.rank(layout, [pagerank.Restart("query", request.damping, seeds)], limits)
+    with np.errstate(all="ignore"):
+        solution, _ = drive(steps, lambda row: _check_time(row.seconds, request))
+    bound = solution.summary.error_bound
+    if bound is None or not solution.converged:
+        raise _too_slow("more iterations than a query may take")
+    return sparse(solution.vectors[0]), bound
+
+
+def _check_time(seconds: float, request: QueryRequest) -> None:
+    if seconds > request.time_limit:
+        raise _too_slow(f"more than its time_limit of {request.time_limit:g} s")
+
+
+def _too_slow(need: str) -> TooLarge:
+    return TooLarge(
+        "too_slow",
+        f"This query needs {need}. Raise the tolerance, lower the damping, or run a pagerank job "
+        "with these seeds as its personalization.",
+    )

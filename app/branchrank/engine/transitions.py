@@ -1,0 +1,59 @@
+"""The transition matrix by out-links, for work that follows a few of them."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property, wraps
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from branchrank.arrays import Floats, frozen
+from branchrank.graph import Graph
+from branchrank.graph.links import Links, sum_runs
+
+_Options = ParamSpec("_Options")
+_Value = TypeVar("_Value")
+
+
+def per_graph(
+    derive: Callable[Concatenate[Graph, _Options], _Value],
+) -> Callable[Concatenate[Graph, _Options], _Value]:
+    """Keep what `derive` returns while the graph lives. It must not refer to the graph."""
+    kept: WeakKeyDictionary[Graph, dict[Hashable, _Value]] = WeakKeyDictionary()
+
+    @wraps(derive)
+    def derived(graph: Graph, /, *args: _Options.args, **kwargs: _Options.kwargs) -> _Value:
+        values, key = kept.setdefault(graph, {}), (*args, *kwargs.items())
+        if key not in values:
+            values.setdefault(key, derive(graph, *args, **kwargs))  # the first thread's holds
+        return values[key]
+
+    return derived
+
+
+class Transitions:
+    """A link is followed with the chance of its weight over its source's total."""
+
+    def __init__(self, links: Links, lost: Floats | None) -> None:
+        self.links, self.lost = links.rescaled(lost)
+        offsets, _, weights = self.links
+        linked = links.degrees() if weights is None else sum_runs(weights, offsets)
+        self.totals = frozen(linked + self.lost)
+        """Lost weight included, and 0 for a dangling node."""
+
+    @cached_property
+    def incoming(self) -> Links:
+        return self.links.reversed()
+
+    def lost_shares(self) -> Floats:
+        """The share of each node's mass that leaves by links which lead to no node."""
+        shares: Floats = self.lost / np.where(self.totals > 0, self.totals, 1)
+        return shares
+
+
+@per_graph
+def transitions_of(graph: Graph, reverse: bool) -> Transitions:
+    """Reversed links lose nothing."""
+    if reverse and graph.directed:
+        return Transitions(graph.links.reversed(), None)
+    return Transitions(graph.links, graph.lost_weight)

@@ -1,0 +1,187 @@
+"""A new graph that differs from an old one by a few nodes and links."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes
+from branchrank.errors import InvalidInput
+from branchrank.graph.build import build_graph
+from branchrank.graph.graph import Graph
+from branchrank.graph.labels import Labels, encode_labels
+from branchrank.graph.links import Links
+from branchrank.jit import kernel, tight
+
+_SAMPLE = 100
+
+
+class Changes(NamedTuple):
+    """Links and their new weights. A weight of 0 is no link."""
+
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+
+def has_links(graph: Graph, sources: Ints, targets: Ints) -> Flags:
+    return _find_links(graph.links.offsets, graph.links.targets, sources, targets)
+
+
+def with_nodes(graph: Graph, removed: Ints, added: pl.Series) -> Graph:
+    """Without the `removed` nodes and their links, and with the new labels `added`."""
+    if not len(removed) and not len(added):
+        return graph
+    is_kept = np.ones(graph.node_count, dtype=np.bool_)
+    is_kept[removed] = False
+    if not is_kept.any() and not len(added):
+        raise InvalidInput("empty_graph", "remove_nodes would leave no node. Keep at least one.")
+    labels, numbers = _merge_labels(graph.labels.values.filter(is_kept), added)
+    new_of, old_of = np.full(graph.node_count, -1), np.full(len(labels), -1)
+    new_of[is_kept], old_of[numbers] = numbers, np.flatnonzero(is_kept)
+
+    lost = {key: np.where(old_of >= 0, old[old_of], 0) for key, old in graph.lost.items()}
+    attributes, aliases = graph.attributes, graph.aliases
+    if attributes is not None:
+        attributes = attributes.select(pl.all().gather(pl.Series(old_of).replace(-1, None)))
+    if aliases is not None:
+        aliases = aliases.filter(~pl.col("node").is_in(graph.labels.text(removed).implode()))
+    return Graph(
+        labels,
+        *_renumber(graph.links, labels, new_of, old_of),
+        graph.directed,
+        {key: weights for key, weights in lost.items() if weights.any()},
+        attributes,
+        aliases if aliases is not None and len(aliases) else None,
+    )
+
+
+def with_links(graph: Graph, changes: Changes) -> Graph:
+    """The changes, merged into the rows. Of two changes to one link, the later holds."""
+    sources, targets, weights = changes
+    if not graph.directed:
+        ends = np.column_stack([sources, targets])
+        sources, targets, weights = ends.ravel(), ends[:, ::-1].ravel(), weights.repeat(2)
+    keys, latest = np.unique((sources << 32 | targets)[::-1], return_index=True)
+    weights = weights[::-1][latest]
+    links = graph.links
+    if links.weights is None and not np.isin(weights, (0, 1)).all():
+        links = replace(graph, weights=np.ones(len(links.targets))).links
+    offsets, targets_out, weights_out = _room(graph.node_count, links, len(keys))
+    _merge(*links, keys, weights, offsets, targets_out, weights_out)
+    merged = _trimmed(offsets, targets_out, weights_out)
+    return Graph(graph.labels, *merged, graph.directed, graph.lost, graph.attributes, graph.aliases)
+
+
+def _merge_labels(kept: pl.Series, added: pl.Series) -> tuple[Labels, Ints | Nodes]:
+    """All labels, and the number of each kept one."""
+    added = added.unique()
+    stays_text = len(kept) and encode_labels(kept.head(_SAMPLE))[0].values.dtype == pl.String
+    stays_numeric = kept.dtype == pl.Int64 and encode_labels(added)[0].values.dtype == pl.Int64
+    if not stays_text and not stays_numeric:  # the order may turn from numeric to text, or back
+        labels, (numbers, _) = encode_labels(kept, added)
+        return labels, numbers
+    added = added.cast(kept.dtype).sort()
+    is_kept = np.ones(len(kept) + len(added), dtype=np.bool_)
+    is_kept[kept.search_sorted(added).to_numpy() + np.arange(len(added))] = False
+    merged = kept.to_frame("node").merge_sorted(added.to_frame("node"), "node")
+    return Labels(merged.to_series().rechunk()), np.flatnonzero(is_kept)
+
+
+def _renumber(links: Links, labels: Labels, new_of: Ints, old_of: Ints) -> Links:
+    if (np.diff(new_of[new_of >= 0]) > 0).all():
+        rows = _room(len(labels), links, 0)
+        _copy_rows(*links, new_of, old_of, *rows)
+        return _trimmed(*rows)
+    ends = new_of[np.stack([links.sources(), links.targets])]
+    kept = (ends >= 0).all(axis=0)
+    sources, targets = ends[:, kept].astype(np.uint32)
+    weights = None if links.weights is None else links.weights[kept]
+    return build_graph(labels, sources, targets, weights).links
+
+
+def _room(nodes: int, links: Links, further: int) -> Links:
+    size = len(links.targets) + further
+    weights = None if links.weights is None else np.empty(size)
+    return Links(np.zeros(nodes + 1, dtype=np.int64), np.empty(size, dtype=np.uint32), weights)
+
+
+def _trimmed(offsets: Ints, targets: Nodes, weights: Floats | None) -> Links:
+    size = offsets[-1]
+    is_weighted = weights is not None and (weights[:size] != 1).any()
+    return Links(
+        offsets, targets[:size], weights[:size] if weights is not None and is_weighted else None
+    )
+
+
+@kernel
+def _find_links(offsets: Ints, targets: Nodes, sources: Ints, wanted: Ints) -> Flags:
+    found = np.zeros(len(sources), dtype=np.bool_)
+    for index, source in enumerate(sources):
+        low, high = offsets[source], offsets[source + 1]
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if targets[middle] < wanted[index] else (low, middle)
+        found[index] = low < offsets[source + 1] and targets[low] == wanted[index]
+    return found
+
+
+@tight
+def _copy_rows(
+    offsets: Ints,
+    targets: Nodes,
+    weights: Floats | None,
+    new_of: Ints,
+    old_of: Ints,
+    new_offsets: Ints,
+    new_targets: Nodes,
+    new_weights: Floats | None,
+) -> None:
+    size = 0
+    for node, old in enumerate(old_of):
+        if old >= 0:
+            for link in range(offsets[old], offsets[old + 1]):
+                target = new_of[targets[link]]
+                if target >= 0:
+                    new_targets[size] = target
+                    if weights is not None and new_weights is not None:
+                        new_weights[size] = weights[link]
+                    size += 1
+        new_offsets[node + 1] = size
+
+
+@tight
+def _merge(
+    offsets: Ints,
+    targets: Nodes,
+    weights: Floats | None,
+    keys: Ints,
+    changed_weights: Floats,
+    new_offsets: Ints,
+    new_targets: Nodes,
+    new_weights: Floats | None,
+) -> None:
+    """`keys` are distinct and ascending, each a source above a target."""
+    size = change = 0
+    for node in range(len(offsets) - 1):
+        link, end = offsets[node], offsets[node + 1]
+        while True:
+            pending = change < len(keys) and keys[change] >> 32 == node
+            target = keys[change] & 0xFFFFFFFF if pending else 1 << 32
+            while link < end and targets[link] < target:
+                new_targets[size] = targets[link]
+                if weights is not None and new_weights is not None:
+                    new_weights[size] = weights[link]
+                size, link = size + 1, link + 1
+            if not pending:
+                break
+            if link < end and targets[link] == target:
+                link += 1
+            if changed_weights[change] > 0:
+                new_targets[size] = target
+                if new_weights is not None:
+                    new_weights[size] = changed_weights[change]
+                size += 1
+            change += 1
+        new_offsets[node + 1] = size
