@@ -7,7 +7,7 @@ held it, and a crawl's goes on through `crawl/`. A `Reading` keeps the account o
 """
 
 from branchrank.formats.document import GraphDocument, read_document
-from branchrank.formats.files import read_files
+from branchrank.formats.files import read_files, warm_up
 from branchrank.formats.objects import read_object
 from branchrank.formats.options import ImportOptions, InputFile, Limits
 from branchrank.formats.report import Imported, ImportReport
@@ -22,4 +22,5 @@ __all__ = [
     "read_document",
     "read_files",
     "read_object",
+    "warm_up",
 ]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ class Cells:
     """Int64, Float64 or String, with "" for an empty cell."""
     picks: Nodes | None = None
     """None when row i holds `values[i]`."""
+    known_lengths: Nodes | None = None
 
     @classmethod
     def of_series(cls, series: pl.Series) -> "Cells":
@@ -65,6 +67,19 @@ class Cells:
     def is_text(self) -> bool:
         return self.values.dtype == pl.String
 
+    @cached_property
+    def lengths(self) -> Nodes:
+        """Of each text value, in bytes."""
+        known = self.known_lengths
+        return self.values.str.len_bytes().to_numpy() if known is None else known
+
+    def has_any(self, words: Collection[str]) -> bool:
+        """Whether a row holds exactly one of `words`. Lengths rule most out at no cost."""
+        if not self.is_text:
+            return False
+        alike = np.flatnonzero(np.isin(self.lengths, [len(word.encode()) for word in words]))
+        return len(alike) > 0 and bool(self.values.gather(alike).is_in(list(words)).any())
+
     def spread(self, results: pl.Series) -> NDArray[Any]:
         """From a result for each value to one for each row."""
         array = results.to_numpy()
@@ -87,7 +102,9 @@ class Cells:
         picks = self.picks[kept]
         present = np.zeros(len(self.values), dtype=np.bool_)
         present[picks] = True
-        return Cells(self.values.filter(present), (np.cumsum(present) - 1).astype(np.uint32)[picks])
+        picks = (np.cumsum(present) - 1).astype(np.uint32)[picks]
+        values = self.values if present.all() else self.values.filter(present)
+        return Cells(values, picks, self.lengths[present] if self.is_text else None)
 
     def as_labels(self) -> "Cells":
         """Without floats. Data frames turn the label 7 into 7.0, and a missing one into NaN."""

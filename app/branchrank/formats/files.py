@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain, compress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.links import LinkRows
@@ -24,6 +25,7 @@ from branchrank.formats.tables.delimited import Delimited
 from branchrank.formats.tables.frames import Frame
 from branchrank.formats.tables.graph import read_tables
 from branchrank.formats.tables.nodes import read_nodes
+from branchrank.formats.tables.separator import find_separator
 from branchrank.formats.tables.table import Table
 from branchrank.formats.text import Text
 from branchrank.graph import Graph
@@ -72,6 +74,14 @@ def read_files(
     if progress:
         progress(1.0)
     return reading.finish(graph)
+
+
+def warm_up() -> None:
+    """Compile or load the kernels that read text, so that the first import does not wait."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "links"
+        path.write_text("a,1,0.5\na,1,0.5\n")
+        read_files([InputFile(path, path.name)])
 
 
 def _sort_out(reading: Reading, sources: list[Source]) -> tuple[list[Source], list[Source]]:
@@ -160,7 +170,7 @@ def _open(links: LinkRows, source: Source, lists_nodes: bool = False) -> Table |
     found = (name for name, (_, mark) in _GRAPH_FORMATS.items() if re.match(mark, opening, re.I))
     name = options.format if options.format in _GRAPH_FORMATS else next(found, None)
     if name is None or (options.format not in (None, name) and name != "node-link"):
-        return Delimited.of_text(text, options.separator, lists_nodes)
+        return Delimited.of_text(text, options.separator or find_separator(text, lists_nodes))
     if name != "node-link":
         reading.facts["format"] = name
     module = import_module(f"branchrank.formats.graphs.{_GRAPH_FORMATS[name][0]}")

@@ -187,10 +187,9 @@ def checked_labels(reading: Reading, cells: Cells, places: Ints, role: str) -> C
 
 def _check_length(reading: Reading, labels: Cells, places: Ints) -> int:
     """The length of the shortest label, unless the longest is past the limit."""
-    lengths = labels.values.str.len_bytes()
-    sizes = lengths.to_numpy()
+    sizes = labels.lengths
     if (longest := int(sizes.max(initial=0))) > reading.limits.label_bytes:
-        where = reading.where(places[labels.spread(lengths).argmax()])
+        where = reading.where(places[labels.spread(pl.Series(sizes)).argmax()])
         check_limit(reading.limits, "label_bytes", longest, f"A label in {where}")
     return int(sizes.min(initial=1))
 

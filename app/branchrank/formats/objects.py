@@ -59,22 +59,28 @@ def read_object(
 
 def _as_table(reading: Reading, data: Any) -> Table | None:
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
-        return Frame(reading, "The frame", data.lazy())
+        return _frame(reading, data.lazy())
     if hasattr(data, "iloc") and hasattr(data, "columns"):
-        return Frame(reading, "The frame", _from_pandas(data).lazy())
+        return _frame(reading, _from_pandas(data).lazy())
     if isinstance(data, list) and data and isinstance(data[0], dict):
         base = enter_list(reading, "edges", data)
         return Records(reading, "edges", base, lambda: enumerate(data, 1))
     if isinstance(data, np.ndarray) and data.ndim == 2 and data.shape[1] in (2, 3):
         told = reading.options.format
         if told == "edges" or (told is None and data.shape[0] != data.shape[1]):
-            names = ("source", "target", "weight")
-            columns = {
-                name: _series(column)
-                for name, column in zip(names, np.asarray(data).T, strict=False)
-            }
-            return Frame(reading, "The array", pl.LazyFrame(columns))
+            columns = enumerate(np.asarray(data).T)
+            return _frame(
+                reading, pl.LazyFrame({str(at): _series(column) for at, column in columns})
+            )
     return None
+
+
+def _frame(reading: Reading, frame: pl.LazyFrame) -> Frame:
+    """Two or three columns that were never named are the source, the target and the weight."""
+    names = frame.collect_schema().names()
+    if [name.removeprefix("column_") for name in names] in (["0", "1"], ["0", "1", "2"]):
+        frame = frame.rename(dict(zip(names, ("source", "target", "weight"), strict=False)))
+    return Frame(reading, "The frame", frame)
 
 
 def _series(values: Any) -> pl.Series:
@@ -94,8 +100,6 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
     is_labelled = frame.index.dtype.kind not in "iu" or is_square
     if len(names) > 1 and 2 * len(set(index) & set(names)) >= len(names) and is_labelled:
         columns[""] = _series(frame.index.to_numpy())  # a matrix, with its row labels
-    elif names in (["0", "1"], ["0", "1", "2"]):
-        names = ["source", "target", "weight"][: len(names)]
     for name, (_, column) in zip(names, frame.items(), strict=True):
         has_gaps = column.hasnans
         columns[name] = _series(

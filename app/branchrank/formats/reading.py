@@ -90,7 +90,7 @@ class Reading:
             )
 
     def finish(self, graph: Graph) -> Imported:
-        skipped = list(self._skipped.values())
+        skipped = sorted(self._skipped.values(), key=lambda tally: (tally.lines, tally.reason))
         rows = self.used + sum(tally.count for tally in skipped)
         report = ImportReport(
             rows=rows, used=self.used, skipped=skipped, notes=self._notes, **self.facts

@@ -8,7 +8,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -25,7 +25,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-CHUNK_BYTES = 1 * MIB
+FIRST_CHUNK_BYTES = 64 << 10
+CHUNK_BYTES = 4 * MIB
 _RATIO_APPLIES_FROM = 64 * MIB
 _MOST_LAYERS = 4
 _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
@@ -72,7 +73,8 @@ class Intake:
         self._inflated += size
         check_limit(self.limits, "inflated_bytes", self._inflated, name)
         if self._inflated > _RATIO_APPLIES_FROM:
-            check_limit(self.limits, "inflation_ratio", self._inflated // self.sent, name)
+            ratio = self._inflated / max(1.0, self.fraction_read * self.sent)
+            check_limit(self.limits, "inflation_ratio", int(ratio), name)
 
     def count_stream(self) -> None:
         self._streams += 1
@@ -100,20 +102,29 @@ class Source:
     _inflated: int = 0
     _fraction: float = 0.0
 
-    def chunks(self, size: int = CHUNK_BYTES) -> Generator[bytes]:
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[Any, Any]]:
+        """The stream of its bytes, and the stored one beneath any codecs."""
         kind = ".".join(reversed(self.packing)) or "a file"
         with ExitStack() as streams, decoding(self.name, kind):
             stream = stored = streams.enter_context(self.open_stored())
             for codec in self.codecs:
                 stream = streams.enter_context(_CODECS[codec][1](stream))
+            yield stream, stored
+
+    def chunks(self) -> Generator[bytes]:
+        """The first are small, since they are often all that is wanted."""
+        size = FIRST_CHUNK_BYTES
+        with self._opened() as (stream, stored):
             position = 0
             while chunk := stream.read(size):
                 position += len(chunk)
+                self.advance(stored.tell() / max(1, self.stored_bytes))
                 if position > self._inflated:
                     self.intake.count_inflated(self.name, position - self._inflated)
                     self._inflated = position
-                self.advance(stored.tell() / max(1, self.stored_bytes))
                 yield chunk
+                size = min(4 * size, CHUNK_BYTES)
 
     def advance(self, fraction: float) -> None:
         self.intake.fraction_read += self.share * max(0.0, fraction - self._fraction)
@@ -121,17 +132,18 @@ class Source:
 
     @cached_property
     def start(self) -> bytes:
-        with closing(self.chunks(512)) as chunks:
-            return next(chunks, b"")
+        with self._opened() as (stream, _):
+            return bytes(stream.read(512))
 
     def on_disk(self) -> Path:
         """A file of these bytes, for a reader that must seek."""
         if self.path is None:
+            self.share /= 2  # for copying it, and as much again for reading it
             with tempfile.NamedTemporaryFile(dir=self.intake.folder, delete=False) as copy:
                 for chunk in self.chunks():
                     copy.write(chunk)
                     self.intake.report_progress()
-            self.path = Path(copy.name)
+            self.path, self._fraction = Path(copy.name), 0.0
         return self.path
 
     def inflated_members(self) -> Iterator[tuple["Source", bytes]]:

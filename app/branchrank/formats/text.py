@@ -5,6 +5,7 @@ from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from branchrank.errors import InvalidInput, TooLarge
@@ -13,7 +14,8 @@ from branchrank.formats.sources import Source
 
 _Item = TypeVar("_Item")
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+# Not cp1250: in a table, with few words to go by, it is too often mistaken for cp1252.
+_CODE_PAGES = ["cp1252", "cp1251", "cp932", "cp949", "gb18030"]
 
 
 class Text:
@@ -39,7 +41,7 @@ class Text:
                 # A CR at the very end waits, since its LF may be in the next chunk.
                 held = b"\r" if chunk.endswith(b"\r") else b""
                 chunk, rest = (rest + chunk).removesuffix(held), b""
-                chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + held
+                chunk = _with_line_feeds(chunk) + held
             end = chunk.rfind(b"\n") + 1
             longest = len(rest) + (chunk.find(b"\n") if end else len(chunk))
             check_limit(self.reading.limits, "line_bytes", longest, f"A line of {self.name}")
@@ -48,7 +50,7 @@ class Text:
                 rest = b""
             rest += chunk[end:]
         if rest:
-            yield rest.replace(b"\r", b"\n")
+            yield _with_line_feeds(rest)
 
     def whole(self) -> bytes:
         """All of it, with lines of any length."""
@@ -57,12 +59,12 @@ class Text:
             data += chunk
             check_limit(self.reading.limits, "document_bytes", len(data), self.name)
             self.reading.step()
-        return bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return _with_line_feeds(bytes(data))
 
-    def opening(self) -> bytes:
-        """The first chunk, which may end anywhere."""
+    def opening(self, chunk_count: int = 1) -> bytes:
+        """The first chunks, which may end anywhere."""
         with closing(self._utf8()) as chunks:
-            return next(chunks, b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            return _with_line_feeds(b"".join(islice(chunks, chunk_count)))
 
     def line(self, number: int) -> str:
         """The start of one line. This reads the file again, so it is for errors."""
@@ -87,10 +89,17 @@ class Text:
                     yield chunk
                     continue
                 if decoder is None:
-                    decoder = codecs.getincrementaldecoder(self._encoding_of(chunk))()
-                    yield decoder.decode(chunk).removeprefix("\ufeff").encode()
-                else:
-                    yield decoder.decode(chunk).encode()
+                    codec = codecs.lookup(self._encoding_of(chunk))
+                    self.reading.facts["encoding"] = codec.name.removesuffix("-sig")
+                    decoder = codec.incrementaldecoder()
+                    if not codec.name.startswith("utf") and not self.reading.options.encoding:
+                        self.reading.note(
+                            f"The text is not UTF-8, and was taken for {codec.name}. "
+                            "If letters in labels look wrong, send the option encoding."
+                        )
+                text = decoder.decode(chunk)
+                utf8 = chunk if codec.name.startswith("utf-8") else text.encode()
+                yield utf8.removeprefix(codecs.BOM_UTF8) if position == len(chunk) else utf8
             if decoder:
                 decoder.decode(b"", final=True)
         except UnicodeError as error:
@@ -111,7 +120,6 @@ class Text:
                 "(delimited text, xlsx, Parquet, JSON Lines) or a graph file.",
                 file=self.name,
             )
-        self.reading.facts["encoding"] = codecs.lookup(self.encoding).name
         return self.encoding
 
     def _not_text(self, error: UnicodeError, position: int) -> InvalidInput:
@@ -125,6 +133,10 @@ class Text:
             "Send the option encoding, such as encoding=cp1252, or save it as UTF-8.",
             file=self.name,
         )
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def ahead(items: Generator[_Item]) -> Generator[_Item]:

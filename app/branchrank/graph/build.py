@@ -5,11 +5,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from branchrank.arrays import Floats, Nodes, frozen
+from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.errors import InvalidInput
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
 from branchrank.graph.links import sum_runs
+from branchrank.jit import kernel
 
 Duplicates = Literal["sum", "once"]
 _Keys = NDArray[np.uint64]
@@ -28,18 +29,26 @@ def build_graph(
     """The graph of these links, with the same bits whatever their order.
 
     Weights must be finite and not negative: readers check that, since they can name the row. A
-    link of weight 0 is no link. Repeats add their weights, or with "once" keep the largest.
+    link of weight 0 is no link. Repeats add their weights, or with "once" keep the largest. The
+    graph may keep `targets` and `weights`, which must not be changed afterwards.
     """
     if not len(labels):
         raise InvalidInput("empty_graph", "The graph has no nodes. Send at least one node or link.")
+    sources, targets = (ends.astype(np.uint32, copy=False) for ends in (sources, targets))
     if weights is not None and not weights.all():
         sources, targets, weights = sources[weights > 0], targets[weights > 0], weights[weights > 0]
+    if weights is not None and (weights == 1).all():
+        weights = None
+    if directed:
+        offsets = _offsets_if_ordered(frozen(sources), frozen(targets), len(labels))
+        if len(offsets):
+            return Graph(labels, offsets, targets, weights)
     keys = _pack(sources, targets)
     if not directed:
         mirrored = sources != targets
         keys = np.concatenate([keys, _pack(targets[mirrored], sources[mirrored])])
         weights = None if weights is None else np.concatenate([weights, weights[mirrored]])
-    if not (keys[1:] > keys[:-1]).all():
+    if len(keys):
         keys, weights = _sort_and_merge(keys, weights, duplicates)
     if weights is not None and np.isinf(weights).any():
         source, target = labels.text(divmod(int(keys[np.isinf(weights).argmax()]), 1 << 32))
@@ -54,11 +63,42 @@ def build_graph(
     return Graph(labels, offsets, keys.astype(np.uint32), weights, directed)
 
 
+@kernel
+def _offsets_if_ordered(sources: Nodes, targets: Nodes, node_count: int) -> Ints:
+    """The rows' offsets if the links ascend with no repeat, as in most published graphs."""
+    offsets = np.zeros(node_count + 1, np.int64)
+    previous = np.uint64(0)
+    for link in range(len(sources)):
+        key = np.uint64(sources[link]) << _SHIFT | np.uint64(targets[link])
+        if link and key <= previous:
+            return offsets[:0]
+        offsets[sources[link] + np.uint32(1)] = link + 1
+        previous = key
+    for node in range(node_count):
+        offsets[node + 1] = max(offsets[node], offsets[node + 1])
+    return offsets
+
+
 def _pack(sources: Nodes, targets: Nodes) -> _Keys:
     keys = sources.astype(np.uint64)
     keys <<= _SHIFT
     keys |= targets
     return keys
+
+
+def _order(keys: _Keys) -> Ints:
+    """`np.argsort`. Where a key leaves room for its index, a plain sort is several times faster."""
+    index_bits = len(keys).bit_length()
+    target_bits = int(keys.astype(np.uint32).max()).bit_length()
+    if int(keys.max() >> _SHIFT).bit_length() + target_bits + index_bits > 64:
+        return np.argsort(keys)
+    tagged = keys >> _SHIFT << np.uint64(target_bits)
+    tagged |= keys.astype(np.uint32)
+    tagged <<= np.uint64(index_bits)
+    tagged |= np.arange(len(keys), dtype=np.uint64)
+    tagged.sort()
+    tagged &= np.uint64((1 << index_bits) - 1)
+    return tagged.view(np.int64)
 
 
 def _sort_and_merge(
@@ -67,7 +107,7 @@ def _sort_and_merge(
     if weights is None:
         keys.sort()
     else:
-        order = np.argsort(keys)
+        order = _order(keys)
         keys, weights = keys[order], weights[order]
     is_boundary = np.ones(len(keys) + 1, dtype=np.bool_)
     np.not_equal(keys[1:], keys[:-1], out=is_boundary[1:-1])

@@ -55,13 +55,16 @@ class LabelColumns:
     """Columns of labels that arrive in pieces. Each distinct text is held once."""
 
     def __init__(self, count: int) -> None:
-        # Private categories: the default ones are shared by the process and never freed.
-        self._categories = pl.Categories.random()
-        self._anchor = pl.Series(dtype=pl.Categorical(self._categories))  # they live while in use
+        # Private categories: the default ones are shared by the process and never freed. These
+        # live for as long as a series of their type does.
+        self._anchor = pl.Series(dtype=pl.Categorical(pl.Categories.random()))
         self._columns: list[list[_Piece]] = [[] for _ in range(count)]
 
     def append(self, column: int, values: pl.Series, picks: Nodes | None = None) -> None:
-        """Add `values[picks]`, or all of `values`: strings or integers, with no nulls."""
+        """Add `values[picks]`, or all of `values`: strings or integers, with no nulls.
+
+        A value that is never picked may or may not become a label.
+        """
         if len(values):
             is_text = values.dtype != pl.Int64
             keys = self._text_keys(values) if is_text else values.to_numpy()
@@ -84,7 +87,9 @@ class LabelColumns:
         for piece in pieces:
             if not piece.is_text:
                 piece.keys = self._text_keys(pl.Series(piece.keys))
-        values = _as_integers_if_plain(self._categories.to_series())
+        count = 1 + max(int(piece.keys.max(initial=0)) for piece in pieces)
+        keys = pl.int_range(count, dtype=pl.UInt32, eager=True)
+        values = _as_integers_if_plain(keys.cat.to(self._anchor.dtype).cast(pl.String))
         order = values.arg_sort()
         number_of = np.empty(len(values), dtype=np.uint32)
         number_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
@@ -105,7 +110,7 @@ def encode_labels(*columns: pl.Series) -> tuple[Labels, list[Nodes]]:
 def _number_integers(pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
     """The distinct values, and the node number of each key. Scattered keys are replaced."""
     # Seen as unsigned, a negative label is too large for the table.
-    highest = max((int(piece.keys.view(np.uint64).max()) for piece in pieces), default=0)
+    highest = max([0, *in_parallel(lambda piece: int(piece.keys.view(np.uint64).max()), pieces)])
     if highest > _TABLE_STRETCH * sum(len(piece.keys) for piece in pieces):
         joined = pl.concat(pl.Series(piece.keys) for piece in pieces)
         values = joined.unique().sort()
@@ -115,8 +120,7 @@ def _number_integers(pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
             piece.keys, keys = np.split(keys, [len(piece.keys)])
         return values, numbers
     present = np.zeros(highest + 1, dtype=np.bool_)
-    for piece in pieces:
-        present[piece.keys] = True
+    in_parallel(lambda piece: present.__setitem__(piece.keys, True), pieces)
     return pl.Series(np.flatnonzero(present)), np.cumsum(present, dtype=np.uint32) - np.uint32(1)
 
 

@@ -38,7 +38,7 @@ def read(links: LinkRows, text: Text) -> Table | None:
 
 def _is_json_lines(text: Text) -> bool:
     """Whether a whole value on the first line has more after it."""
-    first, _, rest = text.opening().lstrip().partition(b"\n")
+    first, _, rest = text.opening(5).lstrip().partition(b"\n")
     try:
         from_json(first)
     except ValueError:

@@ -68,8 +68,7 @@ def selected_rows(heading: Heading, columns: dict[str, int], fewest: int | None)
         filters.setdefault(f"where {name}", []).append(value.strip().lower())
     numbered = all(map(is_number, heading.values(columns["source"])[:-1] or ["x"]))
     for batch in heading.table.batches(heading.select(columns, fewest)):
-        if batch["source"].is_text:
-            batch = _without_frame(heading, batch, columns, numbered)
+        batch = _without_frame(heading, batch, columns, numbered)
         if filters:
             kept = np.logical_and.reduce([batch[role].among(filters[role]) for role in filters])
             reading.skip("filtered", batch.places[~kept])
@@ -85,7 +84,7 @@ def _without_frame(
     reading, sources, targets = heading.table.reading, batch["source"], batch["target"]
     source_name, target_name = (heading.title(columns[role]) for role in ("source", "target"))
     spellings = [form for word in usual.TOTALS for form in (word, word.title(), word.upper())]
-    if not sources.values.is_in([source_name, *spellings]).any():
+    if not sources.has_any([source_name, *spellings]):
         return batch
     total = sources.among(usual.TOTALS) & (numbered | targets.among([""]))
     header = sources.each(lambda text: text == source_name)

@@ -1,33 +1,28 @@
-"""Delimited text: finding the separator, and reading rows of a known shape."""
+"""Delimited text: its first rows, and then the columns of rows that have a known shape."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 import numpy as np
+import polars as pl
 
 from branchrank.arrays import Ints
 from branchrank.errors import InvalidInput
+from branchrank.formats.cells import Cells
 from branchrank.formats.options import Separator
 from branchrank.formats.reading import Reading, check_limit
 from branchrank.formats.tables import fields
 from branchrank.formats.tables.fields import Fields
-from branchrank.formats.tables.names import SHEET_ERRORS, is_number, link_columns
+from branchrank.formats.tables.names import SHEET_ERRORS
+from branchrank.formats.tables.separator import SEPARATORS, first_rows
 from branchrank.formats.tables.table import HEAD_ROWS, Batch, Row, Selection, Table
+from branchrank.formats.tables.values import integer_columns
 from branchrank.formats.text import Text, ahead
 
-# In order of trust: a label is more likely to hold a later one.
-SEPARATORS: dict[Separator, str] = {
-    "tab": "\t",
-    "semicolon": ";",
-    "comma": ",",
-    "pipe": "|",
-    "space": " ",
-}
-_NUMBERED_LINES = re.compile(rb"(?m)^\d+ .*\n\d+ ")
-_SAMPLE_ROWS = 60
-_HEAD_CELLS = 100_000
+_HEAD_BLOCKS = 4
+
+_Block = tuple[Fields | Ints, Ints, bool]
+"""Fields or columns of integers, the places of their rows, and whether the last line is cut."""
 
 
 class Delimited(Table):
@@ -47,53 +42,76 @@ class Delimited(Table):
         self._separator = separator
         self.is_sheet = is_sheet
         self.head, self.is_whole = self._read_head()
+        self._usual_width = min(
+            (len(row.cells) for row in self.head[-9:-1] if row.cells), default=0
+        )
 
     @classmethod
-    def of_text(
-        cls, text: Text, separator: Separator | None, lists_nodes: bool = False
-    ) -> "Delimited":
-        reading = text.reading
-        separator = separator or _find_separator(text)
-        if lists_nodes and separator == "space" and not _NUMBERED_LINES.search(text.head):
-            separator = "tab"  # one label a line, which may hold spaces
-        reading.facts.setdefault("separator", separator)
-        return cls(reading, text.name, text.base, text.blocks, separator)
+    def of_text(cls, text: Text, separator: Separator) -> "Delimited":
+        text.reading.facts.setdefault("separator", separator)
+        return cls(text.reading, text.name, text.base, text.blocks, separator)
 
     def batches(self, selection: Selection) -> Iterator[Batch]:
-        for split, lines, is_cut in ahead(self._split(ahead(self._blocks()))):
-            self.reading.meet(len(lines))
-            places = lines + self.base
-            rows = self._data_rows(split, places, selection, is_cut)
-            if len(rows):
-                chosen = selection.columns.items()
-                columns = {role: split.cells(rows, span) for role, span in chosen}
-                yield Batch(places if len(rows) == len(places) else places[rows], columns)
+        # Reading, splitting, taking columns and the caller's work overlap, each on a thread.
+        blocks = ahead(self._split(ahead(self._blocks()), selection))
+        for batch, row_count in ahead(self._select(blocks, selection)):
+            self.reading.meet(row_count)
+            if len(batch.places):
+                yield batch
 
-    def _split(self, blocks: Generator[bytes]) -> Generator[tuple[Fields, Ints, bool]]:
-        """Each block's fields, their rows' lines, and whether the last lacks its line end."""
-        rest, line = b"", 1
+    def _select(
+        self, blocks: Generator[_Block], selection: Selection
+    ) -> Generator[tuple[Batch, int]]:
+        with closing(blocks):
+            for split, places, is_cut in blocks:
+                if isinstance(split, Fields):
+                    rows = self._data_rows(split, places, selection, is_cut)
+                    cells = {
+                        role: split.cells(rows, span) for role, span in selection.columns.items()
+                    }
+                    yield Batch(places[rows], cells), len(places)
+                else:
+                    cells = {
+                        role: Cells(pl.Series(split[span.start : span.stop].T.ravel()))
+                        for role, span in selection.columns.items()
+                    }
+                    yield Batch(places, cells), len(places)
+
+    def _split(
+        self, blocks: Generator[bytes], selection: Selection | None = None
+    ) -> Generator[_Block]:
+        separator = SEPARATORS[self._separator]
+        comments = self.reading.options.comments is not False
+        rest, place = b"", self.base + 1
         with closing(blocks):
             while (block := next(blocks, b"")) or rest:
+                if selection and not rest and place >= self.base + selection.first_line:
+                    numbers = integer_columns(block, separator, selection.fewest)
+                    if numbers is not None:
+                        yield numbers, np.arange(place, place + numbers.shape[1]), False
+                        place += numbers.shape[1]
+                        continue
                 data = rest + block
                 is_cut = not data.endswith(b"\n")
-                comments = self.reading.options.comments is not False
-                separator = SEPARATORS[self._separator]
                 split = fields.split(data, separator, comments, is_last=is_cut or not block)
                 lines = np.arange(len(split.lines)) if self.is_sheet else split.lines
-                yield split, np.add(lines[:-1], line, dtype=np.int64), is_cut
-                rest, line = data[split.size :], line + int(lines[-1])
-                opened = f"The quoted field that opens in {self.name}, line {line},"
+                yield split, np.add(lines[:-1], place, dtype=np.int64), is_cut
+                rest, place = data[split.size :], place + int(lines[-1])
+                opened = f"The quoted field that opens in {self.reading.where(place)},"
                 check_limit(self.reading.limits, "line_bytes", len(rest), opened)
 
     def _read_head(self) -> tuple[list[Row], bool]:
         with closing(self._split(self._blocks())) as blocks:
             head: list[Row] = []
-            for count, (split, lines, _) in enumerate(blocks):
-                if count == 2 or sum(bool(row.cells) for row in head) >= HEAD_ROWS:
+            wanted = HEAD_ROWS
+            for count, (split, places, _) in enumerate(blocks):
+                assert isinstance(split, Fields)
+                if count == _HEAD_BLOCKS or not wanted:
                     return head, False
-                rows = _rows(split, lines, SEPARATORS[self._separator], HEAD_ROWS)
+                rows = first_rows(split, places - self.base, SEPARATORS[self._separator], wanted)
+                wanted -= sum(bool(row.cells) for row in rows)
                 head += rows
-                if len(rows) < len(lines):
+                if len(rows) < len(places):
                     return head, False
         return head, True
 
@@ -101,8 +119,8 @@ class Delimited(Table):
         rows = np.arange(np.searchsorted(places, self.base + selection.first_line), len(places))
         widths = np.diff(split.firsts)
         misfit = (widths < selection.fewest) | (split.filled > selection.most)
-        if is_cut and len(widths) > 1:
-            misfit[-1] |= widths[-1] < min(selection.most, widths[-2])
+        if is_cut and len(widths):  # rows may be short, but not by a cut in the last one
+            misfit[-1] |= widths[-1] < min(selection.most, self._usual_width)
         if not misfit.any() and not split.kinds.any():
             return rows
         kinds, misfit = split.kinds[rows], misfit[rows]
@@ -129,68 +147,3 @@ class Delimited(Table):
                 f"(separator: {self._separator}). {advice}, or remove the row."
             )
         return self.reading.fault(place, "malformed_row", problem)
-
-
-def _rows(split: Fields, lines: Ints, separator: str, most: int) -> list[Row]:
-    """The first rows, until `most` of them have cells."""
-    rows: list[Row] = []
-    for index, kind in enumerate(split.kinds[:_HEAD_CELLS].tolist()):
-        cells = split.text(index)
-        is_marked = kind in (fields.COMMENT, fields.MARKED) and cells[0] not in SHEET_ERRORS
-        comment = separator.join(cells) if is_marked else None
-        rows.append(Row(int(lines[index]), [] if kind == fields.COMMENT else cells, comment))
-        most -= bool(rows[-1].cells)
-        if not most or (split.firsts[index] > _HEAD_CELLS and index > 3):
-            break
-    return rows
-
-
-def _find_separator(text: Text) -> Separator:
-    sample = text.head
-    declared = re.match(rb'"?sep=(.)"?\n', sample)  # Excel's hint
-    comments = text.reading.options.comments is not False
-    tables: dict[Separator, list[list[str]]] = {}
-    for name, mark in SEPARATORS.items():
-        if declared and declared[1] == mark.encode():
-            return name
-        split = fields.split(sample[: sample.find(b"\n", 1 << 16) + 1 or None], mark, comments)
-        rows = _rows(split, split.lines.astype(np.int64), mark, _SAMPLE_ROWS)
-        kinds = zip(rows, split.kinds, strict=False)
-        tables[name] = _widest_group([row.cells for row, kind in kinds if kind != fields.MISQUOTED])
-    best = max(map(len, tables.values()))
-    likely = [name for name, rows in tables.items() if rows and 2 * len(rows) >= best]
-    for name in likely:
-        if link_columns(tables[name][0]) and len(tables[name]) == best:
-            return name
-    if not likely:
-        return "comma"
-    chosen = likely[0]
-    if "space" in likely and _is_spaced(tables["space"], tables[chosen], chosen):
-        return "space"
-    # Commas that are neither decimal marks nor punctuation may be the separator themselves.
-    has_commas = all(re.search(r"\D,\S|,[^\d\s]", ";".join(row)) for row in tables[chosen])
-    if chosen == "semicolon" and has_commas and len(tables["comma"]) >= len(tables[chosen]):
-        raise InvalidInput(
-            "ambiguous_separator",
-            f"The rows of {text.name} split evenly at commas and at semicolons. "
-            "Send separator=comma or separator=semicolon.",
-            file=text.name,
-            options={"separator": "comma"},
-        )
-    return chosen
-
-
-def _widest_group(rows: list[list[str]]) -> list[list[str]]:
-    """The rows of the commonest width above 1."""
-    widths = Counter(len(row) for row in reversed(rows) if len(row) > 1).most_common(1)
-    return [row for row in rows if widths and len(row) == widths[0][0]]
-
-
-def _is_spaced(spaced: list[list[str]], rival: list[list[str]], separator: Separator) -> bool:
-    """Whether the rival only splits off a part, as in `1 2⇥0.5` and `a b 0,5`."""
-    if len(spaced) < len(rival) or len(spaced[0]) <= len(rival[0]):
-        return False
-    body = spaced[1:] or spaced
-    if separator == "comma":
-        return all(is_number(row[-1]) and "," not in "".join(row[:-1]) for row in body)
-    return separator == "tab" and all(is_number(cell) for row in body for cell in row)

@@ -18,7 +18,7 @@ from branchrank.formats.tables.table import Batch
 from branchrank.formats.weights import Weights
 from branchrank.graph import Graph
 
-KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
+_KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _SNAP = re.compile(r"#\s*(?:(un)?directed\b.*\b(?:graph|network)|nodes:\s*\d+)", re.IGNORECASE)
 _WEIGHT_ATTRIBUTE = r"""['"]weight['"]:\s*(?:np\.\w+\()?([^,})]*)"""
 
@@ -33,6 +33,11 @@ class EdgeTables:
         self._mutual = mutual
         self._konect: str | None = None
         self._first: tuple[Heading, dict[str, int]] | None = None
+
+    def is_announced(self, heading: Heading) -> bool:
+        """Whether the table's comments or its file's name say that it lists links."""
+        self._read_comments(heading)
+        return self._reading.facts.get("format") in ("snap", "konect", "ldbc")
 
     def read(self, heading: Heading) -> None:
         self._read_comments(heading)
@@ -68,7 +73,7 @@ class EdgeTables:
     def _read_comments(self, heading: Heading) -> None:
         facts, head = self._reading.facts, heading.table.head
         comments = [row.comment for row in head if row.comment and row.line < heading.first_line]
-        if comments and (konect := KONECT.match(comments[0])):
+        if comments and (konect := _KONECT.match(comments[0])):
             facts.setdefault("format", "konect")
             self._konect, self._mutual = konect[1], konect[1] != "asym"
         elif facts.get("format") == "konect":
@@ -98,8 +103,8 @@ class EdgeTables:
 
     def _refuse_gaps(self, batch: Batch, role: str, labels: Cells, gaps: list[str]) -> None:
         """A mark for a missing value would become one node, with the links of many."""
-        if labels.is_text and (is_gap := labels.values.is_in(gaps)).any():
-            row = int(labels.spread(is_gap).argmax())
+        if labels.has_any(gaps):
+            row = int(labels.spread(labels.values.is_in(gaps)).argmax())
             problem = f"has {labels[row]!r} in place of a {role}. Fill it in or remove the row."
             raise self._reading.fault(batch.places[row], "malformed_row", problem)
 

@@ -1,4 +1,4 @@
-"""Kernels that split delimited text into fields, and fields into integers or distinct strings.
+"""Kernels that split delimited text into fields.
 
 General CSV readers do not say which line a row came from, nor tell a short row from an empty
 cell, and a report that accounts for every row needs both. Text is searched eight bytes at a time.
@@ -7,39 +7,32 @@ cell, and a report that accounts for every row needs both. Text is searched eigh
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
 from branchrank.arrays import Ints, Nodes
 from branchrank.formats.cells import Cells
+from branchrank.formats.tables.values import Bytes, Words, cells_of, count_lines, padded, words_of
 from branchrank.jit import inlined, kernel
-
-_Bytes = NDArray[np.uint8]
-_Words = NDArray[np.uint64]
-_Position = int | np.int64
 
 DATA, EMPTY, COMMENT, MARKED, MISQUOTED = range(5)
 """Kinds of row. A marked one starts with # or %, but no space follows, so it may be data."""
 
-_TAB, _LF, _CR, _SPACE, _QUOTE, _HASH, _PERCENT, _MINUS, _ZERO, _BRACE = b'\t\n\r "#%-0{'
+_TAB, _LF, _SPACE, _QUOTE, _HASH, _PERCENT, _BRACE = b'\t\n "#%{'
 _ONES = np.uint64(0x0101010101010101)
 _HIGHS = np.uint64(0x8080808080808080)
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _UNCLOSED, _LITERAL = -1, -2
-_MOST_DIGITS = 18
 
 
 class Fields(NamedTuple):
     """Row r has the fields `firsts[r]:firsts[r + 1]`; field f is `data[starts[f]:ends[f]]`."""
 
-    data: _Bytes
+    data: Bytes
     starts: Nodes
     ends: Nodes
     firsts: Nodes
     filled: Nodes
     """Each row's fields up to the last that is not empty."""
-    kinds: _Bytes
+    kinds: Bytes
     lines: Nodes
     """Each row's first line, from 0, and then the number of lines in all rows."""
     size: int
@@ -54,30 +47,18 @@ class Fields(NamedTuple):
     def cells(self, rows: Ints, columns: range) -> Cells:
         """These columns of these rows, row by row. A field that is missing is empty."""
         spans = _spans(self.starts, self.ends, self.firsts, rows, columns.start, columns.stop)
-        numbers = _integers(self.data, *spans)
-        if len(numbers) == len(spans[0]):
-            return Cells(pl.Series(numbers))
-        picks, joined = _distinct(self.data, _words(self.data), *spans)
-        values = pl.Series([joined.tobytes()]).cast(pl.String).str.split("\r")[0]
-        return Cells(values, picks)
+        return cells_of(self.data, *spans)
 
 
 def split(block: bytes, separator: str, comments: bool, is_last: bool = True) -> Fields:
     """`block` is UTF-8 with no CR. The separator " " stands for any run of spaces and tabs."""
-    data = np.empty(len(block) + 9, dtype=np.uint8)  # room to read a word at the last line end
-    data[: len(block)] = np.frombuffer(block, dtype=np.uint8)
-    data[len(block) :] = _LF
+    data = padded(block)
     size = len(block) + (not block.endswith(b"\n"))
-    return Fields(data, *_split(data, _words(data), size, ord(separator), comments, is_last))
-
-
-def _words(data: _Bytes) -> _Words:
-    """The eight bytes from each position on."""
-    return np.ndarray(len(data) - 7, dtype=np.uint64, buffer=data, strides=(1,))
+    return Fields(data, *_split(data, words_of(data), size, ord(separator), comments, is_last))
 
 
 @inlined
-def _find(words: _Words, at: int, first: int, second: int) -> int:
+def _find(words: Words, at: int, first: int, second: int) -> int:
     """The next position that holds `first`, `second` or a line end."""
     while True:
         word = words[np.uint64(at)]
@@ -90,15 +71,15 @@ def _find(words: _Words, at: int, first: int, second: int) -> int:
 
 
 @inlined
-def _skip_blanks(data: _Bytes, at: int, separator: int) -> int:
+def _skip_blanks(data: Bytes, at: int, separator: int) -> int:
     while data[np.uint64(at)] == _SPACE or (data[np.uint64(at)] == _TAB and separator != _TAB):
         at += 1
     return at
 
 
-@kernel
+@inlined
 def _closing_quote(
-    data: _Bytes, words: _Words, start: int, size: int, separator: int
+    data: Bytes, words: Words, start: int, size: int, separator: int
 ) -> tuple[int, int, bool]:
     """For the quote at `start`: where it closes, the line ends within, and whether "" is."""
     at, breaks, doubled, parted = start + 1, 0, False, False
@@ -124,8 +105,8 @@ def _closing_quote(
     return _UNCLOSED, 0, False
 
 
-@kernel
-def _undouble(data: _Bytes, start: int, end: int) -> int:
+@inlined
+def _undouble(data: Bytes, start: int, end: int) -> int:
     """Turn each "" into " in place, and give the new end."""
     kept = start
     while start < end:
@@ -137,11 +118,9 @@ def _undouble(data: _Bytes, start: int, end: int) -> int:
 
 @kernel
 def _split(
-    data: _Bytes, words: _Words, size: int, separator: int, comments: bool, is_last: bool
-) -> tuple[Nodes, Nodes, Nodes, Nodes, _Bytes, Nodes, int]:
-    most = 1
-    for at in range(size):
-        most += data[at] == _LF
+    data: Bytes, words: Words, size: int, separator: int, comments: bool, is_last: bool
+) -> tuple[Nodes, Nodes, Nodes, Nodes, Bytes, Nodes, int]:
+    most = count_lines(data, size) + 1
     starts, ends = np.empty(size, np.uint32), np.empty(size, np.uint32)
     firsts, lines = np.zeros(most, np.uint32), np.zeros(most, np.uint32)
     filled, kinds = np.empty(most, np.uint32), np.empty(most, np.uint8)
@@ -218,73 +197,3 @@ def _spans(
                 cell = np.uint64(index * (stop - begin) + column - begin)
                 lows[cell], highs[cell] = starts[field], ends[field]
     return lows, highs
-
-
-@kernel
-def _integers(data: _Bytes, starts: Nodes, ends: Nodes) -> Ints:
-    """The fields as numbers, up to the first that would not be written back the same."""
-    numbers = np.empty(len(starts), np.int64)
-    for index in range(len(starts)):
-        start, end = np.int64(starts[index]), np.int64(ends[index])
-        negative = data[np.uint64(start)] == _MINUS
-        start += negative
-        padded = data[np.uint64(start)] == _ZERO and (negative or end - start > 1)
-        if padded or not 0 < end - start <= _MOST_DIGITS:
-            return numbers[:index]
-        number = np.int64(0)
-        for at in range(start, end):
-            digit = np.int64(data[np.uint64(at)]) - _ZERO
-            if not 0 <= digit <= 9:
-                return numbers[:index]
-            number = 10 * number + digit
-        numbers[index] = -number if negative else number
-    return numbers
-
-
-@inlined
-def _word(words: _Words, at: _Position, end: _Position) -> np.uint64:
-    """The word at `at`, without the bytes from `end` on."""
-    word: np.uint64 = words[np.uint64(at)] << np.uint64(8 * max(0, at + 8 - end))
-    return word
-
-
-@inlined
-def _same(words: _Words, starts: Nodes, ends: Nodes, one: int, other: int) -> bool:
-    start, end, there = np.int64(starts[one]), np.int64(ends[one]), np.int64(starts[other])
-    if end - start != ends[other] - there:
-        return False
-    for at in range(start, end, 8):
-        if _word(words, at, end) != _word(words, at + there - start, end + there - start):
-            return False
-    return True
-
-
-@kernel
-def _distinct(data: _Bytes, words: _Words, starts: Nodes, ends: Nodes) -> tuple[Nodes, _Bytes]:
-    """Each field's number among the distinct ones, and those joined by CR."""
-    bits = 2
-    while 1 << bits < 2 * len(starts):
-        bits += 1
-    seen_at = np.full(1 << bits, -1, np.int32)
-    picks = np.empty(len(starts), np.uint32)
-    joined = np.empty(len(data) + len(starts), np.uint8)
-    count = size = 0
-    for index in range(len(starts)):
-        start, end = np.int64(starts[index]), np.int64(ends[index])
-        mixed = np.uint64(end - start)
-        for at in range(start, end, 8):
-            mixed = (mixed ^ _word(words, at, end)) * _MIXER
-            mixed ^= mixed >> np.uint64(32)
-        slot = np.int64(mixed * _MIXER >> np.uint64(64 - bits))
-        while seen_at[slot] >= 0 and not _same(words, starts, ends, index, seen_at[slot]):
-            slot = (slot + 1) & (len(seen_at) - 1)
-        if seen_at[slot] >= 0:
-            picks[index] = picks[seen_at[slot]]
-            continue
-        seen_at[slot], picks[index] = index, count
-        for at in range(end - start):
-            joined[np.uint64(size + at)] = data[np.uint64(start + at)]
-        size += int(end - start) + 1
-        joined[size - 1] = _CR
-        count += 1
-    return picks, joined[: size - 1]

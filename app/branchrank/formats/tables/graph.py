@@ -34,7 +34,7 @@ def read_tables(
     reading.refuse_options(*CRAWL_OPTIONS, kind="a table that is not read as a crawl")
     links = LinkRows(reading)
     edges = EdgeTables(links, mutual)
-    if first and not is_sharded and (grid := find_grid(first)):
+    if first and not is_sharded and not edges.is_announced(first) and (grid := find_grid(first)):
         read_grid(links, grid)
     elif first:
         if reading.options.orientation == "columns" or reading.options.format == "matrix":

@@ -143,7 +143,11 @@ def _with_corner(table: Table, names: list[str], body: list[Row]) -> list[str]:
     """R leaves out the cell above its row names, which count from 1 or repeat the header."""
     firsts = [row.cells[0] for row in body]
     counted = [str(number + 1) for number in range(len(body))]
-    is_counted = firsts == counted and table.reading.facts.get("separator") != "comma"
+    is_counted = (
+        firsts == counted
+        and table.reading.facts.get("separator") in ("space", "tab")
+        and len(body) > 1
+    )
     if len(names) + 1 == common_width(body) and (
         is_counted or firsts[: len(names)] == names[: len(firsts)]
     ):

@@ -26,7 +26,7 @@ def read_workbook(reading: Reading, source: Source, wanted: str | None) -> Table
     """The sheet that is `wanted`, or the only one that can hold the links."""
     _check_extent(reading, source)
     with decoding(source.name, "a workbook"), source.on_disk().open("rb") as file:
-        workbook = CalamineWorkbook.from_filelike(file)
+        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         names = workbook.sheet_names
         chosen = names if wanted is None else [_sheet_name(source.name, names, wanted)]
         sheets = [workbook.get_sheet_by_name(name) for name in chosen]

@@ -1,0 +1,40 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from branchrank.graph import encode_labels
+from branchrank.graph.labels import LabelColumns
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        [0, 2, 10],
+        [-5, 3, 2**62],
+        ["-3", "2", "10"],
+        ["9", str(2**100)],
+        ["+7", "007", "10", "7"],
+        ["B", "a", "z", "é"],
+    ],
+)
+def test_labels_are_in_numeric_order_if_all_are_plain_integers_and_else_by_bytes(ordered):
+    column = [*reversed(ordered), *ordered]
+    labels, (numbers,) = encode_labels(pl.Series(column))
+    assert labels.text().to_list() == [str(label) for label in ordered]
+    assert [ordered[number] for number in numbers] == column
+
+
+def test_find_matches_text_exactly():
+    labels, _ = encode_labels(pl.Series([7, 20]))
+    assert labels.find(["20", "007", "7", "x", "99"]).tolist() == [1, -1, 0, -1, -1]
+
+
+def test_pieces_of_integers_and_of_text_share_their_labels():
+    columns = LabelColumns(2)
+    columns.append(0, pl.Series([7, 10]))
+    columns.append(0, pl.Series(["x", "7"]), np.array([1, 0, 1], dtype=np.uint32))
+    columns.append(1, pl.Series([10]))
+    labels, (first, second) = columns.encode()
+    assert labels.text(first).to_list() == ["7", "10", "7", "x", "7"]
+    assert labels.text(second).to_list() == ["10"]
+    assert len(labels) == 3
