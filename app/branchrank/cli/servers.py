@@ -1,23 +1,17 @@
-"""The `branchrank` command. Each command imports what it needs, which keeps `--help` quick."""
+"""The commands that run the service."""
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from typer import Option
+
+from branchrank.cli.output import fail
 
 if TYPE_CHECKING:
     from branchrank.service.settings import Settings
 
-app = typer.Typer(
-    help="PageRank, diffusion and Markov chains on web graphs, with a proven error bound.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
-_VARIABLES = "Each option is also a variable, such as BRANCHRANK_REDIS_URL."
+VARIABLES = "Each option is also a variable, such as BRANCHRANK_REDIS_URL."
 DataDir = Annotated[
     Path | None, Option(help="Where graphs and results are kept.", show_default="branchrank-data")
 ]
@@ -26,7 +20,6 @@ RedisUrl = Annotated[
 ]
 
 
-@app.command(epilog=_VARIABLES)
 def serve(
     host: Annotated[
         str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
@@ -51,7 +44,6 @@ def serve(
         server.serve(settings, print_addresses)
 
 
-@app.command(epilog=_VARIABLES)
 def worker(
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
@@ -64,7 +56,7 @@ def worker(
 
     settings = _prepare(data_dir=data_dir, redis_url=redis_url, workers=workers, needs_redis=True)
     if not settings.workers:
-        _fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
+        fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
     asyncio.run(work_until_signalled(settings))
 
 
@@ -83,20 +75,11 @@ def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
         settings = Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
-        _fail(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}")
+        fail(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}")
     if needs_redis and settings.embedded:
-        _fail("A worker needs --redis-url, the same as its server's.")
+        fail("A worker needs --redis-url, the same as its server's.")
     try:
         Store(Blobs(settings.data_dir))
     except (OSError, BranchrankError) as error:
-        _fail(f"Cannot use the data directory {settings.data_dir}: {error}")
+        fail(f"Cannot use the data directory {settings.data_dir}: {error}")
     return settings
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(f"Error: {message}", err=True)
-    raise typer.Exit(2)
-
-
-def main() -> None:
-    app(prog_name="branchrank")

@@ -1,0 +1,22 @@
+"""The `branchrank` command. Each command imports what it needs, which keeps `--help` quick."""
+
+import typer
+
+from branchrank.cli import jobs, questions, servers
+from branchrank.cli.options import Command
+
+app = typer.Typer(
+    help="PageRank, diffusion and Markov chains on web graphs, with a proven error bound.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _local in (*jobs.COMMANDS, *questions.COMMANDS):
+    app.command(cls=Command)(_local)
+for _server in (servers.serve, servers.worker):
+    app.command(epilog=servers.VARIABLES)(_server)
+
+
+def main() -> None:
+    app(prog_name="branchrank")

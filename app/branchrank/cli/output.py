@@ -1,0 +1,91 @@
+"""What the commands print. Rows go to standard output, and all else to standard error."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import typer
+
+from branchrank.cli.fields import with_flags
+from branchrank.errors import BranchrankError
+
+BAD_INPUT, USAGE, UNCONVERGED = 1, 2, 3
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LABELS = ("node", "group")
+
+
+def say(text: str) -> None:
+    typer.echo("\n".join(map(printable, text.split("\n"))), err=True)
+
+
+def fail(message: str, status: int = USAGE) -> NoReturn:
+    say(f"Error: {message}")
+    raise typer.Exit(status)
+
+
+def printable(text: str) -> str:
+    """A label must not drive the terminal."""
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], text)
+
+
+@contextmanager
+def faults_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except BranchrankError as error:
+        detail = with_flags(error.detail)
+        if error.code == "unconverged":
+            fail(f"{detail} --allow-unconverged accepts the result as it is.", UNCONVERGED)
+        fail(detail, USAGE if error.code == "invalid_request" else BAD_INPUT)
+    except BrokenPipeError:
+        raise  # Typer ends quietly, as `| head` expects
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), BAD_INPUT)
+    except MemoryError:
+        fail("This needs more memory than the machine has.", BAD_INPUT)
+
+
+def print_answer(answer: Any, rows: Sequence[Any], as_json: bool) -> None:
+    """The whole answer as JSON, or its rows: as aligned columns on a terminal, and else as CSV."""
+    import polars as pl
+    from pydantic_core import to_json
+
+    if as_json:
+        typer.echo(to_json(answer))
+    elif rows:
+        table = pl.DataFrame([dict(row) for row in rows], infer_schema_length=None)
+        table = table.select(column for column in table if column.dtype != pl.Null)
+        if sys.stdout.isatty():
+            typer.echo(_aligned(table.to_dict(as_series=False)))
+        else:
+            print_csv(table)
+    else:
+        say("There are no rows to show.")
+
+
+def print_csv(table: Any) -> None:
+    from branchrank.formats.exports import csv_chunks
+
+    sys.stdout.buffer.writelines(csv_chunks(table))
+    sys.stdout.buffer.flush()
+
+
+def _aligned(columns: dict[str, list[Any]]) -> str:
+    """Labels come last, where a long one pushes nothing aside."""
+    cells = []
+    for name in sorted(columns, key=lambda name: name in _LABELS):
+        texts = [name, *map(as_cell, columns[name])]
+        width = 0 if name in _LABELS else max(map(len, texts))
+        cells.append([text.rjust(width) for text in texts])
+    heading, *lines = map("  ".join, zip(*cells, strict=True))
+    return "\n".join([typer.style(heading, bold=True), *lines])
+
+
+def as_cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:#.6g}"
+    return "" if value is None else printable(str(value))

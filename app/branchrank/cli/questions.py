@@ -1,0 +1,115 @@
+"""Commands that ask something about a graph's PageRank."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from branchrank.cli.options import Options, with_fields
+from branchrank.cli.output import as_cell, print_answer, say
+from branchrank.cli.running import AsJson, Files, Top, bound_as_text, read, solver
+
+if TYPE_CHECKING:
+    from branchrank.analysis.compare import Comparison
+
+
+@with_fields(request="Query", reading="Reading")
+def query(files: Files, *, request: Options, reading: Options, as_json: AsJson = False) -> None:
+    """List the nodes nearest to some seeds."""
+    answer = read(files, reading).query(**{"seeds": [], **request})
+    say(bound_as_text(answer.error_bound))
+    if answer.ignored_seeds:
+        say(f"Ignored seeds: {answer.ignored_seeds}")
+    print_answer(answer, answer.items, as_json)
+
+
+@with_fields(job="PageRank", reading="Reading")
+def explain(
+    files: Files,
+    *,
+    node: Annotated[str, Option("--node", metavar="NODE", help="The node to explain.")],
+    job: Options,
+    reading: Options,
+    top: Top = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Say where a node's score comes from."""
+    solve = solver("PageRank", **job)
+    answer = solve(read(files, reading)).explain(node, limit=top)
+    say(
+        f"{answer.node} scores {as_cell(answer.score)}: the shares below, "
+        f"{as_cell(answer.other_links)} by other links, {as_cell(answer.immigrants)} by no link."
+    )
+    print_answer(answer, answer.items, as_json)
+
+
+@with_fields(grouping="Groups", job="PageRank", reading="Reading")
+def groups(
+    files: Files,
+    *,
+    grouping: Options,
+    job: Options,
+    reading: Options,
+    top: Top = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Total the scores by host, domain or folder."""
+    solve = solver("PageRank", **job)
+    rows, total = solve(read(files, reading)).groups(limit=top, **grouping)
+    print_answer({"items": rows, "total": total}, rows, as_json)
+
+
+@with_fields(job="PageRank", reading="Reading")
+def losses(
+    files: Files, *, job: Options, reading: Options, top: Top = 10, as_json: AsJson = False
+) -> None:
+    """Say how much rank a crawled site loses, and where."""
+    solve = solver("PageRank", **job)
+    answer = solve(read(files, reading)).losses(top=top)
+    totals = (f"{loss.rank_lost:.2%} to {cause.replace('_', ' ')}" for cause, loss in answer)
+    say(f"Rank lost: {', '.join(totals)}.")
+    rows = [{"cause": cause, **dict(leak)} for cause, loss in answer for leak in loss.items]
+    print_answer(answer, rows, as_json)
+
+
+@with_fields(job="PageRank", reading="Reading")
+def compare(
+    before: Annotated[Path, Argument(metavar="BEFORE")],
+    after: Annotated[Path, Argument(metavar="AFTER")],
+    *,
+    job: Options,
+    reading: Options,
+    top: Top = 10,
+    as_json: AsJson = False,
+) -> None:
+    """List what rose and fell between two graphs."""
+    solve = solver("PageRank", **job)
+    earlier, later = (solve(read([file], reading)) for file in (before, after))
+    _print_comparison(earlier.compare(later, top=top), as_json)
+
+
+@with_fields(edits="Edits", job="PageRank", reading="Reading")
+def what_if(
+    files: Files,
+    *,
+    edits: Options,
+    job: Options,
+    reading: Options,
+    top: Top = 10,
+    as_json: AsJson = False,
+) -> None:
+    """List what would rise and fall if links changed."""
+    solve, graph = solver("PageRank", **job), read(files, reading)
+    earlier, later = map(solve, (graph, graph.edit(**edits)))
+    _print_comparison(earlier.compare(later, top=top), as_json)
+
+
+def _print_comparison(answer: "Comparison", as_json: bool) -> None:
+    say(
+        f"The rankings lie {as_cell(answer.l1_distance)} apart (L1). "
+        f"Nodes added: {answer.added_nodes:,}. Nodes removed: {answer.removed_nodes:,}."
+    )
+    print_answer(answer, [*answer.risers, *answer.fallers], as_json)
+
+
+COMMANDS = (query, explain, groups, losses, compare, what_if)

@@ -1,0 +1,110 @@
+"""Calls the library, with a progress bar on a terminal and an account of what was done."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import ROUND_CEILING, Context
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import branchrank
+from branchrank.cli.fields import with_flags
+from branchrank.cli.options import Options
+from branchrank.cli.output import as_cell, say
+from branchrank.errors import name_some
+
+if TYPE_CHECKING:
+    from branchrank import Graph, Ranking
+    from branchrank.engine import TraceRow
+
+Files = Annotated[
+    list[Path],
+    Argument(metavar="FILE...", help="A graph, or the shards of one. - is standard input."),
+]
+Top = Annotated[int, Option(min=0, metavar="K", help="How many rows to show.")]
+AsJson = Annotated[bool, Option("--json", help="Print the whole answer as JSON.")]
+Solver = Callable[["Graph"], "Ranking"]
+_ROLES = ("source", "target", "weight")
+_TOLD_APART = {"iterations", "error_bound", "reason", "lineages"}
+
+
+def read(files: Sequence[Path | str], options: Options) -> "Graph":
+    shards = [sys.stdin.buffer if str(file) == "-" else file for file in files]
+    with _bar("Reading") as update:
+        graph = branchrank.read_graph(
+            shards, progress=lambda fraction: update(total=1, completed=fraction), **options
+        )
+    _tell_of_graph(graph)
+    return graph
+
+
+def solver(model: str, /, vector: str | None = None, **options: Any) -> Solver:
+    """Checks the options now, before a large file is read."""
+    from branchrank.engine import requests
+    from branchrank.library.graphs import Job
+
+    job = Job.of(getattr(requests, f"{model}Request"), **options)
+
+    def solve(graph: "Graph") -> "Ranking":
+        def observe(row: "TraceRow") -> None:
+            update(description=f"Iteration {row.iteration:,}, change {row.change:.1e}")
+
+        with _bar("Solving") as update:
+            ranking = replace(job, observe=observe).run(graph)
+        _tell_of_job(ranking)
+        return ranking if vector is None else ranking.vector(vector)
+
+    return solve
+
+
+def bound_as_text(bound: float | None) -> str:
+    """Rounded up, so that it stays a bound."""
+    if bound is None:
+        return "No error bound is proven."
+    return f"The error is at most {Context(2, ROUND_CEILING).create_decimal(bound):.1e}."
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Callable[..., None]]:
+    if not sys.stderr.isatty():
+        yield lambda **_: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns: Any = BarColumn(), TimeElapsedColumn(), "{task.description}"
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(title, total=None)
+        yield lambda **state: progress.update(task, **state)
+
+
+def _tell_of_graph(graph: "Graph") -> None:
+    report = graph.report
+    assert report is not None
+    columns = (f"{role}: {name}" for role, name in report.columns.items() if role in _ROLES)
+    how = [report.format, *columns]
+    kind = ("" if graph.directed else "undirected ") + ("weighted " if graph.weighted else "")
+    names = report.files[0] + (f" and {len(report.files) - 1:,} more" if report.files[1:] else "")
+    say(
+        f"Read {names} ({', '.join(how)}): "
+        f"{graph.node_count:,} nodes, {graph.edge_count:,} {kind}links."
+    )
+    if skipped := [f"{rows.count:,} {rows.reason.replace('_', ' ')}" for rows in report.skipped]:
+        say(f"Used {report.used:,} of {report.rows:,} rows. The rest: {', '.join(skipped)}.")
+    for note in report.notes:
+        say(f"Note: {with_flags(note)}")
+
+
+def _tell_of_job(ranking: "Ranking") -> None:
+    result = ranking.result
+    say(f"Took {result.iterations:,} iterations. {bound_as_text(result.error_bound)}")
+    if result.reason:
+        say(f"Warning: {result.reason}")
+    for name, value in result:
+        if name not in _TOLD_APART and value not in (None, []):
+            say(f"{name.replace('_', ' ').capitalize()}: {as_cell(value)}")
+    if len(names := ranking.vectors) > 1:
+        say(f"--vector picks one of {len(names):,} vectors: {name_some(names)}.")

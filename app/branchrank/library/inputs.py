@@ -1,0 +1,96 @@
+"""What a caller has in hand, as what the readers and the request models take."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any, TypeVar
+
+import numpy as np
+import polars as pl
+from pydantic import BaseModel
+
+from branchrank.engine import WarmStart
+from branchrank.errors import InvalidInput
+from branchrank.formats import Imported, ImportOptions, InputFile, Limits, read_files, read_object
+from branchrank.formats.cells import as_text
+from branchrank.graph import encode_labels
+from branchrank.validation import validated
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+def parse(model: type[_Model], options: Mapping[str, Any]) -> _Model:
+    """Keyword arguments as `model`. Nodes of any type may be the keys of a mapping."""
+    return validated(model, _plain(options))
+
+
+def read(
+    data: Any,
+    nodes: Any,
+    options: ImportOptions,
+    limits: Limits,
+    progress: Callable[[float], None] | None,
+) -> Imported:
+    shards = data if isinstance(data, list | tuple) and data else [data]
+    if not all(map(_is_file, shards)):
+        if nodes is not None:
+            raise InvalidInput("unused_option", "The option nodes goes with files. Leave it out.")
+        return read_object(data, options, limits)
+    if nodes is not None and not _is_file(nodes):
+        raise InvalidInput("invalid_request", "nodes: should be a file that lists the nodes.")
+    with ExitStack() as cleanup:
+        files = [_on_disk(shard, cleanup) for shard in shards]
+        listed = None if nodes is None else _on_disk(nodes, cleanup)
+        return read_files(files, options, nodes=listed, limits=limits, progress=progress)
+
+
+def saved_scores(path: Path) -> WarmStart:
+    """From a .csv or .parquet file that `Ranking.save` wrote."""
+    try:
+        with path.open("rb") as file:
+            is_parquet = path.suffix.lower() == ".parquet"
+            table = pl.read_parquet(file) if is_parquet else pl.read_csv(file, infer_schema=False)
+        table = table.select(pl.col("node").cast(pl.String), pl.col("score").cast(pl.Float64))
+    except pl.exceptions.PolarsError:
+        detail = f"warm_start: {path.name} is no CSV or Parquet file of `node` and `score`."
+        raise InvalidInput("unreadable_file", detail) from None
+    table = table.drop_nulls().filter(pl.col("score").is_between(0, 1))
+    labels, (nodes,) = encode_labels(table["node"])
+    scores = np.zeros((1, len(labels)))
+    scores[0, nodes] = table["score"]
+    return WarmStart(labels, scores, [path.name])
+
+
+def _is_file(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike) or hasattr(type(data), "read")
+
+
+def _on_disk(file: str | os.PathLike[str] | IO[bytes], cleanup: ExitStack) -> InputFile:
+    """The readers go through a file more than once, so a pipe is copied first."""
+    if isinstance(file, str | os.PathLike):
+        path = Path(file)
+        file = path.open("rb")  # any fault shows here, as Python's own error
+        if path.is_file():
+            file.close()
+            return InputFile(path, path.name)
+        cleanup.enter_context(file)
+    copy = Path(cleanup.enter_context(TemporaryDirectory()), "input")
+    with copy.open("wb") as target:
+        shutil.copyfileobj(getattr(file, "buffer", file), target)
+    return InputFile(copy, Path(str(getattr(file, "name", copy))).name)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {as_text(key): _plain(item) for key, item in value.items()}
+    if hasattr(value, "iloc"):
+        raise InvalidInput(
+            "invalid_request",
+            "A Series could hold weights or labels. Give series.to_dict() or series.to_list().",
+        )
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value

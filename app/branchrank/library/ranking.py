@@ -1,0 +1,168 @@
+"""One vector of a finished job, and the questions that it answers."""
+
+import os
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import polars as pl
+
+from branchrank.analysis.classes import ClassState, ClosedClass
+from branchrank.analysis.compare import Comparison, compare
+from branchrank.analysis.explain import Explanation
+from branchrank.analysis.groups import Group, Grouping, groups
+from branchrank.analysis.listing import Listing, Page, Selection
+from branchrank.analysis.losses import Losses, losses
+from branchrank.analysis.nodes import find_all
+from branchrank.analysis.result import Result
+from branchrank.analysis.rows import ScoreRow
+from branchrank.arrays import Floats
+from branchrank.engine import Summary, TraceRow
+from branchrank.errors import BranchrankError, InvalidInput
+from branchrank.formats.cells import as_text
+from branchrank.formats.exports import csv_chunks, parquet_chunks
+from branchrank.library.inputs import parse
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from branchrank.library.graphs import Graph
+
+SUFFIXES = (".csv", ".parquet", ".npy")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    graph: "Graph"
+    name: str
+    """Which of `vectors` this is."""
+    trace: list[TraceRow]
+    _result: Result
+    _objects: Mapping[str, Hashable]
+
+    def __repr__(self) -> str:
+        return f"<Ranking {self.name!r} of {self.graph!r}, error_bound={self.error_bound}>"
+
+    @property
+    def result(self) -> Summary:
+        """The iterations, the bound, and what is particular to the job's kind."""
+        return self._result.summary
+
+    @property
+    def error_bound(self) -> float | None:
+        """The L1 distance from the exact answer is proven to be no larger."""
+        return self.result.error_bound
+
+    @property
+    def vectors(self) -> list[str]:
+        """The names of the job's vectors."""
+        return list(self._result.names)
+
+    @property
+    def _listing(self) -> Listing:
+        return self._result.listing(self.name)
+
+    def vector(self, name: str) -> Self:
+        """The ranking by another of the job's vectors."""
+        self._result.listing(name)
+        return replace(self, name=name)
+
+    def top(self, count: int = 10) -> list[ScoreRow]:
+        return self._listing.top(*_counts(count=count))
+
+    def scores(self, *, offset: int = 0, limit: int = 100, **filters: Any) -> Page[ScoreRow]:
+        """Rows, best first. `filters` are those of `analysis.listing.Selection`."""
+        offset, limit = _counts(offset=offset, limit=limit)
+        return self._listing.page(offset, limit, parse(Selection, filters))
+
+    def score(self, node: Hashable) -> float:
+        return float(self._listing.scores[find_all(self._result.graph, [as_text(node)])[0]])
+
+    def explain(self, node: Hashable, *, offset: int = 0, limit: int = 100) -> Explanation:
+        """Where a PageRank score comes from, link by link."""
+        flow = self._result.flow(self.name)
+        return flow.explain(as_text(node), *_counts(offset=offset, limit=limit))
+
+    def groups(self, *, offset: int = 0, limit: int = 100, **grouping: Any) -> Page[Group]:
+        """Totals `by` "host", "domain" or "folder" (to a `depth`)."""
+        window = _counts(offset=offset, limit=limit)
+        return groups(self._listing, parse(Grouping, grouping), *window)
+
+    def losses(self, *, top: int = 20) -> Losses:
+        """The rank that a crawled site loses to error pages, nofollow and outbound links."""
+        return losses(self._result.flow(self.name), *_counts(top=top))
+
+    def compare(self, after: "Ranking", *, top: int = 20) -> Comparison:
+        """What rose and fell from this ranking to `after`, by label."""
+        return compare(self._listing, after._listing, *_counts(top=top))
+
+    def classes(self, *, offset: int = 0, limit: int = 100, states: int = 100) -> Page[ClosedClass]:
+        """A chain's closed classes, each with at most `states` of its states."""
+        return self._result.classes.page(*_counts(offset=offset, limit=limit, states=states))
+
+    def class_states(self, index: int, *, offset: int = 0, limit: int = 100) -> Page[ClassState]:
+        """One closed class's own distribution, largest first."""
+        return self._result.classes.states(index, *_counts(offset=offset, limit=limit))
+
+    def to_dict(self) -> dict[Any, float]:
+        """By label or, for a NetworkX graph, by its own nodes."""
+        labels = self.graph.nodes()
+        nodes = map(self._objects.get, labels, labels) if self._objects else labels
+        return dict(zip(nodes, self._listing.scores.tolist(), strict=True))
+
+    def to_array(self) -> Floats:
+        """In the order of `graph.nodes()`. For a matrix, that is the order of its rows."""
+        return self._listing.scores.copy()
+
+    def to_polars(self) -> pl.DataFrame:
+        """Best first."""
+        return self._listing.table()
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """Best first."""
+        import pandas as pd
+
+        return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the ranking to a .csv or .parquet file, or all the job's vectors to .npy."""
+        path = Path(path)
+        suffix = checked_suffix(path)
+        partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+        try:
+            with partial.open("wb") as file:
+                if suffix == ".npy":
+                    np.save(file, self._result.vectors)
+                else:
+                    chunks = csv_chunks if suffix == ".csv" else parquet_chunks
+                    file.writelines(chunks(self.to_polars()))
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+class Unconverged(BranchrankError):
+    """The job ended above its tolerance. `ranking` is what it reached, with a true bound."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        super().__init__("unconverged", str(ranking.result.reason))
+        self.ranking = ranking
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.ranking,)
+
+
+def checked_suffix(path: Path) -> str:
+    if (suffix := path.suffix.lower()) not in SUFFIXES:
+        detail = f"{path.name} must end in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
+        raise InvalidInput("unknown_format", detail)
+    return suffix
+
+
+def _counts(**counts: int) -> Any:
+    for name, count in counts.items():
+        if not hasattr(count, "__index__") or count < 0:
+            raise InvalidInput("invalid_request", f"{name}: should be a whole number, 0 or more.")
+    return counts.values()
