@@ -78,6 +78,7 @@ def test_an_archive_holds_shards_nodes_and_clutter():
         (zstd.compress((b"x" * 5000 + b",b\n") * 20_000), "inflation_ratio", None),
         (zstd.compress(b"x" * (40 << 20)), "line_bytes", None),
         ('a,b\nb,"c\n' + "d,e\n" * 1000, "line_bytes", 1000),
+        ("a," * 1_000_000, "columns", None),
         (TEXT, "rows", 2999),
         (TEXT, "nodes", 100),
         ("*Vertices 999999999999\n", "nodes", None),

@@ -157,7 +157,7 @@ class Limits(Model):
     inflated_bytes: int = Field(64 * 1024 * MIB, gt=0)
     """All files together, after decompression."""
     inflation_ratio: int = Field(300, gt=0)
-    """Inflated bytes per byte read, once there are more than 64 MiB of them."""
+    """Inflated bytes per byte read, once there are more than 32 MiB of them."""
     document_bytes: int = Field(1024 * MIB, gt=0)
     """A file that is held whole: a graph file, a workbook or an npz archive, inflated."""
     files: int = Field(10_000, gt=0)
@@ -168,6 +168,8 @@ class Limits(Model):
     """Nodes of the graph."""
     line_bytes: int = Field(16 * MIB, gt=0)
     """One row of a text file."""
+    columns: int = Field(20_000, gt=0)
+    """Fields in a row of a table."""
     label_bytes: int = Field(65_536, gt=0)
     """One node label."""
     matrix_cells: int = Field(100_000_000, gt=0)

@@ -27,7 +27,7 @@ else:
 
 FIRST_CHUNK_BYTES = 64 << 10
 CHUNK_BYTES = 4 * MIB
-_RATIO_APPLIES_FROM = 64 * MIB
+_RATIO_APPLIES_FROM = 32 * MIB
 _MOST_LAYERS = 4
 _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "gz": (rb"\x1f\x8b", igzip.open),

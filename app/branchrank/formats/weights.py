@@ -1,4 +1,4 @@
-"""Weights as people write them: 0.5, 0,5, 1,234.5, 1.234,5, 1 234, 50%."""
+"""Weights as people write them: 0.5, 0,5, 1,234.5, 1.234,5, 1 234, 50%, 1/3."""
 
 import numpy as np
 import polars as pl
@@ -28,9 +28,13 @@ class Weights:
             raise self._reading.fault(
                 places[row],
                 "invalid_weight",
-                f"has {found}. A weight must be a finite number, 0 or more.",
+                f"has {found}. A weight must be a finite number, 0 or more.{self._way_out()}",
             )
         return weights
+
+    def _way_out(self) -> str:
+        is_column = "weight" in self._reading.facts.get("columns", ())
+        return " To read the links without weights, send weight=none." if is_column else ""
 
     def _parse(self, cells: Cells, places: Ints) -> pl.Series:
         text = cells.values
@@ -70,9 +74,10 @@ def _numbers(text: pl.Series, mark: DecimalMark) -> pl.Series:
     decimal, grouping = _MARKS[mark]
     groups = rf"[{grouping}'’\p{{Zs}}]"
     whole = rf"([0-9]*|[1-9][0-9]{{0,2}}({groups}[0-9]{{3}})+)"
-    number = rf"^[+-]?{whole}([{decimal}][0-9]*)?([eE][+-]?[0-9]+)?(\p{{Zs}}?%)?$"
+    number = rf"^[+-]?{whole}([{decimal}][0-9]*)?([eE][+-]?[0-9]+)?(\p{{Zs}}?%|/[0-9]+)?$"
     cell = pl.first().str.strip_chars()
-    digits = cell.str.replace_all(rf"{groups}|%", "").str.replace(",", ".", literal=True)
-    scale = pl.when(cell.str.ends_with("%")).then(100).otherwise(1)
+    digits = cell.str.replace_all(rf"{groups}|%|/.*", "").str.replace(",", ".", literal=True)
+    divisor = cell.str.extract("/(.*)").cast(pl.Float64, strict=False).fill_null(1)
+    scale = pl.when(cell.str.ends_with("%")).then(100).otherwise(divisor)
     parsed = pl.when(cell.str.contains(number)).then(digits.cast(pl.Float64, strict=False) / scale)
     return text.to_frame().select(parsed).to_series()

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from branchrank.errors import InvalidInput, TooLarge, name_some
 from branchrank.formats.cells import as_text
-from branchrank.formats.document import add_edges, add_matrix, add_nodes, enter_list
+from branchrank.formats.document import GraphDocument, add_edges, add_matrix, add_nodes, enter_list
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
 from branchrank.formats.options import ImportOptions
@@ -80,8 +80,11 @@ def _read_graph(links: LinkRows, name: str, value: dict[str, Any]) -> None:
         if graph.get(key) is not None
     }
     directed = as_text(graph.get("directed", True)).lower()
-    has_links = len(lists.keys() - {"nodes"}) == 1
-    if not has_links or not all(isinstance(item, list) for item in lists.values()):
+    if (
+        not lists
+        or len(lists.keys() - {"nodes"}) > 1
+        or not all(isinstance(item, list) for item in lists.values())
+    ):
         detail = (
             f"{name} needs one list named edges, links or matrix. It has {name_some([*value])}."
         )
@@ -106,6 +109,8 @@ def _read_graph(links: LinkRows, name: str, value: dict[str, Any]) -> None:
 
 def _take_options(links: LinkRows, name: str, graph: dict[str, Any], mutual: bool) -> None:
     """A request body saved as a file brings its own options. The caller's come first."""
+    if unknown := sorted(graph.keys() - {"name", "links", *GraphDocument.model_fields}):
+        links.reading.note(f"These keys of {name} were not read: {name_some(unknown)}.")
     own = {key: graph[key] for key in ("duplicates", "orientation") if graph.get(key) is not None}
     given = links.reading.options.model_dump(exclude_none=True)
     try:

@@ -100,8 +100,9 @@ def _named_weight(heading: Heading, columns: dict[str, int]) -> int | None:
     if column is None:
         return None
     # Names such as value and links also stand above text, and Gephi leaves Weight empty.
-    is_plain = "weight" in plain(names[column]) and heading.values(column)
-    return column if is_plain or heading.is_numeric(column) else None
+    values = heading.values(column)
+    is_plain = "weight" in plain(names[column]) and (values or not heading.table.is_whole)
+    return column if is_plain or any(is_number(value.strip("$€£ ")) for value in values) else None
 
 
 def _unclaimed(heading: Heading, columns: dict[str, int]) -> list[int]:

@@ -108,7 +108,10 @@ class Delimited(Table):
                 assert isinstance(split, Fields)
                 if count == _HEAD_BLOCKS or not wanted:
                     return head, False
-                rows = first_rows(split, places - self.base, SEPARATORS[self._separator], wanted)
+                widest = int(split.filled.max(initial=0))
+                check_limit(self.reading.limits, "columns", widest, f"A row of {self.name}")
+                separator = SEPARATORS[self._separator]
+                rows = first_rows(split, places - self.base, separator, wanted, widest)
                 wanted -= sum(bool(row.cells) for row in rows)
                 head += rows
                 if len(rows) < len(places):
@@ -127,7 +130,7 @@ class Delimited(Table):
         marked = {"comment": True, "data": False, "by_shape": misfit}[selection.marked]
         is_comment = (kinds == fields.COMMENT) | (kinds == fields.MARKED) & marked
         for index in np.flatnonzero(is_comment & ~misfit):  # a spreadsheet's #N/A is no comment
-            is_comment[index] = split.text(rows[index])[0] not in SHEET_ERRORS
+            is_comment[index] = split.text(rows[index], 1)[0] not in SHEET_ERRORS
         is_data = ~is_comment & (kinds != fields.EMPTY)
         for row in rows[is_data & (misfit | (kinds == fields.MISQUOTED))][:1]:
             raise self._malformed(places[row], split.kinds[row], int(widths[row]), selection)

@@ -48,6 +48,9 @@ def find_grid(heading: Heading) -> Grid | None:
     grid = _labelled_both_ways(headed, is_told)
     if grid or usual.link_columns(heading.names or [], strict=True):
         return grid
+    counted = [str(column) for column in range(heading.width)]
+    if headed.names == counted and len(headed.body) == heading.width > 2:  # pandas' own names
+        heading = headed
     has_row_labels = not heading.is_numeric(0) or bool(heading.names and not heading.names[0])
     values = range(has_row_labels, heading.width)
     size = len(values)
@@ -138,6 +141,8 @@ def _is_small_matrix(heading: Heading, has_row_labels: bool) -> bool:
     if has_row_labels or any(len(row) != len(rows) for row in rows) or len(rows) < 2:
         return False
     pairs = [(row[0], row[1]) for row in rows]
+    if any(re.match(r"0\d", cell) for pair in pairs for cell in pair):  # ids such as 0704.0001
+        return False
     if not all(re.fullmatch(r"-?\d+", cell) for pair in pairs for cell in pair):
         return True
     if usual.link_columns(heading.names or []) or usual.find(heading.names or [], usual.WEIGHTS):

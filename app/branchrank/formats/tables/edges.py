@@ -142,23 +142,28 @@ def _column_saved_as_floats(heading: Heading, columns: dict[str, int]) -> str | 
 
 def _check_first_row(heading: Heading, columns: dict[str, int], graph: Graph) -> None:
     """Ask about a first link that stands apart, since it may be a header or a line of counts."""
-    if len(heading.body) < 6:
+    if len(heading.body) < 3:
         return
     reading, first = heading.table.reading, heading.body[0]
     ends = [first.cells[columns[role]] for role in ("source", "target")]
     is_count = ends[1] == str(reading.used - 1) and ends[0].isdigit()
     is_wordy = all(re.fullmatch(r"[^\W\d][^\d/.:]{2,}", end) for end in ends)
+    if all(len(end) == 1 and end.isalpha() for end in ends):  # such as A,B above names
+        is_wordy = all(len(label) > 1 for label in heading.values(columns["source"])[1:])
     if not (is_count or is_wordy) or "weight" in columns:
         return
     nodes = graph.labels.find(ends)
     degrees = graph.links.degrees()
+    if degrees[nodes[1]] > 1:
+        return
     if graph.directed:
         degrees = degrees + graph.links.in_degrees()
     if is_count:
         is_apart = degrees[nodes[1]] == 1 and reading.used > graph.node_count + 1
     else:
         lone = (degrees[graph.links.sources()] == 1) & (degrees[graph.targets] == 1)
-        is_apart = (degrees[nodes] == 1).all() and np.count_nonzero(lone) == 2 - graph.directed
+        is_rare = np.count_nonzero(lone) <= max(2 - graph.directed, len(lone) / 50)
+        is_apart = (degrees[nodes] == 1).all() and is_rare
     if is_apart and nodes.min() >= 0:
         raise reading.fault(
             heading.table.base + first.line,

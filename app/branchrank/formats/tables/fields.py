@@ -38,8 +38,8 @@ class Fields(NamedTuple):
     size: int
     """The bytes in these rows. Any others open a quote that is not closed yet."""
 
-    def text(self, row: int) -> list[str]:
-        fields = slice(self.firsts[row], self.firsts[row] + self.filled[row])
+    def text(self, row: int, most: int) -> list[str]:
+        fields = slice(self.firsts[row], self.firsts[row] + min(most, self.filled[row]))
         spans = zip(self.starts[fields].tolist(), self.ends[fields].tolist(), strict=True)
         data = self.data.data
         return [str(data[start:end], "utf-8") for start, end in spans]

@@ -36,6 +36,7 @@ class Frame(Table):
             rows = enumerate(head.iter_rows(), 1)
             self.head = [Row(line, trimmed([*map(as_text, row)])) for line, row in rows]
         check_limit(reading.limits, "rows", self._length, name)
+        check_limit(reading.limits, "columns", head.width, name)
         self.names = head.columns
         self.is_whole = self._length <= HEAD_ROWS
 
@@ -91,6 +92,7 @@ class Records(Table):
         self._check_kinds(first)
         if self._kind is dict:
             keys = dict.fromkeys(key for _, record in first for key in record)
+            check_limit(reading.limits, "columns", len(keys), name)
             self.names = [*keys]
             if (weight := reading.options.weight) and weight != "none" and not self.is_whole:
                 is_known = (
@@ -98,6 +100,8 @@ class Records(Table):
                 )
                 self.names += [] if is_known else [weight]
             first = [(line, [*map(record.get, self.names)]) for line, record in first]
+        widest = max((len(cells) for _, cells in first), default=0)
+        check_limit(reading.limits, "columns", widest, name)
         self.head = [Row(line, trimmed([*map(as_text, cells)])) for line, cells in first]
 
     def batches(self, selection: Selection) -> Iterator[Batch]:

@@ -259,7 +259,7 @@ def _looks_like_header(rows: list[Row]) -> bool:
 def _kind(cell: str) -> str:
     if is_number(cell) or cell.lower().lstrip("+-") in ("nan", "inf", "infinity"):
         return "number"
-    return "url" if "://" in cell else "text"
+    return "text" if "://" not in cell and any(map(str.isalpha, cell)) else "address"
 
 
 def _recurs(cells: list[str], below: list[Row]) -> bool:

@@ -55,7 +55,9 @@ ROW_NUMBERS = ("", "id", "index", "unnamed0", "row", "no", "edgeid")
 TOTALS = ("total", "totals", "grand total", "sum", "total:", "summe", "gesamt")
 SHEET_ERRORS = words("#N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL!")
 NO_VALUE = words("NA N/A n/a NaN nan NULL null None inf - \\N")
-_NUMBER = re.compile(r"[+-]?(\d[\d.,'’\s]*|[.,]\d+)([eE][+-]?\d+)?\s?%?")
+_NUMBER = re.compile(
+    r"[+-]?((\d+|\d{1,3}([.,'’\s]\d{3})+)([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?(\s?%|/\d+)?"
+)
 
 
 @lru_cache(4096)

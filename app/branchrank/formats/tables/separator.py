@@ -36,12 +36,13 @@ def find_separator(text: Text, lists_nodes: bool = False) -> Separator:
         return "space"
     declared = re.match(rb'"?sep=(.)"?\n', sample)  # Excel's hint
     comments = text.reading.options.comments is not False
+    widest = text.reading.limits.columns
     tables: dict[Separator, list[list[str]]] = {}
     for name, mark in SEPARATORS.items():
         if declared and declared[1] == mark.encode():
             return name
         split = fields.split(sample, mark, comments)
-        rows = first_rows(split, split.lines.astype(np.int64), mark, _SAMPLE_ROWS)
+        rows = first_rows(split, split.lines.astype(np.int64), mark, _SAMPLE_ROWS, widest)
         kinds = zip(rows, split.kinds, strict=False)
         tables[name] = _widest_group([row.cells for row, kind in kinds if kind != fields.MISQUOTED])
     best = max(map(len, tables.values()))
@@ -96,11 +97,11 @@ def _sample(text: Text) -> bytes:
     return start
 
 
-def first_rows(split: Fields, lines: Ints, separator: str, most: int) -> list[Row]:
-    """The first rows, until `most` of them have cells."""
+def first_rows(split: Fields, lines: Ints, separator: str, most: int, widest: int) -> list[Row]:
+    """The first rows, until `most` of them have cells, and of each the first `widest` cells."""
     rows: list[Row] = []
     for index, kind in enumerate(split.kinds[:_HEAD_CELLS].tolist()):
-        cells = split.text(index)
+        cells = split.text(index, widest)
         is_marked = kind in (fields.COMMENT, fields.MARKED) and cells[0] not in SHEET_ERRORS
         comment = separator.join(cells) if is_marked else None
         rows.append(Row(int(lines[index]), [] if kind == fields.COMMENT else cells, comment))

@@ -26,10 +26,10 @@ def read_workbook(reading: Reading, source: Source, wanted: str | None) -> Table
     """The sheet that is `wanted`, or the only one that can hold the links."""
     _check_extent(reading, source)
     with decoding(source.name, "a workbook"), source.on_disk().open("rb") as file:
-        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(file)
         names = workbook.sheet_names
         chosen = names if wanted is None else [_sheet_name(source.name, names, wanted)]
-        sheets = [workbook.get_sheet_by_name(name) for name in chosen]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in chosen]
     tables = {sheet.name: _table(reading, source.name, sheet) for sheet in sheets if sheet.start}
     if not tables:
         raise InvalidInput("empty_graph", f"{source.name} holds no table.", file=source.name)
