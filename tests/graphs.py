@@ -74,3 +74,11 @@ def line_walk(count, up=1 / 3, down=2 / 3):
 def by_label(weights):
     """A vector as a request gives it, for a graph made by `graph_of_matrix`."""
     return {str(node): float(weight) for node, weight in enumerate(weights)}
+
+
+def with_menus(matrix, site=500, menu=12):
+    """`matrix`, where most pages of each site also link to the site's first pages."""
+    pages = np.flatnonzero(np.arange(matrix.shape[0]) % 7).repeat(menu)
+    entries = pages // site * site + np.arange(len(pages)) % menu
+    menus = sp.csr_array((np.ones(len(pages)), (pages, entries)), shape=matrix.shape)
+    return (matrix + menus > 0).astype(np.float64)

@@ -85,8 +85,8 @@ def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> lis
 
     The caller takes items too, so a pool that is busy with another job delays nobody.
     """
-    if len(items) == 1:
-        return [work(items[0])]
+    if len(items) < 2:
+        return [work(item) for item in items]
     results: list[Any] = [None] * len(items)
     unclaimed = iter(range(len(items)))
 

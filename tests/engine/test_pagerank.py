@@ -7,11 +7,12 @@ import pytest
 from pydantic import ValidationError
 
 from branchrank import engine, jit
-from branchrank.engine.requests import PageRankRequest
+from branchrank.engine import adaptive
+from branchrank.engine.requests import DiffusionRequest, PageRankRequest
 from branchrank.engine.rounding import tolerance_floor
 from branchrank.errors import InvalidInput
 from tests import oracles
-from tests.graphs import by_label, graph_of, graph_of_matrix, random_weights, web_like
+from tests.graphs import by_label, graph_of, graph_of_matrix, random_weights, web_like, with_menus
 from tests.needs import shared_path
 
 SCHEDULES = [{"type": "adaptive"}, {"type": "constant"}, {"type": "alternating", "rate": 0.4}]
@@ -70,7 +71,7 @@ def test_unknown_seeds_are_refused_or_listed():
     ("fields", "message"),
     [
         ({"damping": 1}, "stationary"),
-        ({"tolerance": 1e-15}, "The smallest is 7e-14"),
+        ({"tolerance": 1e-15}, "The smallest is 7.7e-14"),
         ({"personalization": []}, "at least one node"),
         ({"personalization": {"a": -1}}, "greater than or equal to 0"),
         ({"personalization": {"a": float("nan")}}, "finite"),
@@ -170,6 +171,7 @@ def test_a_graph_shared_between_threads(web, weighted, monkeypatch):
     assert solution.summary.iterations < 60
     for threads in (1, 5):
         monkeypatch.setattr(jit, "THREADS", threads)
+        monkeypatch.setattr(adaptive, "THREADS", threads)
         assert np.array_equal(solve(graph).vectors, solution.vectors)
 
 
@@ -280,3 +282,23 @@ def test_a_warm_start_leaves_unreachable_nodes_at_exactly_zero():
     warm = engine.WarmStart(graph.labels, solve(graph).vectors, ["pagerank"])
     solution = engine.solve(graph, PageRankRequest(personalization=["a"]), warm_start=warm)
     assert solution.vectors[0][2:].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("count", [1500, 60_000])
+def test_shared_menus_change_no_answer(count):
+    matrix = with_menus(web_like(np.random.default_rng(5), count, degree=3))
+    graph = graph_of_matrix(matrix)
+    assert len(graph.layout().sources) < matrix.nnz / 2
+    expected, seeded = (
+        oracles.power_pagerank(matrix, restart=r) for r in (None, np.eye(1, count, 20)[0])
+    )
+    for fields in [{"schedule": schedule} for schedule in SCHEDULES] + [{"tolerance": 1e-13}]:
+        solution = solve(graph, **fields)
+        assert solution.converged
+        assert np.abs(solution.vectors[0] - expected).sum() <= solution.summary.error_bound + 1e-14
+    batch = [{"name": "a"}, {"name": "b", "personalization": [20]}, {"name": "c", "damping": 0}]
+    vectors = solve(graph, batch=batch).vectors
+    assert np.abs(vectors - [expected, seeded, np.full(count, 1 / count)]).sum(axis=1).max() < 1e-9
+    out = matrix.sum(axis=1)
+    moved = (1 / np.maximum(out, 1)) @ matrix + (out == 0)
+    assert engine.solve(graph, DiffusionRequest(steps=1)).vectors[0] == pytest.approx(moved / count)

@@ -17,7 +17,7 @@ def random_sparse(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_components_agree_with_scipy(seed):
     matrix = random_sparse(seed)
-    of_node, heights = strong_components(graph_of_matrix(matrix).links)
+    of_node, heights, _ = strong_components(graph_of_matrix(matrix).links)
     count, expected = connected_components(matrix, connection="strong")
     assert len(heights) == count == len(set(zip(of_node, expected, strict=True)))
     longest = np.zeros(count, dtype=int)
@@ -39,7 +39,7 @@ def test_layout_holds_the_links_and_no_task_reads_one_beside_it(reverse):
     layout = Layout.from_arrays(graph_of_matrix(matrix).layout(reverse).arrays())
     real = layout.sources != layout.rows
     readers = np.repeat(np.arange(layout.rows), np.diff(layout.offsets))[real]
-    mirrored, sources = np.divmod(layout.sources[real], layout.mirror)
+    mirrored, sources = np.divmod(layout.sources[real], layout.rows + 1)
     node_in = np.argsort(layout.row_of)
     held = sp.csr_array((np.ones(len(sources)), (node_in[sources], node_in[readers])), matrix.shape)
     assert (held != (matrix.T if reverse else matrix)).nnz == 0

@@ -13,19 +13,20 @@ import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, Singles, frozen
 from branchrank.engine import mixing
-from branchrank.engine.kernels import collect, spread, sweep
-from branchrank.engine.lanes import across, load, store
-from branchrank.engine.mixing import IMBALANCE, MASS, RESIDUAL, STEPS
+from branchrank.engine.kernels import collect, sweep
+from branchrank.engine.lanes import across, aligned_zeros, load, store
+from branchrank.engine.mixing import IMBALANCE, MASS, RESIDUAL
 from branchrank.engine.rounding import UNIT
+from branchrank.engine.turns import end_phase, new_turns, take_turn, was_last
 from branchrank.graph import Layout
 from branchrank.graph.plan import ROW_WORK
-from branchrank.jit import in_parallel, tight
+from branchrank.jit import THREADS, in_parallel, inlined, tight
 
 # The rows of `terms`: a component is done when its residual is below
 # RELATIVE·(its mass) + ABSOLUTE·(its rows).
 _DAMPING, _RELATIVE, _ABSOLUTE = 0, 1, 2
 # The entries of a task's `state`.
-_GROUP, _SWEEPS, _ENVELOPE, _BEST, _SINCE_BEST, _CHANGE = range(6)
+_GROUP, _END, _WORK, _SWEEPS, _ENVELOPE, _BEST, _SINCE_BEST, _CHANGE = range(8)
 
 _LEEWAY = 30.0  # how far mixing may fall behind plain sweeps
 _NOISE = 64 * UNIT  # below this share of the mass, a residual may be rounding alone
@@ -34,12 +35,14 @@ _ANYTHING = 1e100
 
 
 class _Task(NamedTuple):
-    """What a thread needs to stop in the middle of a component, and go on later."""
+    """What is needed to stop in the middle of a component, and go on later."""
 
     state: Floats
+    fit: Floats
+    # These three have an entry for each block.
+    latest: Floats
     history: Singles
     sums: Floats
-    fit: Floats
 
 
 class Sweeper:
@@ -49,11 +52,12 @@ class Sweeper:
         self._layout = layout
         self._lanes = immigrants.shape[1:]
         self._terms = np.zeros((3, *self._lanes))
-        self._terms[_DAMPING] = damping
-        self.z = np.zeros((layout.slots, *self._lanes))
+        self._terms[_DAMPING] = np.maximum(damping, 1e-30)  # a relay divides by it
+        self.z = aligned_zeros((layout.slots, *self._lanes))
         self._system = (
             *(layout.offsets, layout.sources, layout.weights, layout.out, layout.loops),
-            *(layout.stale, self._terms, frozen(immigrants), self.z),
+            *(layout.groups, layout.watched, layout.stale, layout.watched_groups),
+            *(layout.mirror, self._terms, frozen(immigrants), self.z),
         )
 
     def settle(
@@ -70,7 +74,11 @@ class Sweeper:
         unreported = 0
         for stage, split in enumerate(layout.split):
             bounds = layout.tasks[layout.stages[stage] : layout.stages[stage + 1] + 1].tolist()
-            for work, residual in (self._blocks if split else self._tasks)(bounds):
+            if split:
+                tasks = [self._new_task(bounds[0], bounds[-1], blocks=len(bounds) - 1)]
+            else:
+                tasks = [self._new_task(first, last, blocks=1) for first, last in pairwise(bounds)]
+            for work, residual in self._rounds(tasks):
                 unreported += work
                 if unreported >= layout.work and budget > 0:
                     unreported -= layout.work
@@ -78,10 +86,6 @@ class Sweeper:
                     if not budget:
                         self._terms[_ABSOLUTE] = _ANYTHING
                     yield residual
-
-    def start_from(self, mass: Floats) -> None:
-        layout = self._layout
-        in_parallel(lambda rows: spread(mass, layout.out, self.z, *rows), layout.even_blocks)
 
     def write_mass(self, mass: Floats) -> Floats:
         """Write x, with the negative entries that mixing can leave set to 0. Returns its sum."""
@@ -94,86 +98,94 @@ class Sweeper:
         total: Floats = np.sum(in_parallel(write, self._layout.even_blocks), axis=0)[0]
         return total
 
-    def _new_task(self, first: int, last: int) -> _Task:
-        rows = np.diff(self._layout.groups[first : last + 1]).max()
+    def _new_task(self, first: int, last: int, blocks: int) -> _Task:
+        watched = np.diff(self._layout.watched_groups[first : last + 1]).max()
         return _Task(
-            np.array([first, 0, 0, 0, 0, 0], dtype=np.float64),
-            np.empty((mixing.HISTORY, rows, *self._lanes), dtype=np.float32),
-            np.zeros((mixing.SUMS, *self._lanes)),
+            np.array([first, last, 0, 0, 0, 0, 0, 0], dtype=np.float64),
             np.zeros((mixing.FIT, *self._lanes)),
+            np.empty((blocks, watched, *self._lanes)),
+            np.empty((blocks, mixing.HISTORY, watched, *self._lanes), dtype=np.float32),
+            np.zeros((blocks, mixing.SUMS, *self._lanes)),
         )
 
-    def _tasks(self, bounds: list[int]) -> Iterator[tuple[int, float]]:
-        """Independent tasks, in rounds of about one pass over the links."""
-        tasks = {last: self._new_task(first, last) for first, last in pairwise(bounds)}
-        waiting = list(tasks)
-
-        def advance(last: int) -> int:
-            allowance = self._layout.work // len(waiting)
-            return _advance(*self._system, *tasks[last], self._layout.groups, last, allowance)
-
-        while waiting:
-            work = sum(in_parallel(advance, waiting))
-            yield work, sum(tasks[last].state[_CHANGE] for last in waiting)
-            waiting = [last for last in waiting if tasks[last].state[_GROUP] < last]
-
-    def _blocks(self, bounds: list[int]) -> Iterator[tuple[int, float]]:
-        """One component, its blocks side by side: the steps of `_advance`, with barriers."""
-        layout, z = self._layout, self.z
-        rows = layout.groups[bounds].tolist()
-        blocks = [
-            (self._new_task(group, group + 1), first, last)
-            for group, (first, last) in enumerate(pairwise(rows), start=bounds[0])
-        ]
-        work = int(layout.offsets[rows[-1]] - layout.offsets[rows[0]])
-        state, _, _, fit = blocks[0][0]
-
-        def sweep_block(block: tuple[_Task, int, int]) -> Floats:
-            task, first, last = block
-            _sweep_block(*self._system, task.history, task.sums, int(state[_SWEEPS]), first, last)
-            return task.sums
-
-        def mix_block(block: tuple[_Task, int, int]) -> None:
-            task, first, last = block
-            _mix_block(z, task.history, int(state[_SWEEPS]), fit, first, last, layout.mirror)
-
-        done = False
-        while not done:
-            sums = np.sum(in_parallel(sweep_block, blocks), axis=0)
-            done = _judge(self._terms, state, sums, fit, rows[-1] - rows[0])
-            if not done:
-                in_parallel(mix_block, blocks)
-                state[_SWEEPS] += 1
-            yield work + ROW_WORK * (rows[-1] - rows[0]), state[_CHANGE]
+    def _rounds(self, tasks: list[_Task]) -> Iterator[tuple[int, float]]:
+        """The work and the residual after each round, which is about one pass over the links."""
+        while tasks:
+            allowance, calls = self._layout.work // len(tasks), []
+            for task in tasks:
+                task.state[_WORK] = 0
+                calls += [(*task, new_turns(), allowance)] * min(len(task.sums), THREADS)
+            in_parallel(lambda call: _advance(*self._system, *call), calls)
+            totals = sum(task.state for task in tasks)
+            yield totals[_WORK], totals[_CHANGE]
+            tasks = [task for task in tasks if task.state[_GROUP] < task.state[_END]]
 
 
 @tight
-def _sweep_block(
+def _advance(
     offsets: Ints,
     sources: Nodes,
     weights: Floats | None,
     out: Floats,
     loops: Floats,
+    groups: Ints,
+    watched: Nodes,
     stale: Singles,
+    watched_groups: Ints,
+    mirror: int,
     terms: Floats,
     immigrants: Floats,
     z: Floats,
+    state: Floats,
+    fit: Floats,
+    latest: Floats,
     history: Singles,
     sums: Floats,
-    sweeps: int,
-    first: int,
-    last: int,
+    turns: Ints,
+    allowance: int,
 ) -> None:
-    if not sweeps:
-        mixing.forget(history, last - first)
-    damping, steps = load(terms, _DAMPING), history[STEPS]
-    sweep(offsets, sources, weights, out, loops, damping, immigrants, z, steps, first, last)
-    mixing.measure(z[first:last], out[first:last], stale[first:last], history, sweeps, sums)
+    """Settle a task's components in turn, until `allowance` is used up.
+
+    Even phases sweep each block of the component in hand, and odd ones mix it. Any number of
+    threads may be in here for one task: the result is the same.
+    """
+    blocks, damping = len(sums), load(terms, _DAMPING)
+    while True:
+        phase, block = take_turn(turns, blocks)
+        if phase < 0:
+            return
+        group, sweeps = int(state[_GROUP]), int(state[_SWEEPS])
+        low, high = watched_groups[group + block], watched_groups[group + block + 1]
+        memory = (watched[low:high], latest[block], history[block])
+        sweeping = phase % 2 == 0
+        if sweeping:
+            if not sweeps:
+                mixing.begin(z, *memory)
+            rows = (groups[group + block], groups[group + block + 1])
+            mass = sweep(offsets, sources, weights, out, loops, damping, immigrants, z, *rows)
+            store(sums[block], MASS, mass)
+            mixing.measure(z, *memory, stale[low:high], sweeps, sums[block])
+        elif sweeps:
+            mixing.mix(z, *memory, sweeps - 1, fit, mirror * (blocks > 1))
+        if not was_last(turns, blocks):
+            continue
+        if sweeping:
+            first, last = groups[group], groups[group + blocks]
+            state[_WORK] += offsets[last] - offsets[first] + ROW_WORK * (last - first)
+            if _judge(terms, state, sums, fit, last - first):
+                state[_GROUP], state[_SWEEPS] = group + blocks, 0
+            else:
+                state[_SWEEPS] += 1
+        end_phase(turns, state[_GROUP] < state[_END] and (sweeping or state[_WORK] < allowance))
 
 
-@tight
-def _judge(terms: Floats, state: Floats, sums: Floats, fit: Floats, rows: int) -> bool:
+@inlined
+def _judge(terms: Floats, state: Floats, block_sums: Floats, fit: Floats, rows: int) -> bool:
     """Whether a component is done. If it is not, fit the weights for mixing."""
+    sums = block_sums[0]
+    for block in range(1, len(block_sums)):
+        for row in range(mixing.SUMS):
+            store(sums, row, load(sums, row) + load(block_sums[block], row))
     damping, mass = load(terms, _DAMPING), load(sums, MASS)
     # Normalising the vector later adds the residual's own sum to it.
     residual = damping * (load(sums, RESIDUAL) + abs(load(sums, IMBALANCE)))
@@ -193,48 +205,3 @@ def _judge(terms: Floats, state: Floats, sums: Floats, fit: Floats, rows: int) -
     state[_ENVELOPE] = min(rate * state[_ENVELOPE], _LEEWAY * size)
     mixing.fit_weights(fit, sums, int(state[_SWEEPS]), size <= state[_ENVELOPE])
     return False
-
-
-@tight
-def _mix_block(
-    z: Floats, history: Singles, sweeps: int, fit: Floats, first: int, last: int, mirror: int
-) -> None:
-    mixing.mix(z[first:last], history, sweeps, fit)
-    if mirror:
-        for row in range(first, last):
-            store(z, row + mirror, load(z, row))
-
-
-@tight
-def _advance(
-    offsets: Ints,
-    sources: Nodes,
-    weights: Floats | None,
-    out: Floats,
-    loops: Floats,
-    stale: Singles,
-    terms: Floats,
-    immigrants: Floats,
-    z: Floats,
-    state: Floats,
-    history: Singles,
-    sums: Floats,
-    fit: Floats,
-    groups: Ints,
-    last_group: int,
-    allowance: int,
-) -> int:
-    """Settle a task's groups in turn until `allowance` is used up. Returns the work done."""
-    system = (offsets, sources, weights, out, loops, stale, terms, immigrants, z)
-    work = 0
-    while state[_GROUP] < last_group and work < allowance:
-        group, sweeps = int(state[_GROUP]), int(state[_SWEEPS])
-        first, last = groups[group], groups[group + 1]
-        _sweep_block(*system, history, sums, sweeps, first, last)
-        work += offsets[last] - offsets[first] + ROW_WORK * (last - first)
-        if _judge(terms, state, sums, fit, last - first):
-            state[_GROUP], state[_SWEEPS] = group + 1, 0
-        else:
-            _mix_block(z, history, sweeps, fit, first, last, np.int64(0))  # type: ignore[arg-type]
-            state[_SWEEPS] += 1
-    return work

@@ -47,7 +47,8 @@ def pack_shares(layout: Layout, distributions: Sequence[Shares]) -> Floats:
     packed = np.zeros((layout.rows, len(lanes)))
     for lane, shares in enumerate(lanes):
         if shares is None:
-            packed[:, lane] = 1 / layout.rows
+            packed[:, lane] = 1 / layout.nodes
+            packed[layout.relays, lane] = 0
         else:
             packed[layout.row_of[shares.nodes], lane] = shares.values
     return packed if len(lanes) > 1 else packed[:, 0]
@@ -55,7 +56,7 @@ def pack_shares(layout: Layout, distributions: Sequence[Shares]) -> Floats:
 
 def unpack(layout: Layout, bundles: Sequence[Floats], count: int) -> Floats:
     """The `count` vectors in these bundles, as rows in the order of the graph's nodes."""
-    vectors = np.empty((count, layout.rows))
+    vectors = np.empty((count, layout.nodes))
     parts = [
         (packed.reshape(len(packed), -1), layout.row_of, vectors[bundle], *block)
         for packed, bundle in zip(bundles, bundle_up(count), strict=True)
@@ -67,6 +68,7 @@ def unpack(layout: Layout, bundles: Sequence[Floats], count: int) -> Floats:
 
 @tight
 def _unpack(table: Floats, row_of: Nodes, vectors: Floats, first: int, last: int) -> None:
+    last = min(last, len(row_of))
     for start in range(first, last, 512):
         for lane in range(len(vectors)):
             for node in range(np.uint64(start), np.uint64(min(start + 512, last))):

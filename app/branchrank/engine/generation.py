@@ -16,9 +16,21 @@ import numpy as np
 
 from branchrank.arrays import Floats, frozen
 from branchrank.engine import kernels
+from branchrank.engine.lanes import aligned_zeros
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK
 from branchrank.graph import Layout
 from branchrank.jit import in_parallel
+
+
+def spread(layout: Layout, mass: Floats, z: Floats) -> None:
+    """Write each row's mass per unit of out-weight to z, and each relay's sum of those."""
+    in_parallel(lambda rows: kernels.spread(mass, layout.out, z, *rows), layout.even_blocks)
+    in_parallel(lambda rows: kernels.reflect(z, rows, layout.mirror), layout.mirrored)
+    if len(layout.relays):
+        parts = np.array_split(layout.relays, len(layout.even_blocks))
+        in_parallel(lambda rows: kernels.relay(layout.offsets, layout.sources, rows, z), parts)
+        if layout.mirror:
+            kernels.reflect(z, layout.relays, layout.mirror)
 
 
 class Population:
@@ -40,18 +52,16 @@ class Population:
     @cached_property
     def z(self) -> Floats:
         """Scratch: each row's mass per unit of out-weight."""
-        return np.zeros((self.layout.slots, *self._lanes))
+        return aligned_zeros((self.layout.slots, *self._lanes))
 
     def advance(self) -> Floats:
         """Replace the mass by G(mass). Returns how far each vector moved, in L1."""
         layout, z = self.layout, self.z
-        in_parallel(
-            lambda rows: kernels.spread(self.mass, layout.out, z, *rows), layout.even_blocks
-        )
+        spread(layout, self.mass, z)
         factors = np.empty((2, *self._lanes))
         factors[0] = self.damping
         factors[1], arrivals = self._arrivals()
-        matrix = (layout.offsets, layout.sources, layout.weights)
+        matrix = (layout.offsets, layout.sources, layout.weights, layout.out)
 
         def pull(rows: tuple[int, int]) -> Floats:
             change = np.empty((1, *self._lanes))

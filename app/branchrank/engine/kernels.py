@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints, Nodes, Singles
+from branchrank.arrays import Floats, Ints, Nodes
 from branchrank.engine.lanes import Value, load, store, zero
 from branchrank.engine.rounding import ROW_CHUNK
 from branchrank.jit import inlined, tight
@@ -38,8 +38,8 @@ def _chunk_sum(z: Floats, sources: Nodes, weights: Floats | None, link: int, sto
 @inlined
 def _row_sum(z: Floats, sources: Nodes, weights: Floats | None, link: int, stop: int) -> Value:
     """Σ weight·z over a padded row, with an error that does not grow with its length."""
-    if link == stop:
-        return zero(z)
+    if stop - link <= 1:
+        return zero(z) if link == stop else _term(z, sources, weights, link)
     if stop - link <= ROW_CHUNK:
         return _chunk_sum(z, sources, weights, link, stop)
     total = carry = zero(z)
@@ -58,12 +58,21 @@ def gather(z: Floats, rows: Nodes, weights: Floats | None, total: Floats) -> Non
 
 @tight
 def spread(mass: Floats, out: Floats, z: Floats, first: int, last: int) -> None:
-    """z = mass / out, in the mirror too if there is one."""
-    mirror = len(out) + 1 if len(z) > len(out) + 1 else 0
+    """z = mass / out."""
     for row in range(first, last):
-        share = load(mass, row) / load(out, row)
-        store(z, row, share)
-        store(z, row + mirror, share)
+        store(z, row, load(mass, row) / load(out, row))
+
+
+@tight
+def reflect(z: Floats, rows: Nodes, mirror: int) -> None:
+    for row in rows:
+        store(z, row + mirror, load(z, row))
+
+
+@tight
+def relay(offsets: Ints, sources: Nodes, relays: Nodes, z: Floats) -> None:
+    for row in relays:
+        store(z, row, _row_sum(z, sources, None, offsets[row], offsets[row + 1]))
 
 
 @tight
@@ -91,6 +100,7 @@ def pull(
     offsets: Ints,
     sources: Nodes,
     weights: Floats | None,
+    out: Floats,
     z: Floats,
     factors: Floats,
     arrivals: Floats,
@@ -103,6 +113,8 @@ def pull(
     following, arriving = load(factors, 0), load(factors, 1)
     moved = zero(z)
     for row in range(np.uint64(first), np.uint64(last)):
+        if not out[row]:  # a relay
+            continue
         inflow = _row_sum(z, sources, weights, offsets[row], offsets[row + np.uint64(1)])
         new = following * inflow + arriving * load(arrivals, row)
         moved += abs(new - load(mass, row))
@@ -120,17 +132,17 @@ def sweep(
     damping: Value,
     immigrants: Floats,
     z: Floats,
-    steps: Singles,
     first: int,
     last: int,
-) -> None:
-    """Gauss–Seidel on out·z = immigrants + damping·inflow. `steps` gets each row's change."""
+) -> Value:
+    """Gauss–Seidel on out·z = immigrants + damping·inflow. Returns the rows' new mass."""
+    mass = zero(z)
     for row in range(np.uint64(first), np.uint64(last)):
-        old = load(z, row)
         # A self-loop is solved for, on the diagonal, so it must add nothing to the inflow.
         store(z, row, 0.0)
         gain = 1.0 / (load(out, row) - damping * load(loops, row))
         inflow = _row_sum(z, sources, weights, offsets[row], offsets[row + np.uint64(1)])
         new = gain * load(immigrants, row) + (gain * damping) * inflow
         store(z, row, new)
-        store(steps, row - np.uint64(first), new - old)
+        mass += new * load(out, row)
+    return mass

@@ -7,16 +7,20 @@ value with the usual arithmetic. So eight vectors share each pass over the links
 Values are always float64, whatever the array holds. Indices are not checked and do not wrap.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+from numpy.typing import DTypeLike, NDArray
 
 LANES = 8
+_LINE = 64
 
 Value = Any
 """A float, or `LANES` of them."""
@@ -27,7 +31,15 @@ _lanes = type("LanesType", (types.Type,), {})("lanes")
 register_model(type(_lanes))(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _primitive(typer: Callable[..., Any]) -> Callable[..., Value]:
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no row of lanes lies across two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _LINE, dtype=np.uint8)
+    start = -raw.__array_interface__["data"][0] % _LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def primitive(typer: Callable[..., Any]) -> Callable[..., Value]:
     return intrinsic(typer)  # type: ignore[no-any-return]
 
 
@@ -54,7 +66,7 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> An
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-@_primitive
+@primitive
 def load(typing: Any, array: Any, index: Any) -> Any:
     """`array[index]`, of a C-contiguous array of floats."""
 
@@ -66,7 +78,7 @@ def load(typing: Any, array: Any, index: Any) -> Any:
     return (_row_type(array)(array, index), emit) if array.layout == "C" else None
 
 
-@_primitive
+@primitive
 def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """`array[index] = value`."""
 
@@ -80,7 +92,7 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     return (types.none(array, index, value), emit) if array.layout == "C" else None
 
 
-@_primitive
+@primitive
 def zero(typing: Any, array: Any) -> Any:
     """Zero, as wide as the rows of `array`."""
 
@@ -90,7 +102,7 @@ def zero(typing: Any, array: Any) -> Any:
     return _row_type(array)(array), emit
 
 
-@_primitive
+@primitive
 def across(typing: Any, value: Any) -> Any:
     """The sum over the lanes."""
 
@@ -107,7 +119,7 @@ def across(typing: Any, value: Any) -> Any:
     return types.float64(value), emit
 
 
-@_primitive
+@primitive
 def product_error(typing: Any, left: Any, right: Any) -> Any:
     """Exactly what rounding leaves out of the product of two floats."""
 
@@ -117,7 +129,7 @@ def product_error(typing: Any, left: Any, right: Any) -> Any:
     return types.float64(types.float64, types.float64), emit
 
 
-@_primitive
+@primitive
 def _magnitude(typing: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         shape = ir.FunctionType(_VECTOR, [_VECTOR])
@@ -133,7 +145,7 @@ def _abs(value):  # type: ignore[no-untyped-def]
 
 
 def _define(instruction: Callable[[Any, Any, Any], Any], *operators: Any) -> None:
-    @_primitive
+    @primitive
     def apply(typing: Any, left: Any, right: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             return instruction(

@@ -4,7 +4,7 @@ For each of the last `DEPTH` sweeps a block keeps how its result differed from t
 and how its residual did. Both are float32: they only steer, and the bound is proven afterwards.
 """
 
-from branchrank.arrays import Floats, Singles
+from branchrank.arrays import Floats, Nodes, Singles
 from branchrank.engine.lanes import Value, load, store, zero
 from branchrank.jit import inlined, vectorised
 
@@ -12,7 +12,7 @@ DEPTH = 5
 _RIDGE = 1e-12
 
 # The rows of a block's `history`.
-STEPS, _RESIDUALS, _RESULT_CHANGES = 0, 1, 2
+_STEPS, _RESIDUALS, _RESULT_CHANGES = 0, 1, 2
 _RESIDUAL_CHANGES = _RESULT_CHANGES + DEPTH
 HISTORY = _RESIDUAL_CHANGES + DEPTH
 
@@ -27,43 +27,59 @@ _ELIMINATED = _GRAM + DEPTH * DEPTH
 FIT = _ELIMINATED + DEPTH * DEPTH
 
 
-@vectorised
-def forget(history: Singles, count: int) -> None:
+@inlined
+def begin(z: Floats, watched: Nodes, latest: Floats, history: Singles) -> None:
+    """Before a component's first sweep. `latest` holds z on the watched rows between sweeps."""
+    for index, row in enumerate(watched):
+        store(latest, index, load(z, row))
     for kind in range(_RESIDUALS, HISTORY):
-        rows = history[kind]
-        for row in range(count):
-            store(rows, row, 0.0)
+        values = history[kind]
+        for index in range(len(watched)):
+            store(values, index, 0.0)
 
 
 @vectorised
 def measure(
-    z: Floats, out: Floats, stale: Singles, history: Singles, sweeps: int, sums: Floats
+    z: Floats,
+    watched: Nodes,
+    latest: Floats,
+    history: Singles,
+    stale: Singles,
+    sweeps: int,
+    sums: Floats,
 ) -> None:
     """Enter the sweep just made in the history, and take the sums that judge and fit it.
 
     A row's step leaves a residual wherever the row was read before it moved.
     """
-    steps, residuals = history[STEPS], history[_RESIDUALS]
+    steps, residuals = history[_STEPS], history[_RESIDUALS]
+    for index, row in enumerate(watched):
+        store(steps, index, load(z, row) - load(latest, index))
+        store(latest, index, load(z, row))
     newest = history[_RESIDUAL_CHANGES + sweeps % DEPTH]
-    size = imbalance = mass = zero(z)
-    for row in range(len(z)):
+    result_change = history[_RESULT_CHANGES + sweeps % DEPTH]
+    size = imbalance = zero(z)
+    for row in range(len(watched)):
         residual = load(steps, row) * load(stale, row)
+        store(result_change, row, load(result_change, row) + load(steps, row))
         store(newest, row, residual - load(residuals, row))
         store(residuals, row, residual)
         size += abs(residual)
         imbalance += residual
-        mass += load(z, row) * load(out, row)
     store(sums, RESIDUAL, size)
     store(sums, IMBALANCE, imbalance)
-    store(sums, MASS, mass)
-    for slot in range(DEPTH):
-        older = history[_RESIDUAL_CHANGES + slot]
-        with_newest = with_residual = zero(z)
-        for row in range(len(z)):
-            with_newest += load(older, row) * load(newest, row)
-            with_residual += load(older, row) * load(residuals, row)
-        store(sums, _NEWEST_PRODUCTS + slot, with_newest)
-        store(sums, _RESIDUAL_PRODUCTS + slot, with_residual)
+    at = _RESIDUAL_CHANGES
+    a, b, c, d, e = history[at], history[at + 1], history[at + 2], history[at + 3], history[at + 4]
+    an = bn = cn = dn = en = ar = br = cr = dr = er = zero(z)
+    for row in range(len(watched)):
+        new, residual = load(newest, row), load(residuals, row)
+        an, ar = an + load(a, row) * new, ar + load(a, row) * residual
+        bn, br = bn + load(b, row) * new, br + load(b, row) * residual
+        cn, cr = cn + load(c, row) * new, cr + load(c, row) * residual
+        dn, dr = dn + load(d, row) * new, dr + load(d, row) * residual
+        en, er = en + load(e, row) * new, er + load(e, row) * residual
+    for slot, product in enumerate((an, bn, cn, dn, en, ar, br, cr, dr, er)):
+        store(sums, _NEWEST_PRODUCTS + slot, product)
 
 
 @inlined
@@ -106,24 +122,28 @@ def _subtract(values: Floats, target: int, factor: Value, source: int) -> None:
 
 
 @vectorised
-def mix(z: Floats, history: Singles, sweeps: int, fit: Floats) -> None:
-    """Move z to the fitted combination."""
-    steps, newest = history[STEPS], history[_RESULT_CHANGES + sweeps % DEPTH]
-    for row in range(len(z)):
-        store(newest, row, load(newest, row) + load(steps, row))
-    a, b, c, d, e = (
-        history[_RESULT_CHANGES],
-        history[_RESULT_CHANGES + 1],
-        history[_RESULT_CHANGES + 2],
-        history[_RESULT_CHANGES + 3],
-        history[_RESULT_CHANGES + 4],
-    )
+def mix(
+    z: Floats,
+    watched: Nodes,
+    latest: Floats,
+    history: Singles,
+    sweeps: int,
+    fit: Floats,
+    mirror: int,
+) -> None:
+    """Move the watched rows to the fitted combination, in the mirror too."""
+    moves = history[_STEPS]
+    at = _RESULT_CHANGES
+    a, b, c, d, e = history[at], history[at + 1], history[at + 2], history[at + 3], history[at + 4]
     wa, wb, wc, wd, we = load(fit, 0), load(fit, 1), load(fit, 2), load(fit, 3), load(fit, 4)
-    for row in range(len(z)):
+    for row in range(len(watched)):
         move = wa * load(a, row) + wb * load(b, row) + wc * load(c, row)
-        store(steps, row, zero(z) - (move + wd * load(d, row) + we * load(e, row)))
+        store(moves, row, zero(z) - (move + wd * load(d, row) + we * load(e, row)))
     # The next result differs from this one by this move and the next sweep's step.
     following = history[_RESULT_CHANGES + (sweeps + 1) % DEPTH]
-    for row in range(len(z)):
-        store(following, row, load(steps, row))
-        store(z, row, load(z, row) + load(steps, row))
+    for index, row in enumerate(watched):
+        value = load(latest, index) + load(moves, index)
+        store(following, index, load(moves, index))
+        store(latest, index, value)
+        store(z, row, value)
+        store(z, row + mirror, value)

@@ -11,18 +11,26 @@ UNIT = 2.0**-53
 ROW_CHUNK = 64
 """A row is summed in chunks of this many links, four ways each, and chunks with compensation."""
 
-# Every term of a generation is non-negative, so relative errors add along its longest path: that
-# of lost mass, which is summed like a row and then shared out by the restart.
-_ROUNDINGS = (
+_ROW = ROW_CHUNK // 4 + 1 + 2  # one accumulator, the four together, and the sum of the chunks
+
+# Every term of a generation is non-negative, so relative errors add along its longest path.
+_LOST_MASS = (
     2 * 3  # a weight as read (1) and with its repeats (2), in a link and in its node's total
     + 4  # that total: compensated (2), with the lost weight (2)
     + 2  # mass / total, times the weight
-    + (ROW_CHUNK // 4 + 1)  # a chunk: one accumulator, then the four together
-    + 2  # the compensated sum of the chunks
-    + 2  # the damping as read, in both phases
-    + 3  # times the damping, plus the other immigrants
+    + _ROW
     + 4  # a restart weight, as read and normalised
     + 3  # times that weight, plus the dangling nodes' share and the inflow
+)
+_RELAYED_MASS = (
+    4  # the total of unweighted links and the lost weight
+    + 1  # mass / total
+    + 2 * _ROW
+)
+_ROUNDINGS = (
+    max(_LOST_MASS, _RELAYED_MASS)
+    + 2  # the damping as read, in both phases
+    + 3  # times the damping, plus the other immigrants
     + 4  # terms of second order, and underflow
 )
 

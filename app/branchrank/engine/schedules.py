@@ -8,7 +8,7 @@ import numpy as np
 from branchrank.arrays import Floats
 from branchrank.engine.adaptive import Sweeper
 from branchrank.engine.driver import Step
-from branchrank.engine.generation import Population
+from branchrank.engine.generation import Population, spread
 from branchrank.engine.requests import MAX_ITERATIONS, Schedule
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
 
@@ -74,7 +74,7 @@ def _sweep(population: Population, tolerance: float, budget: int, warm: bool) ->
             continue
         sweeper = Sweeper(layout, damping, immigrants)
         if warm and population.dangling is None:
-            sweeper.start_from(population.mass)
+            spread(layout, population.mass, sweeper.z)
             sweeper.z /= damping * sum(population.stranded(sweeper.z)) + (1 - damping)
         # Most of the allowance goes by mass. The rest lets near-empty components stop early.
         for residual in sweeper.settle(0.9 * allowed, 0.1 * allowed, budget):

@@ -16,16 +16,17 @@ class Components(NamedTuple):
     """Each node's component. Links lead only to the same component or a lower one."""
     heights: Nodes
     """For each component, the longest chain of others below it: 0 if no link leaves it."""
+    order: Nodes
+    """The nodes, last finished first. Only a link that closes a cycle leads back in this order."""
 
 
 def strong_components(links: Links) -> Components:
     count = links.node_count
-    of_node, heights = np.empty(count, dtype=np.uint32), np.empty(count, dtype=np.uint32)
+    of_node, heights, order, stack = np.empty((4, count), dtype=np.uint32)
     visits = np.zeros((count, 2), dtype=np.uint32)
     path = np.empty((count, 4), dtype=np.int64)
-    stack = np.empty(count, dtype=np.uint32)
-    found = _tarjan(links.offsets, links.targets, visits, path, stack, of_node, heights)
-    return Components(of_node, heights[:found].copy())
+    found = _tarjan(links.offsets, links.targets, visits, path, stack, of_node, heights, order)
+    return Components(of_node, heights[:found], order)
 
 
 @tight
@@ -37,6 +38,7 @@ def _tarjan(
     stack: Nodes,
     of_node: Nodes,
     heights: Nodes,
+    order: Nodes,
 ) -> int:
     """Tarjan's algorithm without recursion.
 
@@ -44,7 +46,7 @@ def _tarjan(
     `_CLOSED` and the height that a link to it implies. So a link costs one look-up and no branch
     but the one for a new node.
     """
-    found = 0
+    found, unfinished = 0, len(order)
     for root in range(len(of_node)):
         if visits[root, 0]:
             continue
@@ -70,6 +72,8 @@ def _tarjan(
                 visits[node, 0] = stacked
                 link, lowest, height = offsets[node], stacked, 0
                 continue
+            unfinished -= 1
+            order[unfinished] = node
             if lowest == visits[node, 0]:
                 heights[found] = height
                 height += 1

@@ -2,7 +2,8 @@
 
 The solver works on z = mass / out, so an unweighted link needs no number of its own. A row lists
 its sources in row order, so that nodes with the same in-links add them in the same order and tie
-exactly. It is padded to a multiple of four with the slot after the last row, where z is 0.
+exactly. Unless it has one link, it is padded to a multiple of four with the slot after the last
+row, where z is 0.
 
 Blocks of a split component read each other from a *mirror*, a second copy of z that changes only
 between sweeps. Such a link names its source's slot in the mirror.
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
 from branchrank.graph.links import Links, offsets_of, sum_runs
 from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, even_cuts, make_plan
+from branchrank.graph.relays import with_relays
 from branchrank.jit import tight
 
 LAYOUT_VERSION = 1
@@ -30,6 +32,8 @@ _SHARED_ROWS = 200_000
 class Layout:
     row_of: Nodes
     """Each node's row."""
+    relays: Nodes
+    """The other rows. A relay has no mass, and its z is the plain sum of its sources'."""
     groups: Ints
     tasks: Ints
     stages: Ints
@@ -37,11 +41,15 @@ class Layout:
     offsets: Ints
     sources: Nodes
     out: Floats
-    """Each row's out-weight, lost weight included; 1 for a dangling row."""
+    """Each row's out-weight, lost weight included; 1 for a dangling row, and 0 for a relay."""
     loops: Floats
-    """The weight of each row's link to itself."""
+    """The weight of each row's link to itself. A relay's is −1, which cancels the damping."""
+    watched: Nodes
+    """The rows that a sweep reads before it updates them. The next sweep depends on these alone."""
     stale: Singles
-    """The weight of each row's out-links that a sweep reads before it updates the row."""
+    """For each watched row, the weight of the links that are read early."""
+    watched_groups: Ints
+    """The groups' boundaries in `watched`."""
     dangling: Nodes
     """The rows with no out-weight, padded like a row."""
     leaking: Nodes
@@ -63,17 +71,27 @@ class Layout:
 
     @property
     def rows(self) -> int:
-        return len(self.row_of)
+        return len(self.out)
 
     @property
-    def mirror(self) -> int:
-        """How far a row's slot in the mirror lies from its own."""
-        return self.rows + 1
+    def nodes(self) -> int:
+        return len(self.row_of)
 
     @cached_property
+    def mirror(self) -> int:
+        """How far a row's slot in the mirror lies from its own; 0 if there is no mirror."""
+        return self.rows + 1 if self.split.any() else 0
+
+    @cached_property
+    def mirrored(self) -> list[Nodes]:
+        """For each block of a split component, the rows that others may read from the mirror."""
+        tasks = self.tasks[:-1][np.repeat(self.split, np.diff(self.stages))]
+        return [self.watched[slice(*self.watched_groups[group : group + 2])] for group in tasks]
+
+    @property
     def slots(self) -> int:
         """The length of z."""
-        return self.mirror * (2 if self.split.any() else 1)
+        return self.rows + 1 + self.mirror
 
     @property
     def work(self) -> int:
@@ -95,14 +113,20 @@ class Layout:
 
 
 def build_layout(links: Links, lost: Floats | None) -> Layout:
-    count = links.node_count
-    lengths = (links.in_degrees() + 3) & ~3
-    plan = make_plan(links, lengths)
+    nodes = links.node_count
     links, lost = links.rescaled(lost)
     out = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
-    lost = lost[plan.order]
-    out = out[plan.order] + lost
-    dangling, leaking = np.flatnonzero(out == 0), np.flatnonzero(lost)
+    in_degrees = links.in_degrees()
+    links, served = with_relays(links, in_degrees)
+    count, lengths = (
+        links.node_count,
+        padded_lengths(links.in_degrees() if len(served) else in_degrees),
+    )
+    plan = make_plan(links, lengths, np.append(np.arange(nodes), served))
+    for_relays = np.zeros(count - nodes)
+    lost = np.append(lost, for_relays)[plan.order]
+    out = np.append(out, for_relays)[plan.order] + lost
+    dangling, leaking = np.flatnonzero((out == 0) & (plan.order < nodes)), np.flatnonzero(lost)
     out[dangling] = 1
 
     offsets = offsets_of(lengths[plan.order])
@@ -115,9 +139,12 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
     sources = np.full(offsets[-1], count, dtype=np.uint32)
     weights = None if links.weights is None else np.zeros(offsets[-1])
     loops, stale = np.empty(count), np.empty(count, dtype=np.float32)
-    _fill_rows(*links, plan.order, plan.groups, ends, places, sources, weights, loops, stale)
+    _fill_rows(*links, nodes, plan.order, plan.groups, ends, places, sources, weights, loops, stale)
+    watched, relays = np.flatnonzero(stale), np.sort(places[nodes:, 0]).astype(np.uint32)
+    loops[relays] = -1
     return Layout(
-        row_of=places[:, 0].astype(np.uint32),
+        row_of=places[:nodes, 0].astype(np.uint32),
+        relays=relays,
         groups=plan.groups,
         tasks=plan.tasks,
         stages=plan.stages,
@@ -127,11 +154,17 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
         weights=weights,
         out=out,
         loops=loops,
-        stale=stale,
+        watched=watched.astype(np.uint32),
+        stale=stale[watched],
+        watched_groups=np.searchsorted(watched, plan.groups),
         dangling=_padded(dangling, count).astype(np.uint32),
         leaking=_padded(leaking, count).astype(np.uint32),
         leaks=_padded(lost[leaking], 0),
     )
+
+
+def padded_lengths(degrees: Ints) -> Ints:
+    return np.where(degrees == 1, 1, (degrees + 3) & ~3)
 
 
 def _padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
@@ -143,6 +176,7 @@ def _fill_rows(
     offsets: Ints,
     targets: Nodes,
     out_weights: Floats | None,
+    nodes: int,
     order: Nodes,
     groups: Ints,
     component_ends: Ints,
@@ -168,5 +202,7 @@ def _fill_rows(
                     weight = weights[slot] = out_weights[link]
                 if reader == row:
                     loop = weight
+                if targets[link] >= nodes:
+                    weight = offsets[targets[link] + 1] - offsets[targets[link]]
                 early += weight * (across | (reader < row))
             loops[row], stale[row] = loop, early

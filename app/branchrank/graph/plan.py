@@ -16,7 +16,7 @@ import numpy as np
 from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.graph.components import strong_components
 from branchrank.graph.links import Links, offsets_of
-from branchrank.jit import kernel
+from branchrank.jit import inlined, kernel
 
 # Work is counted in links read.
 ROW_WORK = 6
@@ -43,17 +43,22 @@ class Plan(NamedTuple):
     """For each stage."""
 
 
-def make_plan(links: Links, lengths: Ints) -> Plan:
-    """The plan for a graph whose nodes have rows of these `lengths`."""
-    of_node, heights = strong_components(links)
+def make_plan(links: Links, lengths: Ints, homes: Ints) -> Plan:
+    """The plan for a graph whose nodes have rows of these `lengths`.
+
+    `homes` is each node's place in label order. A relay's is that of a page that it serves.
+    """
+    of_node, heights, searched = strong_components(links)
     sizes = np.bincount(of_node)
     large = (np.bincount(of_node, lengths) + ROW_WORK * sizes >= SPLIT_WORK) & (sizes > 1)
     # Components of one height are independent. Large ones come first, and single nodes last.
     tiers = 2 * (int(heights.max()) - heights.astype(np.int64)) + ~large
-    order, starts = _arrange(of_node, sizes, 2 * tiers + (sizes == 1))
+    order, starts = _arrange(searched, of_node, sizes, 2 * tiers + (sizes == 1))
     units = np.flatnonzero(starts)
-    _sort_windows(order, lengths, units)
     leaders = of_node[order[units[:-1]]]
+    for unit in np.flatnonzero(large[leaders]):
+        _gather_sites(order[units[unit] : units[unit + 1]], links, lengths, homes)
+    _sort_windows(order, lengths, units)
     work = offsets_of(lengths[order] + ROW_WORK)
     return Plan(order, *_share_out(units, work, tiers[leaders], sizes[leaders] > 1))
 
@@ -62,6 +67,31 @@ def even_cuts(cumulative: Ints, parts: int) -> Ints:
     """Where to cut for `parts` of equal weight, the first cut at 0 and none at the end."""
     marks = np.linspace(cumulative[0], cumulative[-1], parts, endpoint=False).astype(np.int64)
     return np.unique(np.searchsorted(cumulative, marks, side="right") - 1)
+
+
+def _block_cuts(work: Ints) -> Ints:
+    pairs = np.clip((work[-1] - work[0]) // (2 * BLOCK_WORK), 1, MAX_BLOCKS // 2)
+    return even_cuts(work, 2 * pairs)
+
+
+def _gather_sites(members: Nodes, links: Links, lengths: Ints, homes: Ints) -> None:
+    """Sort a large component into blocks by label, if labels keep linked pages together.
+
+    Blocks see each other's work a sweep late, which matters least if they hold whole sites.
+    """
+    labels = homes[members]
+    lowest = labels.min()
+    work = np.bincount(labels - lowest, lengths[members] + ROW_WORK).astype(np.int64)
+    firsts = lowest + _block_cuts(offsets_of(work))[1:]
+    blocks = np.searchsorted(firsts, labels, "right").astype(np.uint8)
+    sample = slice(None, None, len(members) // 1000 + 1)
+    linked = links.targets[
+        (links.offsets[members[sample]] + links.offsets[members[sample] + 1]) // 2
+    ]
+    apart = blocks[sample] != np.searchsorted(firsts, homes[linked], "right")
+    by_chance = len(firsts) / (len(firsts) + 1)
+    if apart.mean() < 0.7 * by_chance:
+        members[:] = members[np.argsort(blocks, kind="stable")]
 
 
 def _share_out(
@@ -87,8 +117,7 @@ def _share_out(
     ):
         if large[first]:
             rows = work[pieces[first] : pieces[last] + 1]
-            pairs = np.clip((rows[-1] - rows[0]) // (2 * BLOCK_WORK), 1, MAX_BLOCKS // 2)
-            cuts.append(pieces[first] + even_cuts(rows, 2 * pairs))
+            cuts.append(pieces[first] + _block_cuts(rows))
         else:
             parts = min((cost[last] - cost[first]) // TASK_WORK, MAX_TASKS) if shared else 1
             cuts.append(pieces[first + even_cuts(cost[first : last + 1], parts)])
@@ -100,10 +129,11 @@ def _share_out(
 
 
 @kernel
-def _arrange(of_node: Nodes, sizes: Ints, buckets: Ints) -> tuple[Nodes, Flags]:
-    """Nodes by bucket, then component, then label, and the rows where a unit starts.
+def _arrange(searched: Nodes, of_node: Nodes, sizes: Ints, buckets: Ints) -> tuple[Nodes, Flags]:
+    """Nodes by bucket, then component, then as `searched`, and the rows where a unit starts.
 
-    Label order holds a site's pages together, so that their scores share cache lines.
+    In the order of a depth-first search, a sweep carries mass along most links at once. That
+    order also holds a site's pages together, whatever their labels, so that they share cache lines.
     """
     starts = np.zeros(len(of_node) + 1, dtype=np.bool_)
     bucket_rows = np.zeros(4 * len(sizes) + 1, dtype=np.int64)
@@ -119,7 +149,8 @@ def _arrange(of_node: Nodes, sizes: Ints, buckets: Ints) -> tuple[Nodes, Flags]:
             starts[component_rows[component]] = True
             bucket_rows[buckets[component]] += sizes[component]
     order = np.zeros(len(of_node), dtype=np.uint32)
-    for node, component in enumerate(of_node):
+    for node in searched:
+        component = of_node[node]
         if sizes[component] > 1:
             order[component_rows[component]] = node
             component_rows[component] += 1
@@ -127,6 +158,11 @@ def _arrange(of_node: Nodes, sizes: Ints, buckets: Ints) -> tuple[Nodes, Flags]:
             order[bucket_rows[buckets[component]]] = node
             bucket_rows[buckets[component]] += 1
     return order, starts
+
+
+@inlined
+def _kind(length: int) -> int:
+    return length if length < 4 else min(length // 4 + 1, _LONGEST_SORTED)
 
 
 @kernel
@@ -140,10 +176,10 @@ def _sort_windows(order: Nodes, lengths: Ints, units: Ints) -> None:
             slots[:] = 0
             for index in range(size):
                 window[index] = order[first + index]
-                slots[min(lengths[window[index]] // 4, _LONGEST_SORTED) + 1] += 1
+                slots[_kind(lengths[window[index]]) + 1] += 1
             for length in range(1, len(slots)):
                 slots[length] += slots[length - 1]
             for index in range(size):
-                length = min(lengths[window[index]] // 4, _LONGEST_SORTED)
+                length = _kind(lengths[window[index]])
                 order[first + slots[length]] = window[index]
                 slots[length] += 1

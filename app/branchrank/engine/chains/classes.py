@@ -16,7 +16,7 @@ class Classes:
     """Closed classes are numbered in the order of their first states."""
 
     def __init__(self, walk: Walk) -> None:
-        of_node, heights = strong_components(walk.jumps)
+        of_node, heights, _ = strong_components(walk.jumps)
         closed = heights[of_node] == 0
         transient, recurrent = np.flatnonzero(~closed), np.flatnonzero(closed)
         self.transient = transient[np.argsort(~of_node[transient], kind="stable")]

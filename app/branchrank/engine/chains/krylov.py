@@ -10,8 +10,9 @@ from functools import partial
 import numpy as np
 import scipy.sparse as sp
 
-from branchrank.arrays import Floats, Ints, Nodes, Singles, frozen
+from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.engine.kernels import add_scaled, sweep
+from branchrank.graph.layout import padded_lengths
 from branchrank.graph.links import offsets_of
 from branchrank.jit import tight, vectorised
 
@@ -23,13 +24,13 @@ class Krylov:
 
     def __init__(self, rows: sp.csr_array, diagonal: Floats) -> None:
         count, lengths = len(diagonal), np.diff(rows.indptr).astype(np.int64)
-        offsets = offsets_of((lengths + 3) & ~3)
+        offsets = offsets_of(padded_lengths(lengths))
         slots = np.arange(rows.nnz) + np.repeat(offsets[:-1] - rows.indptr[:-1], lengths)
         sources, weights = np.full(offsets[-1], count, dtype=np.uint32), np.zeros(offsets[-1])
         sources[slots], weights[slots] = rows.indices, rows.data
         self._diagonal, self._zeros = diagonal, frozen(np.zeros(count))
         system = (frozen(offsets), frozen(sources), frozen(weights), frozen(diagonal), self._zeros)
-        self._step = partial(_step, *system, np.zeros(count + 1), np.empty(count, dtype=np.float32))
+        self._step = partial(_step, *system, np.zeros(count + 1))
         # A shadow residual with no structure: a sparse one breaks down on cycles.
         self._shadow = np.random.default_rng(0).random(count) + 0.5
 
@@ -71,7 +72,6 @@ def _step(
     diagonal: Floats,
     loops: Floats,
     z: Floats,
-    steps: Singles,
     right: Floats,
     start: Floats,
     sign: float,
@@ -80,7 +80,7 @@ def _step(
     """result = sign·(start − one sweep from it)."""
     for row in range(len(start)):
         z[row] = start[row]
-    sweep(offsets, sources, weights, diagonal, loops, 1.0, right, z, steps, 0, len(start))
+    sweep(offsets, sources, weights, diagonal, loops, 1.0, right, z, 0, len(start))
     for row in range(len(start)):
         result[row] = sign * (start[row] - z[row])
 

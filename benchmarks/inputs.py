@@ -1,0 +1,104 @@
+"""The graphs that benchmarks run on, as (sources, targets, weights) with nodes numbered from 0."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from tests.needs import SHARED_DATA
+
+
+def real(name):
+    path = SHARED_DATA / "graphs" / f"{name}.tsv.gz"
+    ends = pl.concat(pl.read_csv(path, separator="\t", has_header=False).get_columns())
+    return *(ends.rank("dense").to_numpy().astype(np.int64) - 1).reshape(2, -1), None
+
+
+def linked_copies(name, copies, seed=0):
+    """Web-like at any size: copies of a real crawl, with one link in 200 led to another copy."""
+    rng, (sources, targets, _) = np.random.default_rng(seed), real(name)
+    count = max(sources.max(), targets.max()) + 1
+    own = np.repeat(np.arange(copies), len(sources))
+    other = np.where(rng.random(len(own)) < 1 / 200, rng.integers(copies, size=len(own)), own)
+    return _distinct(
+        np.tile(sources, copies) + own * count, np.tile(targets, copies) + other * count
+    )
+
+
+def rmat(scale, seed=0, degree=16):
+    """Graph500's generator, with its shuffled labels, and without repeats."""
+    rng, links = np.random.default_rng(seed), degree << scale
+    sources, targets = np.zeros((2, links), dtype=np.int64)
+    for _ in range(scale):
+        draw = rng.random(links, dtype=np.float32)
+        sources = 2 * sources + (draw > 0.76)
+        targets = 2 * targets + (((draw > 0.57) & (draw <= 0.76)) | (draw > 0.95))
+    labels = rng.permutation(1 << scale)
+    return _distinct(labels[sources], labels[targets])
+
+
+def hosts(count, seed=0, degree=12):
+    """A synthetic web: sites of very uneven size, with menus, near links and popular pages."""
+    rng = np.random.default_rng(seed)
+    starts = np.flatnonzero(
+        rng.random(count) < rng.choice([1e-4, 1e-2], count // 5000 + 1).repeat(5000)[:count]
+    )
+    sources = rng.integers(count, size=count * degree)
+    sources = sources[sources % 5 > 0]
+    home = np.append(0, starts)[np.searchsorted(starts, sources, side="right")]
+    kind = rng.random(len(sources))
+    menu, near = home + rng.integers(12, size=len(home)), sources + rng.integers(-40, 41, len(home))
+    popular = (count * rng.random(len(home)) ** 5).astype(np.int64) * 7919 % count
+    targets = np.select([kind < 0.5, kind < 0.93], [menu, near], popular)
+    return _distinct(sources, targets.clip(0, count - 1))
+
+
+def weighted(links, seed=0):
+    sources, targets, _ = links()
+    return sources, targets, np.random.default_rng(seed).lognormal(0, 1, len(sources))
+
+
+def shuffled(links, seed=0):
+    sources, targets, _ = links()
+    labels = np.random.default_rng(seed).permutation(max(sources.max(), targets.max()) + 1)
+    return _distinct(labels[sources], labels[targets])
+
+
+def _renumbered(sources, targets):
+    present = np.zeros(max(sources.max(), targets.max()) + 1, dtype=bool)
+    present[sources] = present[targets] = True
+    number = np.cumsum(present) - 1
+    return number[sources], number[targets], None
+
+
+def _distinct(sources, targets):
+    keys = pl.Series(sources << 32 | targets).sort().unique(maintain_order=True).to_numpy()
+    return _renumbered(keys >> 32, keys & 0xFFFFFFFF)
+
+
+_CRAWL = partial(real, "cnr-2000")
+LARGE = {
+    "cnr-2000": _CRAWL,
+    "web-32M": partial(linked_copies, "cnr-2000", 10),
+    "rmat-20": partial(rmat, 20),
+    "cnr-2000-weighted": partial(weighted, _CRAWL),
+    "cnr-2000-shuffled": partial(shuffled, _CRAWL),
+}
+SMALL = {
+    name: partial(real, name)
+    for name in (
+        "rust-docs",
+        "cit-HepTh",
+        "p2p-Gnutella31",
+        "web-Google-10k",
+        "wb-cs-stanford",
+        "road-minnesota",
+    )
+}
+# The solver was not tuned on these.
+HELD_OUT = {
+    "hosts-1M": partial(hosts, 1_000_000),
+    "stanford-x100": partial(linked_copies, "wb-cs-stanford", 100),
+    "google-x40": partial(linked_copies, "web-Google-10k", 40),
+}
+GRAPHS = LARGE | SMALL | HELD_OUT
