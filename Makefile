@@ -3,13 +3,13 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 KERNELS := app/branchrank/jit.py $(shell grep -rl --include='*.py' 'branchrank\.jit' app)
 
-.PHONY: run test lint spec constraints
+.PHONY: run test lint spec client constraints
 
 run: .venv/runtime .venv/kernels
 	$(BIN)/branchrank serve
 
 test: .venv/dev .venv/kernels
-	$(BIN)/python -m branchrank.engine.precompile
+	$(BIN)/python -m branchrank.precompile
 	$(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
 
 lint: .venv/dev
@@ -20,11 +20,15 @@ lint: .venv/dev
 
 spec: .venv/dev
 	$(BIN)/python -m branchrank.api.spec > openapi/openapi.json
+	$(BIN)/python -m branchrank.cli.describe
+
+client: spec
+	$(BIN)/python openapi/client/generate.py
 
 # Pins today's newest versions, for every platform and every supported Python.
 constraints: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade \
-		--no-header --no-annotate --output-file constraints.txt pyproject.toml
+		--no-header --no-annotate --output-file constraints.txt pyproject.toml openapi/client/pyproject.toml
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -33,8 +37,8 @@ $(BIN)/python:
 	$(PIP) --editable .
 	@touch $@
 
-.venv/dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) --editable '.[dev]'
+.venv/dev: pyproject.toml openapi/client/pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]' --editable openapi/client
 	@touch $@ .venv/runtime
 
 # Numba notices an edit to a kernel's own file, but not to one whose code it has copied in.

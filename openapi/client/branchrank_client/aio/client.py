@@ -1,0 +1,127 @@
+"""The way in to one server."""
+
+import os
+from contextlib import ExitStack
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from branchrank_client.aio.graph import AsyncGraph
+from branchrank_client.aio.job import AsyncJob
+from branchrank_client.aio.session import LONGEST_WAIT, AsyncSession
+from branchrank_client.generated import models
+from branchrank_client.inputs import Part, as_parts, is_networkx, label_of
+from branchrank_client.progress import Bar
+
+# The server closes an idle connection after 5 s. A creation must not be sent into that.
+_LIMITS = httpx.Limits(max_connections=100, keepalive_expiry=2)
+_PATIENCE = httpx.Timeout(LONGEST_WAIT + 280, connect=10)
+
+
+class AsyncClient:
+    """A Branchrank server.
+
+    `api_key` defaults to the variable BRANCHRANK_API_KEY. `timeout` is how many seconds an import
+    or a job is waited for. `progress` forces bars on or off. `http_options` go to httpx.
+    """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        *,
+        api_key: str | None = None,
+        timeout: float = 3600,
+        retries: int = 3,
+        progress: bool | None = None,
+        **http_options: Any,
+    ) -> None:
+        http = httpx.AsyncClient(
+            base_url=url if "://" in url else f"http://{url}",
+            **{"timeout": _PATIENCE, "limits": _LIMITS, **http_options},
+        )
+        if key := (os.environ.get("BRANCHRANK_API_KEY") if api_key is None else api_key):
+            http.headers["Authorization"] = f"Bearer {key.strip()}"
+        self._session = AsyncSession(http, timeout, retries, progress)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self._session.http.aclose()
+
+    async def upload(self, data: Any, /, *, nodes: Any = None, **options: Any) -> AsyncGraph:
+        """Store a graph, and wait until it is ready.
+
+        `data` is a path, a list of paths (shards), a binary file, a list of edges, a pandas or
+        polars frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a table of nodes.
+        `options` are `name` and the import options.
+        """
+        session = self._session
+        with ExitStack() as cleanup:
+            links = as_parts(data, cleanup, options.get("format"))
+            parts = [("file", part) for part in links]
+            if nodes is not None:
+                parts += [("nodes", part) for part in as_parts(nodes, cleanup)]
+            size = sum(_size(part) for _, part in parts)
+            bar = cleanup.enter_context(Bar.of_bytes("uploading", session.progress, size or None))
+            info = await session.call(
+                models.Graph,
+                "POST",
+                "/v1/graphs/import",
+                query={**links[0].options, **_as_query(options), "wait": session.first_wait},
+                files=[(field, (part.name, bar.counting(part.file))) for field, part in parts],
+            )
+        objects = {label_of(node): node for node in data} if is_networkx(data) else {}
+        return AsyncGraph(session, await session.finish(info, f"/v1/graphs/{info.id}"), objects)
+
+    async def create_graph(self, **document: Any) -> AsyncGraph:
+        """Store a graph given as JSON: `edges` or a `matrix`, with `nodes`, `name` and so on."""
+        info = await self._session.call(models.Graph, "POST", "/v1/graphs", body=document)
+        return AsyncGraph(self._session, info)
+
+    async def rank(self, **request: Any) -> models.Ranking:
+        """PageRank of a small graph in one request, which stores nothing."""
+        return await self._session.call(
+            models.Ranking, "POST", "/v1/rank", body=request, repeatable=True
+        )
+
+    async def graph(self, id_or_name: str) -> AsyncGraph:
+        path = f"/v1/graphs/{quote(id_or_name, safe='')}"
+        return AsyncGraph(self._session, await self._session.get(models.Graph, path))
+
+    async def graphs(self, **query: Any) -> models.GraphPage:
+        """Newest first, by `limit` and `offset`."""
+        return await self._session.get(models.GraphPage, "/v1/graphs", **query)
+
+    async def job(self, job_id: str) -> AsyncJob:
+        info = await self._session.get(models.Job, f"/v1/jobs/{quote(job_id, safe='')}")
+        return AsyncJob(self._session, info)
+
+    async def jobs(self, **query: Any) -> models.JobPage:
+        """Newest first, by `graph_id`, `limit` and `offset`."""
+        return await self._session.get(models.JobPage, "/v1/jobs", **query)
+
+    async def health(self) -> models.Health:
+        return await self._session.get(models.Health, "/healthz")
+
+    async def readiness(self) -> models.Health:
+        """Raises `Unavailable` while the server cannot reach its store or Redis."""
+        return await self._session.get(models.Health, "/readyz")
+
+
+def _size(part: Part) -> int:
+    if not part.file.seekable():
+        return 0
+    return part.file.seek(0, os.SEEK_END) - part.file.seek(0)
+
+
+def _as_query(options: dict[str, Any]) -> dict[str, Any]:
+    """`where={"type": "link"}` travels as `where=type:link`."""
+    return {
+        name: [f"{key}:{item}" for key, item in value.items()] if isinstance(value, dict) else value
+        for name, value in options.items()
+    }

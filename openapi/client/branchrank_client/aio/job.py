@@ -1,0 +1,82 @@
+"""A job on the server."""
+
+import json
+from collections.abc import AsyncIterator, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from branchrank_client.aio.ranking import AsyncRanking
+from branchrank_client.aio.session import AsyncSession
+from branchrank_client.errors import Cancelled, Unavailable, Unconverged, error_for
+from branchrank_client.generated import models
+
+
+@dataclass
+class AsyncJob:
+    _session: AsyncSession = field(repr=False)
+    info: models.Job
+    """As it was last seen."""
+    _objects: Mapping[str, Hashable] = field(default_factory=dict, repr=False)
+
+    @property
+    def id(self) -> str:
+        return self.info.id
+
+    @property
+    def _path(self) -> str:
+        return f"/v1/jobs/{self.id}"
+
+    async def wait(
+        self, *, timeout: float | None = None, allow_unconverged: bool = False
+    ) -> AsyncRanking:
+        """Raises if the job fails, is cancelled, ends above its tolerance or takes too long."""
+        self.info = await self._session.finish(self.info, self._path, timeout)
+        if (result := self.info.result) is None:
+            raise Cancelled.new("cancelled", f"The job {self.id} was cancelled.", id=self.id)
+        if self.info.status == "unconverged" and not allow_unconverged:
+            raise Unconverged.new("unconverged", str(result.reason), id=self.id)
+        return AsyncRanking(
+            self._session, self.id, self.info.graph_id, result, result.vectors[0], self._objects
+        )
+
+    async def trace(self) -> list[models.TraceRow]:
+        """A row for each iteration so far."""
+        rows = await self._session.every(f"{self._path}/trace")
+        return [models.TraceRow.from_dict(row) for row in rows]
+
+    async def follow(self) -> AsyncIterator[models.TraceRow]:
+        """Each trace row as it comes, until the job ends. A broken stream is resumed."""
+        after, failures = -1, 0
+        while True:
+            try:
+                async for event, data in self._events(after):
+                    failures = 0
+                    if event == "trace":
+                        after = data["iteration"]
+                        yield models.TraceRow.from_dict(data)
+                    elif event == "problem":
+                        raise error_for(models.Problem.from_dict(data))
+                    elif event == "end":
+                        self.info = models.Job.from_dict(data)
+                        return
+                raise Unavailable.new("connection_lost", "The events ended before the job did.")
+            except Unavailable as error:
+                failures += 1
+                await self._session.pause(error, failures)
+
+    async def cancel(self) -> None:
+        path = f"{self._path}/cancel"
+        self.info = await self._session.call(models.Job, "POST", path, repeatable=True)
+
+    async def delete(self) -> None:
+        await self._session.send("DELETE", self._path)
+
+    async def _events(self, after: int) -> AsyncIterator[tuple[str, Any]]:
+        event = ""
+        async with self._session.stream("GET", f"{self._path}/events", {"after": after}) as answer:
+            async for line in answer.aiter_lines():
+                name, _, value = line.partition(": ")
+                if name == "event":
+                    event = value
+                elif name == "data":
+                    yield event, json.loads(value)

@@ -1,0 +1,145 @@
+"""Requests to one server: what is retried, what is raised, and how work is waited for."""
+
+import json
+import sys
+import time
+from asyncio import sleep
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import IO, Any, Protocol, Self, TypeVar
+
+import httpx
+
+from branchrank_client.errors import TimedOut, Unavailable, error_for, problem_in
+from branchrank_client.generated import models
+from branchrank_client.inputs import plain
+from branchrank_client.progress import DELAY_SECONDS, Bar
+
+LONGEST_WAIT = 20.0
+"""For one answer, in seconds: short enough for any proxy."""
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 30.0
+_LARGEST_PAGE = 10_000
+_UNFINISHED = ("importing", "queued", "running")
+
+
+class _Model(Protocol):
+    @classmethod
+    def from_dict(cls, src_dict: Mapping[str, Any]) -> Self: ...
+
+
+Answer = TypeVar("Answer", bound=_Model)
+_Work = TypeVar("_Work", models.Graph, models.Job)
+
+
+@dataclass(frozen=True)
+class AsyncSession:
+    http: httpx.AsyncClient
+    timeout: float
+    retries: int
+    progress: bool | None
+
+    @property
+    def first_wait(self) -> float:
+        """For the request that creates work, so that quick work needs no second one."""
+        return min(DELAY_SECONDS, self.timeout)
+
+    async def get(self, model: type[Answer], path: str, /, **query: Any) -> Answer:
+        return await self.call(model, "GET", path, query=query)
+
+    async def every(self, path: str, most: int = sys.maxsize, /, **query: Any) -> list[Any]:
+        """The items of a list, page after page."""
+        items: list[Any] = []
+        while True:
+            paging = {"offset": len(items), "limit": min(most - len(items), _LARGEST_PAGE)}
+            page = (await self.send("GET", path, query=query | paging)).json()
+            items += page["items"]
+            if len(items) >= min(most, page["total"]):
+                return items
+
+    async def labels(self, graph_id: str) -> list[str]:
+        return await self.every(f"/v1/graphs/{graph_id}/nodes")
+
+    async def call(self, model: type[Answer], method: str, path: str, /, **request: Any) -> Answer:
+        response = await self.send(method, path, **request)
+        return model.from_dict(response.json())
+
+    async def send(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, Any] = {},
+        body: Mapping[str, Any] | None = None,
+        files: Any = None,
+        into: IO[bytes] | None = None,
+        repeatable: bool = False,
+    ) -> httpx.Response:
+        """A GET, or a `repeatable` request, is tried again after any passing fault. Another is
+        tried again only if it was never sent. With `into`, the answer is streamed to that file."""
+        content = None if body is None else json.dumps(plain(body))
+        headers = {} if body is None else {"Content-Type": "application/json"}
+        failures = 0
+        while True:
+            try:
+                async with self.stream(
+                    method, path, query, content=content, headers=headers, files=files
+                ) as response:
+                    await (response.aread() if into is None else self._copy(response, into))
+                    return response
+            except Unavailable as error:
+                if not (method == "GET" or repeatable or error.code == "unreachable"):
+                    raise
+                failures += 1
+                await self.pause(error, failures)
+
+    @asynccontextmanager
+    async def stream(
+        self, method: str, path: str, query: Mapping[str, Any], **request: Any
+    ) -> AsyncIterator[httpx.Response]:
+        """One attempt, with every fault as one of our errors."""
+        params = {name: plain(value) for name, value in query.items() if value is not None}
+        server = self.http.base_url.copy_with(userinfo=b"")
+        try:
+            async with self.http.stream(method, path, params=params, **request) as response:
+                if not response.is_success:
+                    await response.aread()
+                    raise error_for(problem_in(response))
+                yield response
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            detail = f"Cannot connect to {server} ({error}). Is the server running?"
+            raise Unavailable.new("unreachable", detail) from error
+        except httpx.TransportError as error:
+            detail = f"The connection to {server} broke during {method} {path} ({error!r})."
+            raise Unavailable.new("connection_lost", detail) from error
+
+    async def pause(self, error: Unavailable, failures: int) -> None:
+        """Wait before the next attempt, or raise `error` if there is none left."""
+        if failures > self.retries:
+            raise error
+        await sleep(min(_FIRST_PAUSE * 2 ** (failures - 1), _LONGEST_PAUSE))
+
+    async def finish(self, work: _Work, path: str, timeout: float | None = None) -> _Work:
+        """`work`, once it has ended. Raises its problem if it failed."""
+        timeout = self.timeout if timeout is None else timeout
+        deadline = time.monotonic() + timeout
+        if work.status in _UNFINISHED:
+            with Bar("queued", self.progress, miniters=0) as bar:
+                while work.status in _UNFINISHED:
+                    if (left := deadline - time.monotonic()) <= 0:
+                        detail = f"{path} is still {work.status} after {timeout:g} s, and goes on."
+                        raise TimedOut.new("timed_out", detail, id=work.id)
+                    bar.show(work.progress)
+                    wait = min(left, LONGEST_WAIT if bar.disable else DELAY_SECONDS)
+                    work = await self.get(type(work), path, wait=wait)
+        if work.error:
+            raise error_for(work.error)
+        return work
+
+    async def _copy(self, response: httpx.Response, file: IO[bytes]) -> None:
+        file.seek(0)
+        file.truncate()
+        size = int(response.headers.get("content-length", 0))
+        with Bar.of_bytes("downloading", self.progress, size or None) as bar:
+            async for chunk in response.aiter_bytes():
+                bar.update(file.write(chunk))

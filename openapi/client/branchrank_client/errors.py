@@ -1,0 +1,99 @@
+"""Every error that the client raises on purpose. Each carries its RFC 9457 `problem`.
+
+BranchrankError
+  InvalidInput   the request or the file is wrong
+  Unauthorized   the API key is missing or wrong
+  NotFound       no such graph, job, vector or node
+  Conflict       right in itself, but not in the present state
+  TooLarge       past one of the server's limits
+  Unavailable    the server cannot be reached, or cannot do it now
+  Cancelled      the job was cancelled
+  Unconverged    the job ended above its tolerance
+  TimedOut       the work is still going on
+"""
+
+from typing import Self
+
+import httpx
+
+from branchrank_client.generated.models import Problem
+
+_PROBLEM = "application/problem+json"
+
+
+class BranchrankError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.code = problem.code
+        """Stable, for programs."""
+
+    def __str__(self) -> str:
+        return self.problem.detail
+
+    @classmethod
+    def new(cls, code: str, detail: str, **members: str) -> Self:
+        """An error that the client found by itself. It has no HTTP status, so that is 0."""
+        own = {"title": cls.__name__, "status": 0, "code": code, "detail": detail}
+        return cls(Problem.from_dict(own | members))
+
+
+class InvalidInput(BranchrankError, ValueError):
+    pass
+
+
+class Unauthorized(BranchrankError):
+    pass
+
+
+class NotFound(BranchrankError, LookupError):
+    pass
+
+
+class Conflict(BranchrankError):
+    pass
+
+
+class TooLarge(BranchrankError):
+    pass
+
+
+class Unavailable(BranchrankError):
+    pass
+
+
+class Cancelled(BranchrankError):
+    """`problem["id"]` is the job's."""
+
+
+class Unconverged(BranchrankError):
+    """`problem["id"]` is the job's."""
+
+
+class TimedOut(BranchrankError, TimeoutError):
+    """`problem["id"]` is the job's or the graph's."""
+
+
+_BY_STATUS: dict[int, type[BranchrankError]] = {
+    **dict.fromkeys((400, 415, 422), InvalidInput),
+    **dict.fromkeys((401, 403), Unauthorized),
+    404: NotFound,
+    409: Conflict,
+    413: TooLarge,
+    **dict.fromkeys((429, 502, 503, 504), Unavailable),
+}
+
+
+def error_for(problem: Problem) -> BranchrankError:
+    return _BY_STATUS.get(problem.status, BranchrankError)(problem)
+
+
+def problem_in(response: httpx.Response) -> Problem:
+    if response.headers.get("content-type", "").startswith(_PROBLEM):
+        return Problem.from_dict(response.json())
+    status, title = response.status_code, response.reason_phrase
+    detail = (
+        f"The answer to {response.request.method} {response.url.path} was {status} {title}, and "
+        "did not come from Branchrank. Check the server's address, and any proxy on the way."
+    )
+    return Problem(title=title, status=status, code="unexpected_answer", detail=detail)

@@ -1,0 +1,224 @@
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from ... import errors
+from ...client import AuthenticatedClient, Client
+from ...models.class_page import ClassPage
+from ...models.problem import Problem
+from ...types import UNSET, Response, Unset
+
+
+def _get_kwargs(
+    job_id: str,
+    *,
+    limit: int | Unset = 100,
+    offset: int | Unset = 0,
+    states: int | Unset = 100,
+) -> dict[str, Any]:
+
+    params: dict[str, Any] = {}
+
+    params["limit"] = limit
+
+    params["offset"] = offset
+
+    params["states"] = states
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
+
+    _kwargs: dict[str, Any] = {
+        "method": "get",
+        "url": "/v1/jobs/{job_id}/classes".format(
+            job_id=quote(str(job_id), safe=""),
+        ),
+        "params": params,
+    }
+
+    return _kwargs
+
+
+def _parse_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> ClassPage | Problem | None:
+    if response.status_code == 200:
+        return ClassPage.from_dict(response.json())
+
+    if response.status_code == 404:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 409:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 422:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 500:
+        return Problem.from_dict(response.json())
+
+    if client.raise_on_unexpected_status:
+        raise errors.UnexpectedStatus(response.status_code, response.content)
+    return None
+
+
+def _build_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Response[ClassPage | Problem]:
+    return Response(
+        status_code=HTTPStatus(response.status_code),
+        content=response.content,
+        headers=response.headers,
+        parsed=_parse_response(client=client, response=response),
+    )
+
+
+def sync_detailed(
+    job_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    limit: int | Unset = 100,
+    offset: int | Unset = 0,
+    states: int | Unset = 100,
+) -> Response[ClassPage | Problem]:
+    """List a chain's closed classes
+
+     For `stationary` jobs, the heaviest first. A single PageRank vector is one class.
+
+    Args:
+        job_id (str): A job's id, or `latest` for the newest job on this server.
+        limit (int | Unset):  Default: 100.
+        offset (int | Unset):  Default: 0.
+        states (int | Unset): How many states of each class's distribution to give. Default: 100.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[ClassPage | Problem]
+    """
+
+    kwargs = _get_kwargs(
+        job_id=job_id,
+        limit=limit,
+        offset=offset,
+        states=states,
+    )
+
+    response = client.get_httpx_client().request(
+        **kwargs,
+    )
+
+    return _build_response(client=client, response=response)
+
+
+def sync(
+    job_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    limit: int | Unset = 100,
+    offset: int | Unset = 0,
+    states: int | Unset = 100,
+) -> ClassPage | Problem | None:
+    """List a chain's closed classes
+
+     For `stationary` jobs, the heaviest first. A single PageRank vector is one class.
+
+    Args:
+        job_id (str): A job's id, or `latest` for the newest job on this server.
+        limit (int | Unset):  Default: 100.
+        offset (int | Unset):  Default: 0.
+        states (int | Unset): How many states of each class's distribution to give. Default: 100.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        ClassPage | Problem
+    """
+
+    return sync_detailed(
+        job_id=job_id,
+        client=client,
+        limit=limit,
+        offset=offset,
+        states=states,
+    ).parsed
+
+
+async def asyncio_detailed(
+    job_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    limit: int | Unset = 100,
+    offset: int | Unset = 0,
+    states: int | Unset = 100,
+) -> Response[ClassPage | Problem]:
+    """List a chain's closed classes
+
+     For `stationary` jobs, the heaviest first. A single PageRank vector is one class.
+
+    Args:
+        job_id (str): A job's id, or `latest` for the newest job on this server.
+        limit (int | Unset):  Default: 100.
+        offset (int | Unset):  Default: 0.
+        states (int | Unset): How many states of each class's distribution to give. Default: 100.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[ClassPage | Problem]
+    """
+
+    kwargs = _get_kwargs(
+        job_id=job_id,
+        limit=limit,
+        offset=offset,
+        states=states,
+    )
+
+    response = await client.get_async_httpx_client().request(**kwargs)
+
+    return _build_response(client=client, response=response)
+
+
+async def asyncio(
+    job_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    limit: int | Unset = 100,
+    offset: int | Unset = 0,
+    states: int | Unset = 100,
+) -> ClassPage | Problem | None:
+    """List a chain's closed classes
+
+     For `stationary` jobs, the heaviest first. A single PageRank vector is one class.
+
+    Args:
+        job_id (str): A job's id, or `latest` for the newest job on this server.
+        limit (int | Unset):  Default: 100.
+        offset (int | Unset):  Default: 0.
+        states (int | Unset): How many states of each class's distribution to give. Default: 100.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        ClassPage | Problem
+    """
+
+    return (
+        await asyncio_detailed(
+            job_id=job_id,
+            client=client,
+            limit=limit,
+            offset=offset,
+            states=states,
+        )
+    ).parsed

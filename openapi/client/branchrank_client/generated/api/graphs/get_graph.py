@@ -1,0 +1,187 @@
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from ... import errors
+from ...client import AuthenticatedClient, Client
+from ...models.graph import Graph
+from ...models.problem import Problem
+from ...types import UNSET, Response, Unset
+
+
+def _get_kwargs(
+    graph_id: str,
+    *,
+    wait: float | Unset = 0.0,
+) -> dict[str, Any]:
+
+    params: dict[str, Any] = {}
+
+    params["wait"] = wait
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
+
+    _kwargs: dict[str, Any] = {
+        "method": "get",
+        "url": "/v1/graphs/{graph_id}".format(
+            graph_id=quote(str(graph_id), safe=""),
+        ),
+        "params": params,
+    }
+
+    return _kwargs
+
+
+def _parse_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Graph | Problem | None:
+    if response.status_code == 200:
+        return Graph.from_dict(response.json())
+
+    if response.status_code == 404:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 422:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 500:
+        return Problem.from_dict(response.json())
+
+    if client.raise_on_unexpected_status:
+        raise errors.UnexpectedStatus(response.status_code, response.content)
+    return None
+
+
+def _build_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Response[Graph | Problem]:
+    return Response(
+        status_code=HTTPStatus(response.status_code),
+        content=response.content,
+        headers=response.headers,
+        parsed=_parse_response(client=client, response=response),
+    )
+
+
+def sync_detailed(
+    graph_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    wait: float | Unset = 0.0,
+) -> Response[Graph | Problem]:
+    """Read a graph
+
+    Args:
+        graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[Graph | Problem]
+    """
+
+    kwargs = _get_kwargs(
+        graph_id=graph_id,
+        wait=wait,
+    )
+
+    response = client.get_httpx_client().request(
+        **kwargs,
+    )
+
+    return _build_response(client=client, response=response)
+
+
+def sync(
+    graph_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    wait: float | Unset = 0.0,
+) -> Graph | Problem | None:
+    """Read a graph
+
+    Args:
+        graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Graph | Problem
+    """
+
+    return sync_detailed(
+        graph_id=graph_id,
+        client=client,
+        wait=wait,
+    ).parsed
+
+
+async def asyncio_detailed(
+    graph_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    wait: float | Unset = 0.0,
+) -> Response[Graph | Problem]:
+    """Read a graph
+
+    Args:
+        graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[Graph | Problem]
+    """
+
+    kwargs = _get_kwargs(
+        graph_id=graph_id,
+        wait=wait,
+    )
+
+    response = await client.get_async_httpx_client().request(**kwargs)
+
+    return _build_response(client=client, response=response)
+
+
+async def asyncio(
+    graph_id: str,
+    *,
+    client: AuthenticatedClient | Client,
+    wait: float | Unset = 0.0,
+) -> Graph | Problem | None:
+    """Read a graph
+
+    Args:
+        graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Graph | Problem
+    """
+
+    return (
+        await asyncio_detailed(
+            graph_id=graph_id,
+            client=client,
+            wait=wait,
+        )
+    ).parsed

@@ -1,0 +1,201 @@
+"""Contains all the data models used in inputs/outputs"""
+
+from .batch_item import BatchItem
+from .batch_item_personalization_type_0 import BatchItemPersonalizationType0
+from .birth import Birth
+from .birth_branching import BirthBranching
+from .class_page import ClassPage
+from .class_state import ClassState
+from .class_state_page import ClassStatePage
+from .closed_class import ClosedClass
+from .closed_class_distribution import ClosedClassDistribution
+from .comparison import Comparison
+from .diffusion_job import DiffusionJob
+from .diffusion_job_fixed_type_0 import DiffusionJobFixedType0
+from .diffusion_job_start_type_0 import DiffusionJobStartType0
+from .diffusion_job_unknown_seeds import DiffusionJobUnknownSeeds
+from .explanation import Explanation
+from .folding import Folding
+from .forest_job import ForestJob
+from .forest_job_immigration_type_0_item_type_0 import ForestJobImmigrationType0ItemType0
+from .forest_job_start_type_0_item_type_0 import ForestJobStartType0ItemType0
+from .forest_job_unknown_seeds import ForestJobUnknownSeeds
+from .forest_schedule import ForestSchedule
+from .forest_schedule_immigration_type_0_item_type_0 import ForestScheduleImmigrationType0ItemType0
+from .forest_schedule_type import ForestScheduleType
+from .forest_schedule_vary_type_0 import ForestScheduleVaryType0
+from .get_groups_by import GetGroupsBy
+from .get_scores_order import GetScoresOrder
+from .graph import Graph
+from .graph_page import GraphPage
+from .graph_status import GraphStatus
+from .group import Group
+from .group_page import GroupPage
+from .health import Health
+from .import_graph_decimal_type_0 import ImportGraphDecimalType0
+from .import_graph_duplicates_type_0 import ImportGraphDuplicatesType0
+from .import_graph_format_type_0 import ImportGraphFormatType0
+from .import_graph_graph_files import ImportGraphGraphFiles
+from .import_graph_nofollow import ImportGraphNofollow
+from .import_graph_orientation_type_0 import ImportGraphOrientationType0
+from .import_graph_outbound import ImportGraphOutbound
+from .import_graph_separator_type_0 import ImportGraphSeparatorType0
+from .import_report import ImportReport
+from .import_report_columns import ImportReportColumns
+from .import_report_container import ImportReportContainer
+from .import_report_decimal_type_0 import ImportReportDecimalType0
+from .import_report_format import ImportReportFormat
+from .import_report_separator_type_0 import ImportReportSeparatorType0
+from .in_link import InLink
+from .job import Job
+from .job_page import JobPage
+from .job_result import JobResult
+from .job_result_matrix_source_type_0 import JobResultMatrixSourceType0
+from .job_status import JobStatus
+from .leak import Leak
+from .loss import Loss
+from .losses import Losses
+from .menu import Menu
+from .move import Move
+from .new_edits import NewEdits
+from .new_graph import NewGraph
+from .new_graph_duplicates import NewGraphDuplicates
+from .new_graph_orientation_type_0 import NewGraphOrientationType0
+from .node_page import NodePage
+from .page_rank_job import PageRankJob
+from .page_rank_job_dangling_type_0 import PageRankJobDanglingType0
+from .page_rank_job_dangling_type_1 import PageRankJobDanglingType1
+from .page_rank_job_personalization_type_0 import PageRankJobPersonalizationType0
+from .page_rank_job_unknown_seeds import PageRankJobUnknownSeeds
+from .problem import Problem
+from .progress import Progress
+from .progress_phase import ProgressPhase
+from .query_answer import QueryAnswer
+from .query_answer_method import QueryAnswerMethod
+from .query_request import QueryRequest
+from .query_request_seeds_type_0 import QueryRequestSeedsType0
+from .query_request_unknown_seeds import QueryRequestUnknownSeeds
+from .rank_request import RankRequest
+from .rank_request_duplicates import RankRequestDuplicates
+from .rank_request_orientation_type_0 import RankRequestOrientationType0
+from .rank_request_personalization_type_0 import RankRequestPersonalizationType0
+from .rank_request_unknown_seeds import RankRequestUnknownSeeds
+from .ranking import Ranking
+from .row_count import RowCount
+from .row_count_reason import RowCountReason
+from .schedule import Schedule
+from .schedule_type import ScheduleType
+from .schedule_vary_type_0 import ScheduleVaryType0
+from .score_page import ScorePage
+from .score_row import ScoreRow
+from .seconds import Seconds
+from .simulation_job import SimulationJob
+from .simulation_job_immigration_type_0 import SimulationJobImmigrationType0
+from .simulation_job_start_type_0 import SimulationJobStartType0
+from .simulation_job_unknown_seeds import SimulationJobUnknownSeeds
+from .stationary_job import StationaryJob
+from .stationary_job_start_type_0 import StationaryJobStartType0
+from .stationary_job_unknown_seeds import StationaryJobUnknownSeeds
+from .trace_page import TracePage
+from .trace_row import TraceRow
+
+__all__ = (
+    "BatchItem",
+    "BatchItemPersonalizationType0",
+    "Birth",
+    "BirthBranching",
+    "ClassPage",
+    "ClassState",
+    "ClassStatePage",
+    "ClosedClass",
+    "ClosedClassDistribution",
+    "Comparison",
+    "DiffusionJob",
+    "DiffusionJobFixedType0",
+    "DiffusionJobStartType0",
+    "DiffusionJobUnknownSeeds",
+    "Explanation",
+    "Folding",
+    "ForestJob",
+    "ForestJobImmigrationType0ItemType0",
+    "ForestJobStartType0ItemType0",
+    "ForestJobUnknownSeeds",
+    "ForestSchedule",
+    "ForestScheduleImmigrationType0ItemType0",
+    "ForestScheduleType",
+    "ForestScheduleVaryType0",
+    "GetGroupsBy",
+    "GetScoresOrder",
+    "Graph",
+    "GraphPage",
+    "GraphStatus",
+    "Group",
+    "GroupPage",
+    "Health",
+    "ImportGraphDecimalType0",
+    "ImportGraphDuplicatesType0",
+    "ImportGraphFormatType0",
+    "ImportGraphGraphFiles",
+    "ImportGraphNofollow",
+    "ImportGraphOrientationType0",
+    "ImportGraphOutbound",
+    "ImportGraphSeparatorType0",
+    "ImportReport",
+    "ImportReportColumns",
+    "ImportReportContainer",
+    "ImportReportDecimalType0",
+    "ImportReportFormat",
+    "ImportReportSeparatorType0",
+    "InLink",
+    "Job",
+    "JobPage",
+    "JobResult",
+    "JobResultMatrixSourceType0",
+    "JobStatus",
+    "Leak",
+    "Loss",
+    "Losses",
+    "Menu",
+    "Move",
+    "NewEdits",
+    "NewGraph",
+    "NewGraphDuplicates",
+    "NewGraphOrientationType0",
+    "NodePage",
+    "PageRankJob",
+    "PageRankJobDanglingType0",
+    "PageRankJobDanglingType1",
+    "PageRankJobPersonalizationType0",
+    "PageRankJobUnknownSeeds",
+    "Problem",
+    "Progress",
+    "ProgressPhase",
+    "QueryAnswer",
+    "QueryAnswerMethod",
+    "QueryRequest",
+    "QueryRequestSeedsType0",
+    "QueryRequestUnknownSeeds",
+    "RankRequest",
+    "RankRequestDuplicates",
+    "RankRequestOrientationType0",
+    "RankRequestPersonalizationType0",
+    "RankRequestUnknownSeeds",
+    "Ranking",
+    "RowCount",
+    "RowCountReason",
+    "Schedule",
+    "ScheduleType",
+    "ScheduleVaryType0",
+    "ScorePage",
+    "ScoreRow",
+    "Seconds",
+    "SimulationJob",
+    "SimulationJobImmigrationType0",
+    "SimulationJobStartType0",
+    "SimulationJobUnknownSeeds",
+    "StationaryJob",
+    "StationaryJobStartType0",
+    "StationaryJobUnknownSeeds",
+    "TracePage",
+    "TraceRow",
+)

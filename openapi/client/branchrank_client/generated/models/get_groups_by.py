@@ -1,0 +1,15 @@
+from typing import Literal
+
+GetGroupsBy = Literal["domain", "folder", "host"]
+
+GET_GROUPS_BY_VALUES: set[GetGroupsBy] = {
+    "domain",
+    "folder",
+    "host",
+}
+
+
+def check_get_groups_by(value: str) -> GetGroupsBy:
+    if value in GET_GROUPS_BY_VALUES:
+        return value
+    raise TypeError(f"Unexpected value {value!r}. Expected one of {GET_GROUPS_BY_VALUES!r}")

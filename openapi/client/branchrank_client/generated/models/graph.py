@@ -1,0 +1,230 @@
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+from ..models.graph_status import GraphStatus, check_graph_status
+
+if TYPE_CHECKING:
+    from ..models.import_report import ImportReport
+    from ..models.problem import Problem
+    from ..models.progress import Progress
+
+
+T = TypeVar("T", bound="Graph")
+
+
+@_attrs_define
+class Graph:
+    """A stored graph. It never changes once it is ready."""
+
+    id: str
+    name: str | None
+    status: GraphStatus
+    created_at: datetime.datetime
+    nodes: int | None
+    edges: int | None
+    """ Distinct links, an undirected one once. """
+    directed: bool | None
+    weighted: bool | None
+    report: ImportReport | None
+    """ How the input was read. Null for an edited graph. """
+    parent_id: str | None
+    """ The graph that this one is an edit of. It may have been deleted since. """
+    progress: Progress | None
+    error: Problem | None
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        from ..models.import_report import ImportReport
+        from ..models.problem import Problem
+        from ..models.progress import Progress
+
+        id = self.id
+
+        name: str | None
+        name = self.name
+
+        status: str = self.status
+
+        created_at = self.created_at.isoformat()
+
+        nodes: int | None
+        nodes = self.nodes
+
+        edges: int | None
+        edges = self.edges
+
+        directed: bool | None
+        directed = self.directed
+
+        weighted: bool | None
+        weighted = self.weighted
+
+        report: dict[str, Any] | None
+        report = self.report.to_dict() if isinstance(self.report, ImportReport) else self.report
+
+        parent_id: str | None
+        parent_id = self.parent_id
+
+        progress: dict[str, Any] | None
+        progress = self.progress.to_dict() if isinstance(self.progress, Progress) else self.progress
+
+        error: dict[str, Any] | None
+        error = self.error.to_dict() if isinstance(self.error, Problem) else self.error
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "id": id,
+                "name": name,
+                "status": status,
+                "created_at": created_at,
+                "nodes": nodes,
+                "edges": edges,
+                "directed": directed,
+                "weighted": weighted,
+                "report": report,
+                "parent_id": parent_id,
+                "progress": progress,
+                "error": error,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.import_report import ImportReport
+        from ..models.problem import Problem
+        from ..models.progress import Progress
+
+        d = dict(src_dict)
+        id = d.pop("id")
+
+        def _parse_name(data: object) -> str | None:
+            if data is None:
+                return data
+            return cast(str | None, data)
+
+        name = _parse_name(d.pop("name"))
+
+        status = check_graph_status(d.pop("status"))
+
+        created_at = datetime.datetime.fromisoformat(d.pop("created_at"))
+
+        def _parse_nodes(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        nodes = _parse_nodes(d.pop("nodes"))
+
+        def _parse_edges(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        edges = _parse_edges(d.pop("edges"))
+
+        def _parse_directed(data: object) -> bool | None:
+            if data is None:
+                return data
+            return cast(bool | None, data)
+
+        directed = _parse_directed(d.pop("directed"))
+
+        def _parse_weighted(data: object) -> bool | None:
+            if data is None:
+                return data
+            return cast(bool | None, data)
+
+        weighted = _parse_weighted(d.pop("weighted"))
+
+        def _parse_report(data: object) -> ImportReport | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return ImportReport.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(ImportReport | None, data)
+
+        report = _parse_report(d.pop("report"))
+
+        def _parse_parent_id(data: object) -> str | None:
+            if data is None:
+                return data
+            return cast(str | None, data)
+
+        parent_id = _parse_parent_id(d.pop("parent_id"))
+
+        def _parse_progress(data: object) -> Progress | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return Progress.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(Progress | None, data)
+
+        progress = _parse_progress(d.pop("progress"))
+
+        def _parse_error(data: object) -> Problem | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return Problem.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(Problem | None, data)
+
+        error = _parse_error(d.pop("error"))
+
+        graph = cls(
+            id=id,
+            name=name,
+            status=status,
+            created_at=created_at,
+            nodes=nodes,
+            edges=edges,
+            directed=directed,
+            weighted=weighted,
+            report=report,
+            parent_id=parent_id,
+            progress=progress,
+            error=error,
+        )
+
+        graph.additional_properties = d
+        return graph
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,49 @@
+from typing import Literal
+
+ImportGraphFormatType0 = Literal[
+    "advertools",
+    "ahrefs",
+    "common-crawl",
+    "crawl",
+    "edges",
+    "gexf",
+    "gml",
+    "graphml",
+    "konect",
+    "ldbc",
+    "matrix",
+    "matrix-market",
+    "node-link",
+    "npz",
+    "pajek",
+    "screaming-frog",
+    "snap",
+]
+
+IMPORT_GRAPH_FORMAT_TYPE_0_VALUES: set[ImportGraphFormatType0] = {
+    "advertools",
+    "ahrefs",
+    "common-crawl",
+    "crawl",
+    "edges",
+    "gexf",
+    "gml",
+    "graphml",
+    "konect",
+    "ldbc",
+    "matrix",
+    "matrix-market",
+    "node-link",
+    "npz",
+    "pajek",
+    "screaming-frog",
+    "snap",
+}
+
+
+def check_import_graph_format_type_0(value: str) -> ImportGraphFormatType0:
+    if value in IMPORT_GRAPH_FORMAT_TYPE_0_VALUES:
+        return value
+    raise TypeError(
+        f"Unexpected value {value!r}. Expected one of {IMPORT_GRAPH_FORMAT_TYPE_0_VALUES!r}"
+    )

@@ -1,0 +1,360 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from attrs import define as _attrs_define
+
+from ..models.import_report_container import ImportReportContainer, check_import_report_container
+from ..models.import_report_decimal_type_0 import (
+    ImportReportDecimalType0,
+    check_import_report_decimal_type_0,
+)
+from ..models.import_report_format import ImportReportFormat, check_import_report_format
+from ..models.import_report_separator_type_0 import (
+    ImportReportSeparatorType0,
+    check_import_report_separator_type_0,
+)
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.folding import Folding
+    from ..models.import_report_columns import ImportReportColumns
+    from ..models.row_count import RowCount
+
+
+T = TypeVar("T", bound="ImportReport")
+
+
+@_attrs_define
+class ImportReport:
+    """How the input was read. `rows` is `used` plus the counts in `skipped`."""
+
+    format_: ImportReportFormat
+    rows: int
+    used: int
+    """ Rows that made a link or added to its weight. """
+    container: ImportReportContainer | Unset = "text"
+    files: list[str] | Unset = UNSET
+    compression: str | Unset | None = UNSET
+    encoding: str | Unset | None = UNSET
+    sheet: str | Unset | None = UNSET
+    separator: ImportReportSeparatorType0 | Unset | None = UNSET
+    header: bool | Unset | None = UNSET
+    decimal: ImportReportDecimalType0 | Unset | None = UNSET
+    columns: ImportReportColumns | Unset = UNSET
+    """ The column chosen for each role, such as `source`: its name, or its position from 1. """
+    repeats: int | Unset = 0
+    """ Rows that repeat a link: among `used` if they were added up, else in `skipped`. """
+    skipped: list[RowCount] | Unset = UNSET
+    site: list[str] | Unset | None = UNSET
+    """ Crawls: the hosts whose pages are ranked. """
+    redirects: Folding | Unset | None = UNSET
+    canonicals: Folding | Unset | None = UNSET
+    notes: list[str] | Unset = UNSET
+    """ Choices that are worth a look. """
+
+    def to_dict(self) -> dict[str, Any]:
+        from ..models.folding import Folding
+
+        format_: str = self.format_
+
+        rows = self.rows
+
+        used = self.used
+
+        container: str | Unset = UNSET
+        if not isinstance(self.container, Unset):
+            container = self.container
+
+        files: list[str] | Unset = UNSET
+        if not isinstance(self.files, Unset):
+            files = self.files
+
+        compression: str | Unset | None
+        compression = UNSET if isinstance(self.compression, Unset) else self.compression
+
+        encoding: str | Unset | None
+        encoding = UNSET if isinstance(self.encoding, Unset) else self.encoding
+
+        sheet: str | Unset | None
+        sheet = UNSET if isinstance(self.sheet, Unset) else self.sheet
+
+        separator: str | Unset | None
+        if isinstance(self.separator, Unset):
+            separator = UNSET
+        elif isinstance(self.separator, str):
+            separator = self.separator
+        else:
+            separator = self.separator
+
+        header: bool | Unset | None
+        header = UNSET if isinstance(self.header, Unset) else self.header
+
+        decimal: str | Unset | None
+        if isinstance(self.decimal, Unset):
+            decimal = UNSET
+        elif isinstance(self.decimal, str):
+            decimal = self.decimal
+        else:
+            decimal = self.decimal
+
+        columns: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.columns, Unset):
+            columns = self.columns.to_dict()
+
+        repeats = self.repeats
+
+        skipped: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.skipped, Unset):
+            skipped = []
+            for skipped_item_data in self.skipped:
+                skipped_item = skipped_item_data.to_dict()
+                skipped.append(skipped_item)
+
+        site: list[str] | Unset | None
+        if isinstance(self.site, Unset):
+            site = UNSET
+        elif isinstance(self.site, list):
+            site = self.site
+
+        else:
+            site = self.site
+
+        redirects: dict[str, Any] | Unset | None
+        if isinstance(self.redirects, Unset):
+            redirects = UNSET
+        elif isinstance(self.redirects, Folding):
+            redirects = self.redirects.to_dict()
+        else:
+            redirects = self.redirects
+
+        canonicals: dict[str, Any] | Unset | None
+        if isinstance(self.canonicals, Unset):
+            canonicals = UNSET
+        elif isinstance(self.canonicals, Folding):
+            canonicals = self.canonicals.to_dict()
+        else:
+            canonicals = self.canonicals
+
+        notes: list[str] | Unset = UNSET
+        if not isinstance(self.notes, Unset):
+            notes = self.notes
+
+        field_dict: dict[str, Any] = {}
+
+        field_dict.update(
+            {
+                "format": format_,
+                "rows": rows,
+                "used": used,
+            }
+        )
+        if container is not UNSET:
+            field_dict["container"] = container
+        if files is not UNSET:
+            field_dict["files"] = files
+        if compression is not UNSET:
+            field_dict["compression"] = compression
+        if encoding is not UNSET:
+            field_dict["encoding"] = encoding
+        if sheet is not UNSET:
+            field_dict["sheet"] = sheet
+        if separator is not UNSET:
+            field_dict["separator"] = separator
+        if header is not UNSET:
+            field_dict["header"] = header
+        if decimal is not UNSET:
+            field_dict["decimal"] = decimal
+        if columns is not UNSET:
+            field_dict["columns"] = columns
+        if repeats is not UNSET:
+            field_dict["repeats"] = repeats
+        if skipped is not UNSET:
+            field_dict["skipped"] = skipped
+        if site is not UNSET:
+            field_dict["site"] = site
+        if redirects is not UNSET:
+            field_dict["redirects"] = redirects
+        if canonicals is not UNSET:
+            field_dict["canonicals"] = canonicals
+        if notes is not UNSET:
+            field_dict["notes"] = notes
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.folding import Folding
+        from ..models.import_report_columns import ImportReportColumns
+        from ..models.row_count import RowCount
+
+        d = dict(src_dict)
+        format_ = check_import_report_format(d.pop("format"))
+
+        rows = d.pop("rows")
+
+        used = d.pop("used")
+
+        _container = d.pop("container", UNSET)
+        container: ImportReportContainer | Unset
+        if isinstance(_container, Unset):
+            container = UNSET
+        else:
+            container = check_import_report_container(_container)
+
+        files = cast(list[str], d.pop("files", UNSET))
+
+        def _parse_compression(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        compression = _parse_compression(d.pop("compression", UNSET))
+
+        def _parse_encoding(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        encoding = _parse_encoding(d.pop("encoding", UNSET))
+
+        def _parse_sheet(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        sheet = _parse_sheet(d.pop("sheet", UNSET))
+
+        def _parse_separator(data: object) -> ImportReportSeparatorType0 | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                return check_import_report_separator_type_0(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(ImportReportSeparatorType0 | Unset | None, data)
+
+        separator = _parse_separator(d.pop("separator", UNSET))
+
+        def _parse_header(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        header = _parse_header(d.pop("header", UNSET))
+
+        def _parse_decimal(data: object) -> ImportReportDecimalType0 | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                return check_import_report_decimal_type_0(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(ImportReportDecimalType0 | Unset | None, data)
+
+        decimal = _parse_decimal(d.pop("decimal", UNSET))
+
+        _columns = d.pop("columns", UNSET)
+        columns: ImportReportColumns | Unset
+        columns = UNSET if isinstance(_columns, Unset) else ImportReportColumns.from_dict(_columns)
+
+        repeats = d.pop("repeats", UNSET)
+
+        _skipped = d.pop("skipped", UNSET)
+        skipped: list[RowCount] | Unset = UNSET
+        if _skipped is not UNSET:
+            skipped = []
+            for skipped_item_data in _skipped:
+                skipped_item = RowCount.from_dict(skipped_item_data)
+
+                skipped.append(skipped_item)
+
+        def _parse_site(data: object) -> list[str] | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, list):
+                    raise TypeError()
+                return cast(list[str], data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(list[str] | Unset | None, data)
+
+        site = _parse_site(d.pop("site", UNSET))
+
+        def _parse_redirects(data: object) -> Folding | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return Folding.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(Folding | Unset | None, data)
+
+        redirects = _parse_redirects(d.pop("redirects", UNSET))
+
+        def _parse_canonicals(data: object) -> Folding | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return Folding.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(Folding | Unset | None, data)
+
+        canonicals = _parse_canonicals(d.pop("canonicals", UNSET))
+
+        notes = cast(list[str], d.pop("notes", UNSET))
+
+        return cls(
+            format_=format_,
+            rows=rows,
+            used=used,
+            container=container,
+            files=files,
+            compression=compression,
+            encoding=encoding,
+            sheet=sheet,
+            separator=separator,
+            header=header,
+            decimal=decimal,
+            columns=columns,
+            repeats=repeats,
+            skipped=skipped,
+            site=site,
+            redirects=redirects,
+            canonicals=canonicals,
+            notes=notes,
+        )

@@ -1,0 +1,47 @@
+from typing import Literal
+
+ImportReportFormat = Literal[
+    "advertools",
+    "ahrefs",
+    "common-crawl",
+    "crawl",
+    "edges",
+    "gexf",
+    "gml",
+    "graphml",
+    "konect",
+    "ldbc",
+    "matrix",
+    "matrix-market",
+    "node-link",
+    "npz",
+    "pajek",
+    "screaming-frog",
+    "snap",
+]
+
+IMPORT_REPORT_FORMAT_VALUES: set[ImportReportFormat] = {
+    "advertools",
+    "ahrefs",
+    "common-crawl",
+    "crawl",
+    "edges",
+    "gexf",
+    "gml",
+    "graphml",
+    "konect",
+    "ldbc",
+    "matrix",
+    "matrix-market",
+    "node-link",
+    "npz",
+    "pajek",
+    "screaming-frog",
+    "snap",
+}
+
+
+def check_import_report_format(value: str) -> ImportReportFormat:
+    if value in IMPORT_REPORT_FORMAT_VALUES:
+        return value
+    raise TypeError(f"Unexpected value {value!r}. Expected one of {IMPORT_REPORT_FORMAT_VALUES!r}")

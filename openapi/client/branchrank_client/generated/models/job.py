@@ -1,0 +1,240 @@
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+from ..models.job_status import JobStatus, check_job_status
+
+if TYPE_CHECKING:
+    from ..models.diffusion_job import DiffusionJob
+    from ..models.forest_job import ForestJob
+    from ..models.job_result import JobResult
+    from ..models.page_rank_job import PageRankJob
+    from ..models.problem import Problem
+    from ..models.progress import Progress
+    from ..models.simulation_job import SimulationJob
+    from ..models.stationary_job import StationaryJob
+
+
+T = TypeVar("T", bound="Job")
+
+
+@_attrs_define
+class Job:
+    """One computation on a graph."""
+
+    id: str
+    graph_id: str
+    request: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob
+    status: JobStatus
+    """ An `unconverged` job still serves its vectors, with their true error bound. """
+    created_at: datetime.datetime
+    finished_at: datetime.datetime | None
+    progress: Progress | None
+    error: Problem | None
+    result: JobResult | None
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        from ..models.diffusion_job import DiffusionJob
+        from ..models.forest_job import ForestJob
+        from ..models.job_result import JobResult
+        from ..models.page_rank_job import PageRankJob
+        from ..models.problem import Problem
+        from ..models.progress import Progress
+        from ..models.stationary_job import StationaryJob
+
+        id = self.id
+
+        graph_id = self.graph_id
+
+        request: dict[str, Any]
+        if isinstance(self.request, (PageRankJob, DiffusionJob, StationaryJob, ForestJob)):
+            request = self.request.to_dict()
+        else:
+            request = self.request.to_dict()
+
+        status: str = self.status
+
+        created_at = self.created_at.isoformat()
+
+        finished_at: str | None
+        if isinstance(self.finished_at, datetime.datetime):
+            finished_at = self.finished_at.isoformat()
+        else:
+            finished_at = self.finished_at
+
+        progress: dict[str, Any] | None
+        progress = self.progress.to_dict() if isinstance(self.progress, Progress) else self.progress
+
+        error: dict[str, Any] | None
+        error = self.error.to_dict() if isinstance(self.error, Problem) else self.error
+
+        result: dict[str, Any] | None
+        result = self.result.to_dict() if isinstance(self.result, JobResult) else self.result
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "id": id,
+                "graph_id": graph_id,
+                "request": request,
+                "status": status,
+                "created_at": created_at,
+                "finished_at": finished_at,
+                "progress": progress,
+                "error": error,
+                "result": result,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.diffusion_job import DiffusionJob
+        from ..models.forest_job import ForestJob
+        from ..models.job_result import JobResult
+        from ..models.page_rank_job import PageRankJob
+        from ..models.problem import Problem
+        from ..models.progress import Progress
+        from ..models.simulation_job import SimulationJob
+        from ..models.stationary_job import StationaryJob
+
+        d = dict(src_dict)
+        id = d.pop("id")
+
+        graph_id = d.pop("graph_id")
+
+        def _parse_request(
+            data: object,
+        ) -> DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob:
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return PageRankJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return DiffusionJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return StationaryJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return ForestJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            if not isinstance(data, dict):
+                raise TypeError()
+            return SimulationJob.from_dict(data)
+
+        request = _parse_request(d.pop("request"))
+
+        status = check_job_status(d.pop("status"))
+
+        created_at = datetime.datetime.fromisoformat(d.pop("created_at"))
+
+        def _parse_finished_at(data: object) -> datetime.datetime | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                return datetime.datetime.fromisoformat(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(datetime.datetime | None, data)
+
+        finished_at = _parse_finished_at(d.pop("finished_at"))
+
+        def _parse_progress(data: object) -> Progress | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return Progress.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(Progress | None, data)
+
+        progress = _parse_progress(d.pop("progress"))
+
+        def _parse_error(data: object) -> Problem | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return Problem.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(Problem | None, data)
+
+        error = _parse_error(d.pop("error"))
+
+        def _parse_result(data: object) -> JobResult | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return JobResult.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(JobResult | None, data)
+
+        result = _parse_result(d.pop("result"))
+
+        job = cls(
+            id=id,
+            graph_id=graph_id,
+            request=request,
+            status=status,
+            created_at=created_at,
+            finished_at=finished_at,
+            progress=progress,
+            error=error,
+            result=result,
+        )
+
+        job.additional_properties = d
+        return job
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+if TYPE_CHECKING:
+    from ..models.leak import Leak
+
+
+T = TypeVar("T", bound="Loss")
+
+
+@_attrs_define
+class Loss:
+    rank_lost: float
+    """ As a share of all rank. """
+    pages: int
+    items: list[Leak]
+    """ The pages that account for the most. """
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        rank_lost = self.rank_lost
+
+        pages = self.pages
+
+        items = []
+        for items_item_data in self.items:
+            items_item = items_item_data.to_dict()
+            items.append(items_item)
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "rank_lost": rank_lost,
+                "pages": pages,
+                "items": items,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.leak import Leak
+
+        d = dict(src_dict)
+        rank_lost = d.pop("rank_lost")
+
+        pages = d.pop("pages")
+
+        items = []
+        _items = d.pop("items")
+        for items_item_data in _items:
+            items_item = Leak.from_dict(items_item_data)
+
+            items.append(items_item)
+
+        loss = cls(
+            rank_lost=rank_lost,
+            pages=pages,
+            items=items,
+        )
+
+        loss.additional_properties = d
+        return loss
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+if TYPE_CHECKING:
+    from ..models.loss import Loss
+
+
+T = TypeVar("T", bound="Losses")
+
+
+@_attrs_define
+class Losses:
+    """Each is rank that links carry in one generation. All are 0 for a graph that is no crawl."""
+
+    error_pages: Loss
+    nofollow: Loss
+    outbound: Loss
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        error_pages = self.error_pages.to_dict()
+
+        nofollow = self.nofollow.to_dict()
+
+        outbound = self.outbound.to_dict()
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "error_pages": error_pages,
+                "nofollow": nofollow,
+                "outbound": outbound,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.loss import Loss
+
+        d = dict(src_dict)
+        error_pages = Loss.from_dict(d.pop("error_pages"))
+
+        nofollow = Loss.from_dict(d.pop("nofollow"))
+
+        outbound = Loss.from_dict(d.pop("outbound"))
+
+        losses = cls(
+            error_pages=error_pages,
+            nofollow=nofollow,
+            outbound=outbound,
+        )
+
+        losses.additional_properties = d
+        return losses
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,81 @@
+# Written by `make client` from aio/job.py. Edit that file.
+"""A job on the server."""
+
+import json
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from branchrank_client.errors import Cancelled, Unavailable, Unconverged, error_for
+from branchrank_client.generated import models
+from branchrank_client.sync.ranking import Ranking
+from branchrank_client.sync.session import Session
+
+
+@dataclass
+class Job:
+    _session: Session = field(repr=False)
+    info: models.Job
+    """As it was last seen."""
+    _objects: Mapping[str, Hashable] = field(default_factory=dict, repr=False)
+
+    @property
+    def id(self) -> str:
+        return self.info.id
+
+    @property
+    def _path(self) -> str:
+        return f"/v1/jobs/{self.id}"
+
+    def wait(self, *, timeout: float | None = None, allow_unconverged: bool = False) -> Ranking:
+        """Raises if the job fails, is cancelled, ends above its tolerance or takes too long."""
+        self.info = self._session.finish(self.info, self._path, timeout)
+        if (result := self.info.result) is None:
+            raise Cancelled.new("cancelled", f"The job {self.id} was cancelled.", id=self.id)
+        if self.info.status == "unconverged" and not allow_unconverged:
+            raise Unconverged.new("unconverged", str(result.reason), id=self.id)
+        return Ranking(
+            self._session, self.id, self.info.graph_id, result, result.vectors[0], self._objects
+        )
+
+    def trace(self) -> list[models.TraceRow]:
+        """A row for each iteration so far."""
+        rows = self._session.every(f"{self._path}/trace")
+        return [models.TraceRow.from_dict(row) for row in rows]
+
+    def follow(self) -> Iterator[models.TraceRow]:
+        """Each trace row as it comes, until the job ends. A broken stream is resumed."""
+        after, failures = -1, 0
+        while True:
+            try:
+                for event, data in self._events(after):
+                    failures = 0
+                    if event == "trace":
+                        after = data["iteration"]
+                        yield models.TraceRow.from_dict(data)
+                    elif event == "problem":
+                        raise error_for(models.Problem.from_dict(data))
+                    elif event == "end":
+                        self.info = models.Job.from_dict(data)
+                        return
+                raise Unavailable.new("connection_lost", "The events ended before the job did.")
+            except Unavailable as error:
+                failures += 1
+                self._session.pause(error, failures)
+
+    def cancel(self) -> None:
+        path = f"{self._path}/cancel"
+        self.info = self._session.call(models.Job, "POST", path, repeatable=True)
+
+    def delete(self) -> None:
+        self._session.send("DELETE", self._path)
+
+    def _events(self, after: int) -> Iterator[tuple[str, Any]]:
+        event = ""
+        with self._session.stream("GET", f"{self._path}/events", {"after": after}) as answer:
+            for line in answer.iter_lines():
+                name, _, value = line.partition(": ")
+                if name == "event":
+                    event = value
+                elif name == "data":
+                    yield event, json.loads(value)

@@ -1,0 +1,146 @@
+# Written by `make client` from aio/session.py. Edit that file.
+"""Requests to one server: what is retried, what is raised, and how work is waited for."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import sleep
+from typing import IO, Any, Protocol, Self, TypeVar
+
+import httpx
+
+from branchrank_client.errors import TimedOut, Unavailable, error_for, problem_in
+from branchrank_client.generated import models
+from branchrank_client.inputs import plain
+from branchrank_client.progress import DELAY_SECONDS, Bar
+
+LONGEST_WAIT = 20.0
+"""For one answer, in seconds: short enough for any proxy."""
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 30.0
+_LARGEST_PAGE = 10_000
+_UNFINISHED = ("importing", "queued", "running")
+
+
+class _Model(Protocol):
+    @classmethod
+    def from_dict(cls, src_dict: Mapping[str, Any]) -> Self: ...
+
+
+Answer = TypeVar("Answer", bound=_Model)
+_Work = TypeVar("_Work", models.Graph, models.Job)
+
+
+@dataclass(frozen=True)
+class Session:
+    http: httpx.Client
+    timeout: float
+    retries: int
+    progress: bool | None
+
+    @property
+    def first_wait(self) -> float:
+        """For the request that creates work, so that quick work needs no second one."""
+        return min(DELAY_SECONDS, self.timeout)
+
+    def get(self, model: type[Answer], path: str, /, **query: Any) -> Answer:
+        return self.call(model, "GET", path, query=query)
+
+    def every(self, path: str, most: int = sys.maxsize, /, **query: Any) -> list[Any]:
+        """The items of a list, page after page."""
+        items: list[Any] = []
+        while True:
+            paging = {"offset": len(items), "limit": min(most - len(items), _LARGEST_PAGE)}
+            page = (self.send("GET", path, query=query | paging)).json()
+            items += page["items"]
+            if len(items) >= min(most, page["total"]):
+                return items
+
+    def labels(self, graph_id: str) -> list[str]:
+        return self.every(f"/v1/graphs/{graph_id}/nodes")
+
+    def call(self, model: type[Answer], method: str, path: str, /, **request: Any) -> Answer:
+        response = self.send(method, path, **request)
+        return model.from_dict(response.json())
+
+    def send(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, Any] = {},
+        body: Mapping[str, Any] | None = None,
+        files: Any = None,
+        into: IO[bytes] | None = None,
+        repeatable: bool = False,
+    ) -> httpx.Response:
+        """A GET, or a `repeatable` request, is tried again after any passing fault. Another is
+        tried again only if it was never sent. With `into`, the answer is streamed to that file."""
+        content = None if body is None else json.dumps(plain(body))
+        headers = {} if body is None else {"Content-Type": "application/json"}
+        failures = 0
+        while True:
+            try:
+                with self.stream(
+                    method, path, query, content=content, headers=headers, files=files
+                ) as response:
+                    (response.read() if into is None else self._copy(response, into))
+                    return response
+            except Unavailable as error:
+                if not (method == "GET" or repeatable or error.code == "unreachable"):
+                    raise
+                failures += 1
+                self.pause(error, failures)
+
+    @contextmanager
+    def stream(
+        self, method: str, path: str, query: Mapping[str, Any], **request: Any
+    ) -> Iterator[httpx.Response]:
+        """One attempt, with every fault as one of our errors."""
+        params = {name: plain(value) for name, value in query.items() if value is not None}
+        server = self.http.base_url.copy_with(userinfo=b"")
+        try:
+            with self.http.stream(method, path, params=params, **request) as response:
+                if not response.is_success:
+                    response.read()
+                    raise error_for(problem_in(response))
+                yield response
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            detail = f"Cannot connect to {server} ({error}). Is the server running?"
+            raise Unavailable.new("unreachable", detail) from error
+        except httpx.TransportError as error:
+            detail = f"The connection to {server} broke during {method} {path} ({error!r})."
+            raise Unavailable.new("connection_lost", detail) from error
+
+    def pause(self, error: Unavailable, failures: int) -> None:
+        """Wait before the next attempt, or raise `error` if there is none left."""
+        if failures > self.retries:
+            raise error
+        sleep(min(_FIRST_PAUSE * 2 ** (failures - 1), _LONGEST_PAUSE))
+
+    def finish(self, work: _Work, path: str, timeout: float | None = None) -> _Work:
+        """`work`, once it has ended. Raises its problem if it failed."""
+        timeout = self.timeout if timeout is None else timeout
+        deadline = time.monotonic() + timeout
+        if work.status in _UNFINISHED:
+            with Bar("queued", self.progress, miniters=0) as bar:
+                while work.status in _UNFINISHED:
+                    if (left := deadline - time.monotonic()) <= 0:
+                        detail = f"{path} is still {work.status} after {timeout:g} s, and goes on."
+                        raise TimedOut.new("timed_out", detail, id=work.id)
+                    bar.show(work.progress)
+                    wait = min(left, LONGEST_WAIT if bar.disable else DELAY_SECONDS)
+                    work = self.get(type(work), path, wait=wait)
+        if work.error:
+            raise error_for(work.error)
+        return work
+
+    def _copy(self, response: httpx.Response, file: IO[bytes]) -> None:
+        file.seek(0)
+        file.truncate()
+        size = int(response.headers.get("content-length", 0))
+        with Bar.of_bytes("downloading", self.progress, size or None) as bar:
+            for chunk in response.iter_bytes():
+                bar.update(file.write(chunk))

@@ -1,0 +1,56 @@
+"""Writes the two derived parts of the client: `make client`.
+
+`generated` comes from openapi.json. `sync` is `aio` with the waiting taken out.
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PACKAGE = HERE / "branchrank_client"
+_WITHOUT_ASYNC = {
+    r"\b(async|await) ": "",
+    r"\bAsync(?=[A-Z])": "",
+    r"\ba(?=(close|read|iter_bytes|iter_lines)\b)": "",
+    r"__a(?=(enter|exit)__)": "__",
+    r"\bfrom asyncio import sleep\b": "from time import sleep",
+    r"\basynccontextmanager\b": "contextmanager",
+    r"\bbranchrank_client\.aio\b": "branchrank_client.sync",
+}
+
+
+def without_async(source: str) -> str:
+    for pattern, replacement in _WITHOUT_ASYNC.items():
+        source = re.sub(pattern, replacement, source)
+    return source
+
+
+def generate(package: Path) -> None:
+    generated, sync = package / "generated", package / "sync"
+    for folder in (generated, sync):
+        shutil.rmtree(folder, ignore_errors=True)
+    _run(
+        *("openapi_python_client", "generate", "--fail-on-warning", "--meta=none"),
+        f"--path={HERE.parent / 'openapi.json'}",
+        f"--config={HERE / 'generator.yml'}",
+        f"--output-path={generated}",
+    )
+    sync.mkdir()
+    for path in (PACKAGE / "aio").glob("*.py"):
+        notice = f"# Written by `make client` from aio/{path.name}. Edit that file.\n"
+        source = without_async(path.read_text(encoding="utf-8"))
+        (sync / path.name).write_text(notice + source, encoding="utf-8")
+    ruff = (f"--config={HERE.parents[1] / 'pyproject.toml'}", "--quiet", "--no-cache")
+    _run("ruff", "check", *ruff, "--fix-only", "--unsafe-fixes", generated, sync)
+    _run("ruff", "format", *ruff, generated, sync)
+
+
+def _run(module: str, *arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", module, *arguments], check=True, cwd=HERE.parents[1])
+
+
+if __name__ == "__main__":
+    generate(PACKAGE)
