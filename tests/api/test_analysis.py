@@ -144,7 +144,7 @@ def test_many_classes_and_a_large_one_are_paged(embedded):
     assert page["total"] == 4001
     assert [[*item["distribution"]] for item in page["items"]] == [["5000", "4000"], ["0"]]
     assert [item["index"] for item in embedded.get(address, offset=4000)["items"]] == [4000]
-    assert embedded.get(address, offset=5000)["items"] == []
+    assert embedded.get(address, offset=10**30)["items"] == []
     assert embedded.get(f"{address}/0", offset=1000) == {
         "items": [{"node": "4999", "share": pytest.approx(0.0005)}],
         "total": 1001,

@@ -61,7 +61,8 @@ def test_a_job_gives_the_same_scores_in_every_form(server):
     page = server.get(f"{address}/scores", vector=job["result"]["vectors"][0])
     assert page == {"items": job["result"]["top"], "total": 3}
     assert [(row["node"], row["score"], row["rank"]) for row in page["items"]] == expected
-    assert pl.read_parquet(server.http.get(f"{address}/scores.parquet").content).rows() == expected
+    table = pl.read_parquet(server.http.get(f"{address}/scores.parquet").content)
+    assert table[:, :3].rows() == expected
     rows = csv.DictReader(io.StringIO(server.http.get(f"{address}/scores.csv").text))
     assert [(row["node"], float(row["score"]), int(row["rank"])) for row in rows] == expected
 

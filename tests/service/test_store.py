@@ -17,7 +17,7 @@ from branchrank.service.ids import new_id
 from branchrank.service.records import GraphSubmission, JobSubmission, Outcome, Problem, now
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store, new_attempt
+from branchrank.service.store import Store
 
 EDGES = [["a", "b", 2], ["b", "c", 1], ["c", "a", 1], ["a", "c", 1]]
 
@@ -34,10 +34,7 @@ def files_in(folder):
 def add_graph(store, imported=None):
     imported = imported or read_document(GraphDocument(edges=EDGES))
     graph = GraphSubmission(id=new_id("g"), created_at=now(), name="site", upload=None)
-    with store.accepting(graph):
-        outcome = Shelf(store, Settings()).save(graph.id, new_attempt(graph.id), imported)
-        store.commit(graph.id, outcome)
-    store.tidy(graph.id)
+    Shelf(store, Settings()).accept(graph, imported.graph, imported.report)
     return graph
 
 

@@ -55,7 +55,7 @@ class ClosedClasses:
 
     def page(self, offset: int = 0, limit: int = 100, states: int = 100) -> Page[ClosedClass]:
         """Each class comes with at most `states` of its states."""
-        classes = self._classes[offset : offset + limit]
+        classes = self._classes.slice(min(offset, len(self._classes)), limit)
         counts = np.minimum(classes["size"].to_numpy(), states)
         ends = offsets_of(counts)
         starts = self._starts[classes["index"].to_numpy()]

@@ -1,6 +1,8 @@
 """Edits to a graph as users ask for them: by label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -11,6 +13,10 @@ from pydantic import (
     GetJsonSchemaHandler,
     StrictInt,
     Tag,
+    TypeAdapter,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     model_validator,
 )
 
@@ -66,14 +72,30 @@ _Link = Annotated[
     ),
     _AsPlainArray(),
 ]
+_UNIFORM: TypeAdapter[Any] = TypeAdapter(
+    Annotated[list[tuple[_End, _End]], Field(fail_fast=True)]
+    | Annotated[list[tuple[_End, _End, _Weight]], Field(fail_fast=True)],
+    config={"allow_inf_nan": False},
+)
+
+
+def _at_once_if_uniform(links: Any, one_by_one: ValidatorFunctionWrapHandler) -> Any:
+    """Long lists are mostly of one form, and need no call to `_tag` for each link."""
+    try:
+        return _UNIFORM.validate_python(links)
+    except ValidationError:
+        return one_by_one(links)
+
+
+_LinkList = Annotated[list[_Link], WrapValidator(_at_once_if_uniform)]
 
 
 class Edits(Model):
     """Removals come first. In a crawl, a URL that was folded into another stands for that page."""
 
-    add: list[_Link] = Field([])
+    add: _LinkList = Field([])
     """Sets each link's weight (1 by default), and creates the nodes that it needs."""
-    remove: list[_Link] = Field([])
+    remove: _LinkList = Field([])
     """Links that must exist; of a menu, at least one. Nodes that lose their links stay."""
     add_nodes: list[_End] = Field([])
     remove_nodes: list[_End] = Field([])
@@ -94,7 +116,7 @@ def edited(graph: Graph, edits: Edits) -> Graph:
     adding = _Links(edits.add)
     labels = adding.labels + _text(edits.add_nodes)
     nodes = graph.find(labels)
-    if len(torn := np.intersect1d(nodes, gone)):
+    if len(torn := gone[np.isin(gone, nodes)]):
         names = name_some(graph.labels.text(torn).to_list())
         raise InvalidInput("invalid_request", f"{names} cannot be both added and removed.")
     fresh = np.flatnonzero(nodes < 0)
@@ -108,11 +130,14 @@ class _Links:
     """A list of links and menus, by column."""
 
     def __init__(self, links: Sequence[_Link]) -> None:
-        self._menus = [link for link in links if isinstance(link, Menu)]
-        plain = [link for link in links if isinstance(link, tuple)]
-        self._weights = np.array([link[2] if len(link) == 3 else 1.0 for link in plain])
-        ends = [link[0] for link in plain] + [link[1] for link in plain]
-        self.labels = _text(ends + [menu.target for menu in self._menus])
+        self.plain = [link for link in links if type(link) is tuple]
+        others = links if len(self.plain) < len(links) else ()
+        self.menus = [link for link in others if isinstance(link, Menu)]
+        self._weights = np.ones(len(self.plain))
+        if 3 in map(len, self.plain):
+            self._weights[:] = [link[2] if len(link) == 3 else 1 for link in self.plain]
+        ends = (map(itemgetter(end), self.plain) for end in (0, 1))
+        self.labels = _text(chain(*ends, (menu.target for menu in self.menus)))
 
     def changes(self, graph: Graph, nodes: Ints, field: str) -> tuple[Changes, list[slice]]:
         """All links, given the node of each label, and where each menu's lie among them.
@@ -121,7 +146,7 @@ class _Links:
         """
         plain = len(self._weights)
         parts, spans, size = [], [], 0
-        for menu, target in zip(self._menus, nodes[2 * plain :], strict=True):
+        for menu, target in zip(self.menus, nodes[2 * plain :], strict=True):
             sources = _sources(graph, menu, target, field)
             spans.append(slice(size, size := size + len(sources)))
             if size > MAX_MENU_LINKS:
@@ -136,8 +161,7 @@ def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
     removing = _Links(links)
     changes, spans = removing.changes(graph, _known(graph, removing.labels, "remove"), "remove")
     exists = has_links(graph, changes.sources, changes.targets)
-    menus = [link for link in links if isinstance(link, Menu)]
-    plain = [link for link in links if isinstance(link, tuple)]
+    menus, plain = removing.menus, removing.plain
     missing = [
         f"{menu.source_prefix}* → {menu.target}"
         for menu, span in zip(menus, spans, strict=True)
@@ -177,5 +201,5 @@ def _known(graph: Graph, labels: list[str], field: str) -> Ints:
     return nodes
 
 
-def _text(labels: Sequence[str | int]) -> list[str]:
+def _text(labels: Iterable[str | int]) -> list[str]:
     return list(map(str, labels))

@@ -1,5 +1,6 @@
 """The FastAPI application."""
 
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -69,6 +70,9 @@ def create_app(settings: Settings) -> FastAPI:
 def _warm_up() -> None:
     engine.warm_up()
     warm_up_analysis()
+    # Walking Numba's objects makes each full collection a pause of about 80 ms.
+    gc.collect()
+    gc.freeze()
 
 
 def _complete(spec: dict[str, Any]) -> None:

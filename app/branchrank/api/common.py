@@ -80,7 +80,7 @@ class Waiting(Model):
 
 class Paging(Model):
     limit: Annotated[int, Field(ge=0, le=10_000)] = 100
-    offset: Annotated[int, Field(ge=0, lt=1 << 53)] = 0
+    offset: Annotated[int, Field(ge=0)] = 0
 
 
 class Page(BaseModel, Generic[_Item]):

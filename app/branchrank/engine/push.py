@@ -27,7 +27,7 @@ NODE_WORK = 6
 """Work is counted in links followed. Pushing a node costs this much besides its links."""
 
 # A round pushes the nodes whose residual per unit of work is above this share of the average.
-_KEENNESS = 0.5
+_KEENNESS = 0.8
 _SPARE_TABLES = 4
 
 

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
@@ -14,9 +15,10 @@ from branchrank.engine.push import NODE_WORK, pushing
 from branchrank.engine.requests import Damping, Distribution, PageRankRequest, Seeded, Tolerance
 from branchrank.engine.rounding import tolerance_floor
 from branchrank.engine.seeds import Seeds, Weighted, sparse
-from branchrank.engine.transitions import transitions_of
+from branchrank.engine.transitions import Transitions, transitions_of
 from branchrank.errors import TooLarge
 from branchrank.graph import Graph, Layout
+from branchrank.jit import on_compile
 
 # Push gives up when it has touched this share of the graph's links, or less while it is still far
 # from the tolerance, and also once it has done the work of this many passes over them.
@@ -69,18 +71,43 @@ def query(
     finder = Seeds(graph, request)
     seeds = finder.shares(request.seeds, "seeds")
     assert seeds is not None
-    if found := _push(graph, seeds, request):
-        return Proximity(*found, "push", seeds, list(finder.ignored))
-    found = _solve((layout or graph.layout)(), seeds, request)
+    transitions, clock = transitions_of(graph, False), _Clock(request.time_limit)
+    with on_compile(clock.waive):
+        if found := _push(transitions, seeds, request, clock):
+            return Proximity(*found, "push", seeds, list(finder.ignored))
+        with clock.paused():
+            matrix = (layout or graph.layout)()
+        found = _solve(matrix, seeds, request, clock)
     return Proximity(*found, "solver", seeds, list(finder.ignored))
 
 
-def _push(graph: Graph, seeds: Weighted, request: QueryRequest) -> tuple[Weighted, float] | None:
-    """None if the answer is not local. That depends on counted work alone, so it repeats."""
-    tolerance = request.tolerance
-    whole = len(graph.targets) + NODE_WORK * graph.node_count
-    with pushing(transitions_of(graph, False), seeds, request.damping) as push:
+class _Clock:
+    """The time limit is on solving, and not on what is done once, such as compiling."""
+
+    def __init__(self, limit: float) -> None:
+        self._limit, self._deadline = limit, time.perf_counter() + limit
+
+    def check(self) -> None:
+        if time.perf_counter() > self._deadline:
+            raise _too_slow(f"more than its time_limit of {self._limit:g} s")
+
+    def waive(self) -> None:
+        self._deadline = math.inf
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
         started = time.perf_counter()
+        yield
+        self._deadline += time.perf_counter() - started
+
+
+def _push(
+    transitions: Transitions, seeds: Weighted, request: QueryRequest, clock: _Clock
+) -> tuple[Weighted, float] | None:
+    """None if the answer is not local. That depends on counted work alone, so it repeats."""
+    tolerance, links = request.tolerance, transitions.links
+    whole = len(links.targets) + NODE_WORK * links.node_count
+    with pushing(transitions, seeds, request.damping) as push:
         while (bound := push.shortfall + push.rounding) > tolerance:
             # Either method's work grows with the links that it covers and the digits that it gains.
             ahead = push.reach * math.log(min(bound, 2) / tolerance) / math.log(2 / tolerance)
@@ -90,25 +117,22 @@ def _push(graph: Graph, seeds: Weighted, request: QueryRequest) -> tuple[Weighte
                 or push.rounding > tolerance / 2
             ):
                 return None
-            _check_time(time.perf_counter() - started, request)
+            clock.check()
             push.advance()
         return push.scores(), bound
 
 
-def _solve(layout: Layout, seeds: Weighted, request: QueryRequest) -> tuple[Weighted, float]:
+def _solve(
+    layout: Layout, seeds: Weighted, request: QueryRequest, clock: _Clock
+) -> tuple[Weighted, float]:
     limits = PageRankRequest(damping=request.damping, tolerance=request.tolerance)
     steps = pagerank.rank(layout, [pagerank.Restart("query", request.damping, seeds)], limits)
     with np.errstate(all="ignore"):
-        solution, _ = drive(steps, lambda row: _check_time(row.seconds, request))
+        solution, _ = drive(steps, lambda _: clock.check())
     bound = solution.summary.error_bound
     if bound is None or not solution.converged:
         raise _too_slow("more iterations than a query may take")
     return sparse(solution.vectors[0]), bound
-
-
-def _check_time(seconds: float, request: QueryRequest) -> None:
-    if seconds > request.time_limit:
-        raise _too_slow(f"more than its time_limit of {request.time_limit:g} s")
 
 
 def _too_slow(need: str) -> TooLarge:

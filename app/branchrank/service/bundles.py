@@ -3,6 +3,7 @@
 import io
 import mmap
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from branchrank.service.blobs import Blobs
 Array = NDArray[Any]
 # Each mapping holds a file descriptor, so only large files get one.
 _WORTH_MAPPING = 4 << 20
+_WORTH_A_THREAD = 1 << 20
+_WRITERS = 3
 _LONGEST_NPY_HEADER = 4096
 
 
@@ -41,19 +44,30 @@ class Damaged(BranchrankError):
 def write_bundle(
     blobs: Blobs, folder: str, contents: Mapping[str, Array | pl.DataFrame], *, durable: bool = True
 ) -> Bundle:
-    checksums = {}
-    for name, content in contents.items():
-        encoded = io.BytesIO()
-        if isinstance(content, pl.DataFrame):
-            content.write_parquet(encoded, compression="lz4", statistics=False)
-            file, parts = f"{name}.parquet", [encoded.getbuffer()]
-        else:
-            array = np.ascontiguousarray(content)
-            npy.write_array_header_1_0(encoded, npy.header_data_from_array_1_0(array))
-            file, parts = f"{name}.npy", [encoded.getbuffer(), bytes_of(array)]
-        blobs.put(f"{folder}/{file}", *parts, durable=durable)
-        checksums[file] = checksum(*parts)
+    """Large files are written side by side, and summed while the disk works."""
+    files = dict(_encoded(name, content) for name, content in contents.items())
+
+    def put(file: str) -> None:
+        blobs.put(f"{folder}/{file}", *files[file], durable=durable)
+
+    large = [file for file, parts in files.items() if sum(map(len, parts)) >= _WORTH_A_THREAD]
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        written = writers.map(put, large)
+        checksums = {file: checksum(*parts) for file, parts in files.items()}
+        for file in files.keys() - large:
+            put(file)
+        list(written)  # raises what a writer raised
     return Bundle(folder=folder, checksums=checksums)
+
+
+def _encoded(name: str, content: Array | pl.DataFrame) -> tuple[str, list[memoryview]]:
+    encoded = io.BytesIO()
+    if isinstance(content, pl.DataFrame):
+        content.write_parquet(encoded, compression="lz4", statistics=False)
+        return f"{name}.parquet", [encoded.getbuffer()]
+    array = np.ascontiguousarray(content)
+    npy.write_array_header_1_0(encoded, npy.header_data_from_array_1_0(array))
+    return f"{name}.npy", [encoded.getbuffer(), bytes_of(array)]
 
 
 def read_array(blobs: Blobs, bundle: Bundle, name: str) -> Array:

@@ -1,0 +1,78 @@
+"""Runs the shell blocks of docs/recipes.md, as they stand."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.needs import program_path
+
+TEXT = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text()
+HELPERS, *BLOCKS = re.findall(r"```sh\n(.*?)```", TEXT, re.DOTALL)
+RECIPES = dict(zip(re.findall(r"^## (.*)", TEXT, re.MULTILINE), BLOCKS, strict=True))
+
+SITE = "https://example.com/"
+PAGES = {
+    "": ["blog/sourdough", "blog/news", "pricing", "login"],
+    "blog/sourdough": ["", "blog/starter", "blog/flour"],
+    "blog/starter": ["", "blog/sourdough", "blog/flour"],
+    "blog/flour": ["", "blog/sourdough"],
+    "blog/news": ["", "blog/gone"],
+    "pricing": [""],
+}
+HOSTS = [("uni", "gov"), ("gov", "news"), ("news", "uni"), ("blog", "news"), ("uni", "blog")]
+FARM = [link for n in range(8) for link in ((f"farm{n}", "pills"), ("pills", f"farm{n}"))]
+
+
+@pytest.fixture
+def run(embedded, tmp_path):
+    rows = [
+        f"Hyperlink,{SITE}{page},{SITE}{to},{404 if 'gone' in to else 200},{to != 'login'}\n"
+        for page, targets in PAGES.items()
+        for to in targets
+    ]
+    header = "Type,Source,Destination,Status Code,Follow\n"
+    (tmp_path / "all_inlinks.csv").write_text(header + "".join(rows))
+    links = "".join(f"{a}.example,{b}.example\n" for a, b in HOSTS + FARM)
+    (tmp_path / "hosts.csv").write_text(f"source,target\n{links}")
+    bash, _, _ = map(program_path, ("bash", "curl", "jq"))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def run(title):
+        done = subprocess.run(
+            [bash, "-euo", "pipefail", "-c", HELPERS + RECIPES[title]],
+            cwd=tmp_path,
+            env={"PATH": path, "API": embedded.url},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return [json.loads(line) for line in done.stdout.replace(SITE, "/").splitlines()]
+
+    return run
+
+
+def test_the_audit(run):
+    lost, broken, weak, sections, riser = run("Audit a site's internal links")
+    assert lost["nofollow"] > lost["error_pages"] > lost["outbound"] == 0
+    assert broken == ["/blog/gone", ["/blog/news"]]
+    assert weak[0] == "/login"
+    assert sorted(weak[1:]) == ["/blog/news", "/blog/starter", "/pricing"]
+    assert sections == ["example.com/blog/", "example.com/"]
+    assert (riser["node"], riser["rank_after"]) == ("/pricing", 2)
+
+
+def test_spam_mass_finds_the_farm(run):
+    assert run("TrustRank and spam mass") == [["pills.example"]]
+
+
+def test_related_pages(run):
+    assert run("Related pages") == [["/blog/flour", "/blog/starter"]]
+
+
+def test_retrieval(run):
+    assert run("Retrieval with seeds") == [[["passage:1", "passage:2"], ["entity:city"]]]
