@@ -8,12 +8,12 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 from pydantic.json_schema import models_json_schema
 
 from branchrank import engine
 from branchrank.analysis.warming import warm_up_analysis
 from branchrank.api import analysis, graphs, health, jobs, rank, scores
+from branchrank.api.page import add_page
 from branchrank.api.problems import answer_with_problems, declared
 from branchrank.api.swagger import add_swagger_ui
 from branchrank.service.documents import NewEdits, NewGraph
@@ -58,12 +58,8 @@ def create_app(settings: Settings) -> FastAPI:
     for routes in (rank, graphs, jobs, scores, analysis, health):
         app.include_router(routes.router)
     add_swagger_ui(app)
+    add_page(app)
     answer_with_problems(app)
-
-    @app.get("/", include_in_schema=False)
-    async def home() -> RedirectResponse:
-        return RedirectResponse("docs")
-
     return app
 
 

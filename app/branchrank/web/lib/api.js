@@ -1,0 +1,104 @@
+// Calls to the public API. Every failure is a Problem whose message says what to do.
+
+import { queryString } from "./address.js";
+import { h } from "./dom.js";
+import { askForKey, currentKey } from "./key.js";
+
+const RETRY_MS = 1500;
+const PROXY_FAILURES = [502, 503, 504];
+
+class Problem extends Error {
+  constructor({ status, detail }) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+const unreachable = () =>
+  new Problem({
+    status: 503,
+    detail:
+      "The server does not answer. Check your connection, and that “branchrank serve” is " +
+      "running. Your graphs and jobs are kept.",
+  });
+
+const url = (path, query) => `v1${path}${queryString(query)}`;
+
+export const get = (path, query) => call("GET", path, query);
+export const post = (path, body) => call("POST", path, {}, body);
+export const remove = (path, query) => call("DELETE", path, query);
+
+/** Posts a form with XMLHttpRequest, since fetch does not report an upload's progress. */
+export async function upload(path, query, form, { onProgress, signal }) {
+  const send = (headers) =>
+    new Promise((resolve, reject) => {
+      const request = new XMLHttpRequest();
+      request.open("POST", url(path, query));
+      for (const header of Object.entries(headers)) request.setRequestHeader(...header);
+      request.upload.onprogress = ({ loaded, total }) => onProgress(loaded, total);
+      request.onload = () => resolve(new Response(request.response, { status: request.status }));
+      request.onerror = request.onabort = reject;
+      signal.addEventListener("abort", () => request.abort());
+      request.send(form);
+    });
+  return (await answered(send)).json();
+}
+
+/** Without a key the browser streams the file to disk. A link cannot carry a key, so fetch does. */
+export async function download(path, query, name) {
+  const save = (href) => h("a", { href, download: name }).click();
+  const address = url(path, query);
+  if (!currentKey()) return save(address);
+  const response = await answered((headers) => fetch(address, { headers }));
+  const held = URL.createObjectURL(await response.blob());
+  save(held);
+  setTimeout(() => URL.revokeObjectURL(held), 60_000);
+}
+
+/** Repeats `step` until it returns true. It outlasts a restart of the server, as the work does. */
+export async function poll(step, { onError, signal }) {
+  while (!signal.aborted) {
+    try {
+      if (await step()) return;
+    } catch (error) {
+      onError(error);
+      if (!PROXY_FAILURES.includes(error.status)) return;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+async function call(method, path, query, value) {
+  const body = value && JSON.stringify(value);
+  const type = body && { "Content-Type": "application/json" };
+  const response = await answered((headers) =>
+    fetch(url(path, query), { method, body, headers: { ...headers, ...type } }),
+  );
+  return response.status === 204 ? null : response.json();
+}
+
+async function answered(send) {
+  const key = currentKey();
+  const response = await send(key ? { Authorization: `Bearer ${key}` } : {}).catch(() => {
+    throw unreachable();
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && (currentKey() !== key || (await askForKey()))) {
+    return answered(send);
+  }
+  throw await problemOf(response);
+}
+
+async function problemOf(response) {
+  const { status } = response;
+  if (status === 401) {
+    return new Problem({ status, detail: "This server needs an API key. Try again to enter one." });
+  }
+  const { detail } = await response.json().catch(() => ({}));
+  if (detail) return new Problem({ status, detail });
+  if (PROXY_FAILURES.includes(status)) return unreachable();
+  return new Problem({
+    status,
+    detail: `A proxy answered with status ${status}. Ask whoever runs the server to check it.`,
+  });
+}

@@ -1,0 +1,68 @@
+// Numbers and API values as people read them.
+
+const numbers = (options) => new Intl.NumberFormat("en", options).format;
+
+export const count = numbers({});
+export const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
+const fourDigits = numbers({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
+const threeDigits = numbers({ maximumSignificantDigits: 3 });
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
+export const when = (time) => dates.format(new Date(time));
+export const megabytes = (bytes) => `${threeDigits(bytes / 1e6)} MB`;
+
+export function score(value) {
+  if (value === 0) return "0";
+  return Math.abs(value) < 1e-5 ? value.toExponential(3) : fourDigits(value);
+}
+
+export function percent(share) {
+  if (share !== 0 && Math.abs(share) < 1e-5) return "<0.001%";
+  return `${threeDigits(100 * share)}%`;
+}
+
+/** Rounded up, so that what is shown is still a bound. */
+export function bound(value) {
+  if (value == null) return "none";
+  if (value === 0) return "0";
+  const nearest = value.toExponential(1);
+  const lastDigit = 10 ** (Number(nearest.split("e")[1]) - 1);
+  return Number(nearest) >= value ? nearest : (Number(nearest) + lastDigit).toExponential(1);
+}
+
+export const duration = (seconds) =>
+  seconds < 1 ? `${threeDigits(1000 * seconds)} ms` : `${threeDigits(seconds)} s`;
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+export const KIND_NAMES = {
+  pagerank: "PageRank",
+  diffusion: "Diffusion",
+  stationary: "Stationary",
+  forest: "Forest",
+  simulation: "Simulation",
+};
+
+export const graphName = (graph) => graph.name ?? graph.report?.files[0] ?? graph.id;
+
+/** What sets a job apart from others of its kind. */
+export function jobSettings(request) {
+  const { schedule, personalization, start, batch, fixed } = request;
+  const ifGiven = (name, text) => request[name] != null && text(request[name]);
+  const seeds = personalization ?? start;
+  const settings = [
+    ifGiven("damping", (damping) => `damping ${damping}`),
+    ifGiven("alpha", (alpha) => `α ${alpha}`),
+    ifGiven("time", (time) => `time ${time}`),
+    ifGiven("particles", (particles) => plural(particles, "particle")),
+    fixed && plural(Object.keys(fixed).length, "fixed value"),
+    seeds && plural(Object.keys(seeds).length, "seed"),
+    batch && `batch of ${batch.length}`,
+    request.reverse && "reversed",
+    ifGiven("steps", (steps) => plural(steps, "step")) || schedule?.type,
+    schedule?.rate && `λ ${schedule.rate}`,
+    schedule?.vary && schedule.vary !== "generation" && `varying ${schedule.vary}`,
+  ];
+  return settings.filter(Boolean).join(", ");
+}

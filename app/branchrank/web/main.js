@@ -1,0 +1,46 @@
+// Shows the view that the address names.
+
+import { currentPath } from "./lib/address.js";
+import { h } from "./lib/dom.js";
+import { empty, region } from "./lib/widgets.js";
+import { graphView } from "./views/graph.js";
+import { homeView } from "./views/home.js";
+import { jobView } from "./views/job.js";
+
+const ROUTES = [
+  [/^\/?$/, homeView],
+  [/^\/graphs\/(\w+)$/, graphView],
+  [/^\/jobs\/(\w+)$/, jobView],
+  [/^/, () => empty("There is nothing at this address. ", h("a", { href: "#/" }, "Start again"))],
+];
+
+const main = document.querySelector("main");
+let shownPath;
+let leaving;
+
+function show() {
+  shownPath = currentPath();
+  const [pattern, view] = ROUTES.find(([pattern]) => pattern.test(shownPath));
+  const [, id] = shownPath.match(pattern);
+  leaving?.abort();
+  const { signal } = (leaving = new AbortController());
+  document.title = "Branchrank";
+  main.replaceChildren(region(() => view({ id, signal })));
+}
+
+addEventListener("hashchange", () => {
+  if (currentPath() === shownPath) return; // a view follows its own parameters
+  show();
+  main.focus();
+  scrollTo(0, 0);
+});
+
+// A file dropped beside its target would otherwise replace the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => {
+    const isStray = event.dataTransfer.types.includes("Files") && event.target.type !== "file";
+    if (isStray) event.preventDefault();
+  });
+}
+
+show();

@@ -1,0 +1,147 @@
+// The convergence chart, with the curves of the graph's other jobs laid over it.
+
+import { jobAddress, parameter, remember } from "../lib/address.js";
+import { get, post } from "../lib/api.js";
+import { logChart } from "../lib/chart.js";
+import { fill, h } from "../lib/dom.js";
+import { action, select } from "../lib/forms.js";
+import { followJob } from "../lib/trace.js";
+import { failure } from "../lib/widgets.js";
+import { KIND_NAMES, compact, duration, jobSettings, plural } from "../lib/words.js";
+
+const COLORS = [0, 1, 2, 3, 4];
+const MEASURES = { change: "Change", error_bound: "Error bound" };
+const AXES = { iteration: "by iteration", seconds: "by time" };
+const TICKS = {
+  iteration: (value) => (Number.isInteger(value) ? compact(value) : ""),
+  seconds: (value) => (value ? duration(value) : "0"),
+};
+
+/** The card has `update(job, rows)` for the job's own curve. */
+export function convergence(job, signal) {
+  const own = { job, rows: [], color: 0 };
+  const curves = new Map([[job.id, own]]);
+  let siblings = [];
+  const [chart, legend, errors] = [logChart(), h("ul.legend"), h("div")];
+
+  const chooser = (name, label, choices) => {
+    const onchange = ({ target }) => {
+      remember({ [name]: target.value });
+      draw();
+    };
+    return select({ "aria-label": label, onchange }, Object.entries(choices), parameter(name));
+  };
+  const measure = chooser("measure", "Measure", MEASURES);
+  const axis = chooser("axis", "Horizontal axis", AXES);
+  const adder = h("select", {
+    "aria-label": "Overlay a job",
+    onchange: () => overlay([adder.value]),
+  });
+
+  function draw() {
+    const [x, y] = [axis.value, measure.value];
+    chart.draw({
+      curves: [...curves.values()].map(({ job, rows, color }) => ({
+        points: rows.filter((row) => row[y] != null).map((row) => [row[x], row[y]]),
+        title: curveName(job),
+        color,
+      })),
+      goal: y === "error_bound" && job.request.kind !== "forest" && job.request.tolerance,
+      xText: TICKS[x],
+      emptyText: own.job.finished_at ? "This job has nothing to plot." : "Nothing to plot yet.",
+    });
+  }
+
+  function update(curve, job, rows) {
+    Object.assign(curve, { job, rows });
+    const last = rows.at(-1);
+    fill(curve.end, last && `${plural(last.iteration, "iteration")}, ${duration(last.seconds)}`);
+    draw();
+  }
+
+  function addToLegend(curve, name, button) {
+    curve.end = h("span.muted");
+    curve.item = h(`li.color-${curve.color}`, name, curve.end, button);
+    legend.append(curve.item);
+  }
+
+  function overlay(ids) {
+    for (const other of siblings.filter(({ id }) => ids.includes(id) && !curves.has(id))) {
+      const taken = [...curves.values()].map((curve) => curve.color);
+      const color = COLORS.find((color) => !taken.includes(color));
+      if (color) follow({ job: other, rows: [], color });
+    }
+    offerTheRest();
+  }
+
+  function follow(curve) {
+    const { id } = curve.job;
+    const name = curveName(curve.job);
+    const dropped = new AbortController();
+    const onclick = () => {
+      dropped.abort();
+      curves.delete(id);
+      curve.item.remove();
+      offerTheRest();
+      adder.focus();
+      draw();
+    };
+    curves.set(id, curve);
+    addToLegend(
+      curve,
+      h("a", { href: jobAddress(id) }, name),
+      h("button.plain", { onclick, "aria-label": `Remove ${name}` }, "×"),
+    );
+    followJob(id, {
+      onUpdate: (job, rows) => update(curve, job, rows),
+      onError: () => fill(curve.end, "not available"),
+      signal: AbortSignal.any([signal, dropped.signal]),
+    });
+  }
+
+  function offerTheRest() {
+    if (signal.aborted) return;
+    const rest = siblings.filter(({ id }) => !curves.has(id));
+    const options = rest.map((other) => h("option", { value: other.id }, curveName(other)));
+    fill(adder, h("option", { value: "" }, "Overlay a job…"), options);
+    adder.hidden = !rest.length || curves.size === COLORS.length;
+    remember({ with: [...curves.keys()].slice(1).join() });
+  }
+
+  async function loadSiblings() {
+    const { items } = await get("/jobs", { graph_id: job.graph_id, limit: 50 });
+    siblings = items.filter(({ request }) => request.kind !== "simulation");
+  }
+
+  const race = action("Compare schedules", errors, async () => {
+    const started = await Promise.all(otherSchedules(job.request).map((one) => post("/jobs", one)));
+    await loadSiblings();
+    overlay(started.map(({ id }) => id));
+    race.hidden = true;
+  });
+  race.hidden = job.request.steps != null || job.request.time != null;
+  adder.hidden = true;
+
+  addToLegend(own, h("strong", curveName(job)));
+  const wanted = parameter("with")?.split(",") ?? [];
+  loadSiblings().then(
+    () => overlay(wanted),
+    (error) => fill(errors, failure(error)),
+  );
+
+  const element = h(
+    "section.card.stack.convergence",
+    h("div.row.spread", h("h2", "Convergence"), h("div.row", measure, axis)),
+    chart,
+    h("div.row.spread", legend, h("div.row", adder, race)),
+    errors,
+  );
+  return Object.assign(element, { update: (job, rows) => update(own, job, rows) });
+}
+
+const curveName = ({ request }) => `${KIND_NAMES[request.kind]}, ${jobSettings(request)}`;
+
+const otherSchedules = (request) =>
+  ["adaptive", "constant", "alternating"]
+    .filter((type) => type !== request.schedule.type)
+    .map((type) => ({ ...request, schedule: { type } }));

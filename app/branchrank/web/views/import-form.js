@@ -1,0 +1,106 @@
+// Reads a file again with other options, starting from those that the server suggests.
+
+import { remove } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { field, form, more, select } from "../lib/forms.js";
+import { table } from "../lib/widgets.js";
+import { importFiles, sources } from "./upload.js";
+
+const COLUMN_OPTIONS = ["source", "target", "weight"];
+const named = (...values) => values.map((value) => [value, value]);
+const yesOrNo = Object.entries({ true: "Yes", false: "No" });
+
+/** Each option's label, then its choices or an example of its text. */
+const OPTIONS = {
+  source: ["Links start from", "column name or number"],
+  target: ["Links lead to", "column name or number"],
+  weight: ["Weight", "column, or none"],
+  where: ["Keep only rows with", "column:value"],
+  header: ["First row is a header", yesOrNo],
+  directed: ["Links go one way", yesOrNo],
+  duplicates: ["Repeated links", Object.entries({ sum: "Add up", once: "Count once" })],
+  format: [
+    "Format",
+    Object.entries({ edges: "Links", crawl: "Links of a crawl", matrix: "Matrix" }),
+  ],
+  orientation: ["A matrix has out-links in", named("rows", "columns")],
+  separator: ["Separator", named("comma", "semicolon", "tab", "pipe", "space")],
+  decimal: ["Decimal mark", named("point", "comma")],
+  comments: ["Rows with # are comments", yesOrNo],
+  encoding: ["Encoding", "such as cp1252"],
+  sheet: ["Worksheet", "name or number"],
+  site: ["Host to rank", "such as *.example.com"],
+  nofollow: [
+    "Nofollow links",
+    Object.entries({ lose: "Lose their share", follow: "Are followed", ignore: "Are ignored" }),
+  ],
+  outbound: [
+    "Links to other sites",
+    Object.entries({ lose: "Lose their share", keep: "Are ranked", ignore: "Are ignored" }),
+  ],
+};
+
+export function importForm(graph, signal) {
+  const source = sources.get(graph.id);
+  const { columns, preview, options: suggested = {} } = graph.error ?? {};
+  const chosen = { ...source?.options, ...suggested };
+  const isAskedFor = (name) => name in suggested || COLUMN_OPTIONS.includes(name);
+  const fields = (wanted) =>
+    h(
+      "div.fields",
+      Object.keys(OPTIONS)
+        .filter((name) => isAskedFor(name) === wanted)
+        .map((name) => optionField(name, chosen[name], columns)),
+    );
+  const files = h("input", { type: "file", multiple: true, required: !source });
+  const nodes = h("input", { type: "file" });
+  const status = h("div.status");
+
+  const submit = async (options) => {
+    const again = {
+      files: files.files.length ? [...files.files] : source.files,
+      nodes: nodes.files[0] ?? source?.nodes,
+      options,
+    };
+    const replacement = await importFiles(again, status, signal);
+    if (replacement && graph.status === "failed") await remove(`/graphs/${graph.id}`);
+  };
+  return form(
+    submit,
+    "Read again",
+    preview?.length > 0 && previewTable(columns, preview),
+    fields(true),
+    field(
+      "File",
+      files,
+      source ? `Leave this empty to read ${source.files[0].name} again.` : "Choose the file again.",
+    ),
+    more(
+      "More options",
+      fields(false),
+      field("List of nodes", nodes, "Such as Internal:All, for orphan pages and status codes."),
+    ),
+    status,
+  );
+}
+
+function optionField(name, value, columns) {
+  const [label, detail] = OPTIONS[name];
+  const choice = (choices, chosen) =>
+    field(label, select({ name }, [["", "Automatic"], ...choices], chosen));
+  if (columns && COLUMN_OPTIONS.includes(name)) {
+    const positions = columns.map((title, index) => [index + 1, columnTitle(title)]);
+    const none = name === "weight" ? [["none", "No weights"]] : [];
+    const isName = !/^\d+$/.test(value) && columns.includes(value);
+    return choice([...none, ...positions], isName ? columns.indexOf(value) + 1 : value);
+  }
+  if (Array.isArray(detail)) return choice(detail, value);
+  return field(label, h("input", { name, value, placeholder: detail }));
+}
+
+const columnTitle = (title) => (/^\d+$/.test(title) ? `Column ${title}` : title);
+
+function previewTable(columns, rows) {
+  const cells = columns.map((title, index) => [columnTitle(title), (row) => row[index]]);
+  return h("div.preview", table(cells, rows));
+}

@@ -1,0 +1,31 @@
+// The rank that a crawl's links carry away.
+
+import { h } from "../lib/dom.js";
+import { figures, region, table } from "../lib/widgets.js";
+import { percent, plural } from "../lib/words.js";
+
+const LOSSES = [
+  ["error_pages", "Error pages", "Redirect these pages, or mend the links to them."],
+  ["nofollow", "Nofollow links", "A nofollow link’s share does not go to the page’s other links."],
+  ["outbound", "Links to other sites", "These pages pass the most rank off the site."],
+];
+
+export function losses({ read, nodeLink }) {
+  const columns = [
+    ["Page", (row) => nodeLink(row.node), "wide"],
+    ["Rank lost", (row) => percent(row.rank_lost), "number"],
+  ];
+  return region(async () => {
+    const found = await read("losses", { top: 10 });
+    const section = ([name, title, advice]) =>
+      found[name].pages > 0 && [
+        h("div", h("h3", title), h("p.muted", `${plural(found[name].pages, "page")}. ${advice}`)),
+        table(columns, found[name].items),
+      ];
+    return [
+      h("p.muted", "The share of all rank that leaves the site’s working pages at each step."),
+      figures(...LOSSES.map(([name, title]) => [title, percent(found[name].rank_lost)])),
+      LOSSES.map(section),
+    ];
+  });
+}

@@ -1,0 +1,108 @@
+// The ranking, a page at a time. The server does the searching and filtering.
+
+import { parameter, remember } from "../lib/address.js";
+import { h } from "../lib/dom.js";
+import { select } from "../lib/forms.js";
+import { bar, empty, paged, table } from "../lib/widgets.js";
+import { capital, count, score } from "../lib/words.js";
+
+const TYPING_MS = 150;
+
+const filtersOf = (noun, hasStatus) => ({
+  "": [`All ${noun}s`, {}],
+  orphans: ["No in-links", { max_in_links: 0 }],
+  weak: ["At most 2 in-links", { max_in_links: 2 }],
+  ...(hasStatus && {
+    working: ["Working (2xx)", { status_code: "2xx" }],
+    broken: ["Broken (4xx, 5xx)", { status_code: ["4xx", "5xx", "0"] }],
+  }),
+});
+
+export function ranking(context) {
+  const { job, noun, read, inFull } = context;
+  const filters = filtersOf(
+    noun,
+    job.result.top.some((row) => row.status_code != null),
+  );
+  const onchange = () => {
+    remember({ search: search.value, filter: filter.value, order: order.value });
+    list.restart();
+  };
+  let typing;
+  const search = h("input.search", {
+    type: "search",
+    "aria-label": "Search",
+    placeholder: inFull("/") === "/" ? "Label starts with…" : "Starts with, such as /blog",
+    value: parameter("search"),
+    oninput: () => {
+      clearTimeout(typing);
+      typing = setTimeout(() => search.isConnected && onchange(), TYPING_MS);
+    },
+  });
+  const filter = select(
+    { "aria-label": "Filter", onchange },
+    Object.entries(filters).map(([name, [title]]) => [name, title]),
+    parameter("filter"),
+  );
+  const order = select(
+    { "aria-label": "Order", onchange },
+    Object.entries({ "": "Highest first", asc: "Lowest first" }),
+    parameter("order"),
+  );
+  const list = paged({
+    name: "offset",
+    load: async (page) => {
+      const prefix = inFull(search.value.trim());
+      const query = { ...page, ...filters[filter.value][1], prefix, order: order.value };
+      return withErrors(await read("scores", query), context);
+    },
+    show: ({ items }) =>
+      items.length
+        ? rows(items, context)
+        : empty(`No ${noun} matches. The search looks at the start of a label, in its exact case.`),
+  });
+  return [h("div.row", search, filter, order), list];
+}
+
+const isSample = ({ job, vector }) => job.request.kind === "simulation" && vector === "frequency";
+
+/** A frequency f among n independent particles has the standard error √(f(1 − f) / n). */
+function withErrors(page, context) {
+  if (!isSample(context)) return page;
+  const error = (share) => Math.sqrt((share * (1 - share)) / context.job.request.particles);
+  return { ...page, items: page.items.map((row) => ({ ...row, error: error(row.score) })) };
+}
+
+function rows(items, context) {
+  const { job, noun, nodeLink } = context;
+  const isProven = job.result.error_bound != null;
+  const isNear = (row) => isProven && !row.certain;
+  const name = (row) => [
+    nodeLink(row.node),
+    row.status_code != null &&
+      (row.status_code >= 300 || row.status_code === 0) &&
+      h("span.badge.failed", row.status_code || "No response"),
+    row.label && h("small", row.label),
+  ];
+  const columns = [
+    ["#", (row) => [isNear(row) && "≈ ", count(row.rank)], "number muted"],
+    [capital(noun), name, "wide"],
+    [
+      "Strength",
+      (row) => h("span.gauge", bar(row.log_score / 100), row.log_score.toFixed(0)),
+      "extra",
+    ],
+    [isSample(context) ? "Frequency" : "Score", (row) => score(row.score), "number"],
+    isSample(context) && ["Error", (row) => `± ${row.error.toPrecision(2)}`, "number"],
+    ["Links in", (row) => count(row.in_links), "number extra"],
+    ["Links out", (row) => count(row.out_links), "number extra"],
+  ];
+  return [
+    table(columns, items),
+    h(
+      "small",
+      h("span.extra", "Strength is the score on a log scale, with 100 for the best. "),
+      items.some(isNear) && "≈ marks a tie, or a gap too small for the error bound to prove.",
+    ),
+  ];
+}

@@ -1,0 +1,86 @@
+// The import report: how the file was read, and what became of every row.
+
+import { h } from "../lib/dom.js";
+import { more } from "../lib/forms.js";
+import { bar, facts, notice, table } from "../lib/widgets.js";
+import { capital, count, plural } from "../lib/words.js";
+
+const REASONS = {
+  header: "Header",
+  title: "Titles above the header",
+  comment: "Comments",
+  empty: "Empty rows",
+  total: "Totals",
+  node: "Rows that list nodes",
+  filtered: "Left out by your filter",
+  zero_weight: "Links of weight 0",
+  repeat: "Repeated links",
+  not_a_hyperlink: "Not hyperlinks",
+  asset: "Links to images and other files",
+  self_link: "Links to the same page",
+  redirect: "Redirects",
+  canonical: "Canonicals",
+  nofollow: "Nofollow links",
+  outbound: "Links to other sites",
+  off_site: "Links from other sites",
+  no_links: "Pages without links",
+};
+
+export function report(report) {
+  const { format, container, compression, encoding, separator, sheet, columns } = report;
+  const reading = [format, container, compression, encoding, separator, sheet];
+  return [
+    report.notes.map((note) => notice("warning", "Worth a look", h("p", note))),
+    facts(
+      ["Read as", reading.filter((part) => part && part !== "text").join(", ")],
+      ["Site", report.site?.join(", ")],
+      ...Object.entries(columns).map(([role, name]) => [
+        `${capital(role.replaceAll("_", " "))} column`,
+        name,
+      ]),
+      ["Redirects", folding(report.redirects)],
+      ["Canonicals", folding(report.canonicals)],
+    ),
+    rowTable(report),
+    detours("Redirect", report.redirects),
+    detours("Canonical", report.canonicals),
+  ];
+}
+
+function rowTable({ rows, used, skipped }) {
+  const lines = (row) =>
+    row.lines?.length > 0 &&
+    h(
+      "small",
+      `${row.count === 1 ? "line" : "lines"} ${row.lines.join(", ")}`,
+      row.count > row.lines.length && ", …",
+    );
+  const columns = [
+    [
+      plural(rows, "row"),
+      (row) => [row.title ?? REASONS[row.reason] ?? row.reason, lines(row)],
+      "wide",
+    ],
+    ["Share", (row) => bar(row.count / rows), "extra"],
+    ["Rows", (row) => count(row.count), "number"],
+  ];
+  return table(columns, [{ title: "Used as links", count: used }, ...skipped]);
+}
+
+function folding(found) {
+  const parts = found && [
+    found.folded && `${count(found.folded)} merged into their targets`,
+    found.chains && `${count(found.chains)} in chains`,
+    found.loops && `${count(found.loops)} in loops`,
+    found.off_site && `${count(found.off_site)} off the site`,
+  ];
+  return parts?.filter(Boolean).join(", ") || null;
+}
+
+function detours(kind, found) {
+  const paths =
+    found && [found.loop_examples, found.chain_examples, found.off_site_examples].flat();
+  if (!paths?.length) return null;
+  const items = paths.map((path) => h("li", path.join(" → ")));
+  return more(`${kind}s that need attention`, h("ul.paths", items));
+}
