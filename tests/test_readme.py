@@ -1,0 +1,64 @@
+"""Every command and Python snippet of the README and of the front doors' pages, as written."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests import installs
+from tests.installs import ROOT
+from tests.needs import missing, program_path
+from tests.servers import Process
+
+PAGES = ["README.md", "docs/cli.md", "docs/client.md", "docs/library.md", "docs/migrating.md"]
+# Stand-ins for what would recurse, change this environment, or need a Docker engine.
+PRELUDE = """
+set -euo pipefail
+curl() { command curl --silent --show-error --fail --noproxy '*' "$@"; }
+make() { command make --dry-run "$@"; }
+docker() { test "$1" = compose -a -f docker-compose.yml; }
+export PIP_DRY_RUN=1
+"""
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```(sh|python)\n(.*?)^```$", (ROOT / page).read_text())
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """Looks like the checkout, but what is written there does not land in it."""
+    folder = tmp_path_factory.mktemp("clone")
+    for path in ROOT.iterdir():
+        if path.name not in ("branchrank-data", ".git"):
+            (folder / path.name).symlink_to(path)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(clone):
+    """That of `make run`, which is told that its install is up to date."""
+    if Path(sys.prefix).resolve() != (ROOT / ".venv").resolve():
+        missing("needs the .venv that `make test` sets up")
+    command = [program_path("make"), "run", "--old-file=.venv/runtime", "--old-file=.venv/kernels"]
+    env = {"BRANCHRANK_PORT": "0", "BRANCHRANK_DATA_DIR": str(clone / "scratch")}
+    with Process(installs.within(clone, command), r"is at http://(\S+)/\n", env) as server:
+        yield server.match[1]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_it_runs_as_written(page, clone, address):
+    program_path("curl")
+    code = {"sh": "", "python": ""}
+    for language, text in blocks(page):
+        code[language] += re.sub(r"(localhost|127\.0\.0\.1):8000", address, text)
+    assert any(code.values())
+    path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    printed = installs.run(["bash", "-c", PRELUDE + code["sh"]], clone, installs.OFFLINE | path)
+    assert not re.search(r'"status": ?"(failed|unconverged|importing|queued|running)"', printed)
+    installs.run([sys.executable, "-W", "error", "-c", code["python"]], clone)
+    if page == "README.md":
+        assert "branchrank serve" in printed
+        assert "node,score,rank" in printed
