@@ -1,5 +1,8 @@
 """The `branchrank` command. Each command imports what it needs, which keeps `--help` quick."""
 
+import atexit
+import gc
+
 import typer
 
 from branchrank.cli import jobs, questions, servers
@@ -19,4 +22,5 @@ for _server in (servers.serve, servers.worker):
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # a last collection of Numba's objects would outlast a small job
     app(prog_name="branchrank")
