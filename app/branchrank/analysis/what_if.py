@@ -180,8 +180,9 @@ def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
 def _sources(graph: Graph, menu: Menu, target: int, field: str) -> Ints:
     prefix = menu.source_prefix
     runs = prefix_runs(graph.labels, prefix) if prefix else [(0, graph.node_count)]
-    sources: Ints = np.concatenate([np.arange(0), *(np.arange(*run) for run in runs)])
-    if not len(sources := sources[sources != target]):
+    matching = np.concatenate([np.arange(0), *(np.arange(*run) for run in runs)])
+    sources: Ints = matching[matching != target]
+    if not len(sources):
         raise InvalidInput(
             "unknown_node",
             f"{field}: no node but the target has a label that starts with {prefix!r}. A prefix "
