@@ -1,7 +1,9 @@
 """Timing for side-by-side comparisons."""
 
 import multiprocessing
+import re
 import time
+from pathlib import Path
 
 
 def best_of(work, repeats=7, budget=4.0):
@@ -33,3 +35,9 @@ def limited(seconds, work, *arguments):
     finally:
         process.kill()
         process.join()
+
+
+def peak_megabytes():
+    """The most memory that this process has held."""
+    status = Path("/proc/self/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1000

@@ -116,7 +116,7 @@ class Sweeper:
                 task.state[_WORK] = 0
                 calls += [(*task, new_turns(), allowance)] * min(len(task.sums), THREADS)
             in_parallel(lambda call: _advance(*self._system, *call), calls)
-            totals = sum(task.state for task in tasks)
+            totals = np.sum([task.state for task in tasks], axis=0)
             yield totals[_WORK], totals[_CHANGE]
             tasks = [task for task in tasks if task.state[_GROUP] < task.state[_END]]
 

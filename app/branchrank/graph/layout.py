@@ -115,7 +115,7 @@ class Layout:
 def build_layout(links: Links, lost: Floats | None) -> Layout:
     nodes = links.node_count
     links, lost = links.rescaled(lost)
-    out = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
+    weighed = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
     in_degrees = links.in_degrees()
     links, served = with_relays(links, in_degrees)
     count, lengths = (
@@ -125,7 +125,7 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
     plan = make_plan(links, lengths, np.append(np.arange(nodes), served))
     for_relays = np.zeros(count - nodes)
     lost = np.append(lost, for_relays)[plan.order]
-    out = np.append(out, for_relays)[plan.order] + lost
+    out = np.append(weighed, for_relays)[plan.order] + lost
     dangling, leaking = np.flatnonzero((out == 0) & (plan.order < nodes)), np.flatnonzero(lost)
     out[dangling] = 1
 
