@@ -2,16 +2,16 @@
 
 import { fill, h, svg } from "./dom.js";
 
-const HEIGHT = 216;
 const MARGIN = { top: 10, right: 18, bottom: 24, left: 44 };
 const ZERO_GAP = 22;
+const FEWEST_DECADES = 3;
 const DOTTED_UP_TO = 40;
 
 /** `draw({ curves, goal, xText, emptyText })`, where a curve has `points` of [x, y] and a `color`. */
 export function logChart() {
   const element = h("div.chart");
   let shown;
-  const redraw = () => shown && fill(element, picture(shown, element.clientWidth));
+  const redraw = () => shown && fill(element, picture(shown, element));
   new ResizeObserver(redraw).observe(element);
   element.draw = (content) => {
     shown = content;
@@ -20,21 +20,21 @@ export function logChart() {
   return element;
 }
 
-function picture({ curves, goal, xText, emptyText }, width) {
+function picture({ curves, goal, xText, emptyText }, { clientWidth: width, clientHeight: height }) {
   const points = curves.flatMap((curve) => curve.points);
   if (!points.length) return h("p.empty", emptyText);
   const right = width - MARGIN.right;
   const x = linearAxis(Math.max(...points.map(([x]) => x)), right, xText);
-  const y = logAxis([...points.map(([, y]) => y), ...(goal ? [goal] : [])]);
+  const y = logAxis([...points.map(([, y]) => y), ...(goal ? [goal] : [])], height - MARGIN.bottom);
   const across = (selector, at) => svg(selector, { x1: MARGIN.left, x2: right, y1: at, y2: at });
   return svg(
     "svg",
-    { width, height: HEIGHT, role: "img", "aria-label": "Convergence on a log scale" },
+    { width, height, role: "img", "aria-label": "Convergence on a log scale" },
     y.ticks.map(([at, text]) => [
       across("line.grid", at),
       svg("text.y", { x: MARGIN.left - 8, y: at }, text),
     ]),
-    x.ticks.map(([at, text]) => svg("text.x", { x: at, y: HEIGHT - 4 }, text)),
+    x.ticks.map(([at, text]) => svg("text.x", { x: at, y: height - 4 }, text)),
     goal && [
       across("line.goal", y.place(goal)),
       svg("text", { x: MARGIN.left + 4, y: y.place(goal) - 5 }, "tolerance"),
@@ -67,14 +67,13 @@ function linearAxis(largest, right, text) {
   return { place, ticks: values.map((value) => [place(value), text(value)]) };
 }
 
-function logAxis(values) {
+function logAxis(values, floor) {
   const exponents = values.filter((value) => value > 0).map(Math.log10);
   const hasZero = exponents.length < values.length;
   const high = exponents.length ? Math.ceil(Math.max(...exponents)) : 0;
-  const least = Math.min(high - 1, ...exponents);
+  const least = Math.min(high - FEWEST_DECADES, ...exponents);
   const step = Math.ceil((high - least) / 6);
   const steps = Math.ceil((high - least) / step);
-  const floor = HEIGHT - MARGIN.bottom;
   const room = floor - MARGIN.top - (hasZero ? ZERO_GAP : 0);
   const placeExponent = (exponent) => MARGIN.top + (room * (high - exponent)) / (steps * step);
   const ticks = Array.from({ length: steps + 1 }, (_, index) => high - index * step).map(

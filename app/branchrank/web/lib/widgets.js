@@ -44,8 +44,11 @@ export function heading({ trail, title, beside, below, actions }) {
   return h(
     "header.heading",
     h("nav.trail", { "aria-label": "Breadcrumbs" }, links),
-    h("div.row.spread", h("div.row", h("h1", title), beside), h("div.row", actions)),
-    h("p.muted", below),
+    h(
+      "div.row.spread",
+      h("div", h("div.row", h("h1", title), beside), h("p.muted", below)),
+      h("div.row", actions),
+    ),
   );
 }
 

@@ -5,7 +5,7 @@ const numbers = (options) => new Intl.NumberFormat("en", options).format;
 export const count = numbers({});
 export const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
 const fourDigits = numbers({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
-const threeDigits = numbers({ maximumSignificantDigits: 3 });
+export const threeDigits = numbers({ maximumSignificantDigits: 3 });
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
@@ -46,6 +46,11 @@ export const KIND_NAMES = {
 
 export const graphName = (graph) => graph.name ?? graph.report?.files[0] ?? graph.id;
 
+export const graphSize = (graph) => [
+  plural(graph.nodes, graph.report?.site ? "page" : "node"),
+  plural(graph.edges, "link"),
+];
+
 /** What sets a job apart from others of its kind. */
 export function jobSettings(request) {
   const { schedule, personalization, start, batch, fixed } = request;
@@ -53,7 +58,7 @@ export function jobSettings(request) {
   const seeds = personalization ?? start;
   const settings = [
     ifGiven("damping", (damping) => `damping ${damping}`),
-    ifGiven("alpha", (alpha) => `α ${alpha}`),
+    ifGiven("alpha", (alpha) => `alpha ${alpha}`),
     ifGiven("time", (time) => `time ${time}`),
     ifGiven("particles", (particles) => plural(particles, "particle")),
     fixed && plural(Object.keys(fixed).length, "fixed value"),
@@ -61,7 +66,7 @@ export function jobSettings(request) {
     batch && `batch of ${batch.length}`,
     request.reverse && "reversed",
     ifGiven("steps", (steps) => plural(steps, "step")) || schedule?.type,
-    schedule?.rate && `λ ${schedule.rate}`,
+    schedule?.rate && `rate ${schedule.rate}`,
     schedule?.vary && schedule.vary !== "generation" && `varying ${schedule.vary}`,
   ];
   return settings.filter(Boolean).join(", ");

@@ -7,7 +7,7 @@ import { fill, h } from "../lib/dom.js";
 import { action, select } from "../lib/forms.js";
 import { followJob } from "../lib/trace.js";
 import { failure } from "../lib/widgets.js";
-import { KIND_NAMES, compact, duration, jobSettings, plural } from "../lib/words.js";
+import { KIND_NAMES, capital, compact, duration, jobSettings, plural } from "../lib/words.js";
 
 const COLORS = [0, 1, 2, 3, 4];
 const MEASURES = { change: "Change", error_bound: "Error bound" };
@@ -24,6 +24,10 @@ export function convergence(job, signal) {
   let siblings = [];
   const [chart, legend, errors] = [logChart(), h("ul.legend"), h("div")];
 
+  const curveName = ({ request }) =>
+    request.kind === job.request.kind
+      ? capital(jobSettings(request))
+      : `${KIND_NAMES[request.kind]}, ${jobSettings(request)}`;
   const chooser = (name, label, choices) => {
     const onchange = ({ target }) => {
       remember({ [name]: target.value });
@@ -55,7 +59,8 @@ export function convergence(job, signal) {
   function update(curve, job, rows) {
     Object.assign(curve, { job, rows });
     const last = rows.at(-1);
-    fill(curve.end, last && `${plural(last.iteration, "iteration")}, ${duration(last.seconds)}`);
+    const seconds = job.result?.seconds.solve ?? last?.seconds;
+    fill(curve.end, last && `${plural(last.iteration, "iteration")}, ${duration(seconds)}`);
     draw();
   }
 
@@ -105,6 +110,7 @@ export function convergence(job, signal) {
     const options = rest.map((other) => h("option", { value: other.id }, curveName(other)));
     fill(adder, h("option", { value: "" }, "Overlay a job…"), options);
     adder.hidden = !rest.length || curves.size === COLORS.length;
+    race.hidden = curves.size > 1 || job.request.steps != null || job.request.time != null;
     remember({ with: [...curves.keys()].slice(1).join() });
   }
 
@@ -117,10 +123,8 @@ export function convergence(job, signal) {
     const started = await Promise.all(otherSchedules(job.request).map((one) => post("/jobs", one)));
     await loadSiblings();
     overlay(started.map(({ id }) => id));
-    race.hidden = true;
   });
-  race.hidden = job.request.steps != null || job.request.time != null;
-  adder.hidden = true;
+  race.hidden = adder.hidden = true;
 
   addToLegend(own, h("strong", curveName(job)));
   const wanted = parameter("with")?.split(",") ?? [];
@@ -138,8 +142,6 @@ export function convergence(job, signal) {
   );
   return Object.assign(element, { update: (job, rows) => update(own, job, rows) });
 }
-
-const curveName = ({ request }) => `${KIND_NAMES[request.kind]}, ${jobSettings(request)}`;
 
 const otherSchedules = (request) =>
   ["adaptive", "constant", "alternating"]

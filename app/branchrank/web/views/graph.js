@@ -5,7 +5,7 @@ import { get, poll, remove } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, more } from "../lib/forms.js";
 import { badge, card, failure, heading, notice } from "../lib/widgets.js";
-import { graphName, plural, when } from "../lib/words.js";
+import { graphName, graphSize, when } from "../lib/words.js";
 import { importForm } from "./import-form.js";
 import { jobForm } from "./job-form.js";
 import { jobList } from "./job-list.js";
@@ -37,8 +37,7 @@ export async function graphView({ id, signal }) {
 function graphHeading(graph, errors) {
   const isReady = graph.status === "ready";
   const size = isReady && [
-    plural(graph.nodes, graph.report?.site ? "page" : "node"),
-    plural(graph.edges, "link"),
+    ...graphSize(graph),
     graph.directed ? "directed" : "undirected",
     graph.weighted && "weighted",
   ];
@@ -65,12 +64,20 @@ function importing({ progress }) {
 }
 
 function failed(graph, signal) {
+  const { detail, options = {} } = graph.error;
+  const hasGuess = Object.keys(options).length > 0;
   return [
     notice(
       "bad",
       "The file could not be read",
-      h("p", graph.error.detail),
-      h("p", "Say below how to read it, or correct the file and choose it again."),
+      // The form holds the options that the message would have a program send.
+      h("p", hasGuess ? detail.split(/(?<=\.) Send /)[0] : detail),
+      h(
+        "p",
+        hasGuess
+          ? "A guess is filled in below. Check it, then read the file again."
+          : "Say below how to read it, or correct the file and choose it again.",
+      ),
     ),
     card("How should it be read?", importForm(graph, signal)),
   ];

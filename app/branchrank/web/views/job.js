@@ -31,7 +31,7 @@ export async function jobView({ id, signal }) {
   let shownStatus;
   const show = (job) => {
     fill(outage);
-    fill(facts, summary(job));
+    fill(facts, summary(job, graph));
     if (job.status === shownStatus) return;
     shownStatus = job.status;
     fill(status, badge(job.status));

@@ -54,27 +54,42 @@ export function ranking(context) {
     load: async (page) => {
       const prefix = inFull(search.value.trim());
       const query = { ...page, ...filters[filter.value][1], prefix, order: order.value };
-      return withErrors(await read("scores", query), context);
+      const { items, total } = await read("scores", query);
+      return { items: await withOtherState(items, context), total, prefix };
     },
-    show: ({ items }) =>
+    show: ({ items, prefix }) =>
       items.length
         ? rows(items, context)
-        : empty(`No ${noun} matches. The search looks at the start of a label, in its exact case.`),
+        : empty(
+            `No ${noun} `,
+            filter.value && "under this filter ",
+            prefix ? `starts with “${prefix}”.` : "was found.",
+          ),
   });
   return [h("div.row", search, filter, order), list];
 }
 
-const isSample = ({ job, vector }) => job.request.kind === "simulation" && vector === "frequency";
+/** Of two stable states, the one that `vector` is and then the other. */
+const statesOf = ({ job, vector }) =>
+  job.result.stable_states === 2 && (vector.endsWith("/even") ? ["even", "odd"] : ["odd", "even"]);
 
-/** A frequency f among n independent particles has the standard error √(f(1 − f) / n). */
-function withErrors(page, context) {
-  if (!isSample(context)) return page;
-  const error = (share) => Math.sqrt((share * (1 - share)) / context.job.request.particles);
-  return { ...page, items: page.items.map((row) => ({ ...row, error: error(row.score) })) };
+async function withOtherState(items, context) {
+  const states = statesOf(context);
+  if (!states || !items.length) return items;
+  const vector = context.vector.replace(/\w+$/, states[1]);
+  const other = await context.read("scores", { vector, node: items.map((row) => row.node) });
+  const scores = new Map(other.items.map((row) => [row.node, row.score]));
+  return items.map((row) => ({ ...row, other: scores.get(row.node) }));
 }
 
+/** Of a frequency among independent particles. */
+const standardError = (share, particles) => Math.sqrt((share * (1 - share)) / particles);
+
 function rows(items, context) {
-  const { job, noun, nodeLink } = context;
+  const { job, vector, noun, nodeLink, isExplained } = context;
+  const isSample = job.request.kind === "simulation" && vector === "frequency";
+  const error = (row) => `± ${standardError(row.score, job.request.particles).toPrecision(2)}`;
+  const [state, otherState] = statesOf(context) || [];
   const isProven = job.result.error_bound != null;
   const isNear = (row) => isProven && !row.certain;
   const name = (row) => [
@@ -92,8 +107,9 @@ function rows(items, context) {
       (row) => h("span.gauge", bar(row.log_score / 100), row.log_score.toFixed(0)),
       "extra",
     ],
-    [isSample(context) ? "Frequency" : "Score", (row) => score(row.score), "number"],
-    isSample(context) && ["Error", (row) => `± ${row.error.toPrecision(2)}`, "number"],
+    [capital(state ?? (isSample ? "frequency" : "score")), (row) => score(row.score), "number"],
+    otherState && [capital(otherState), (row) => score(row.other), "number"],
+    isSample && ["Standard error", error, "number"],
     ["Links in", (row) => count(row.in_links), "number extra"],
     ["Links out", (row) => count(row.out_links), "number extra"],
   ];
@@ -101,6 +117,7 @@ function rows(items, context) {
     table(columns, items),
     h(
       "small",
+      isExplained && `Open a ${noun} to see where its score comes from. `,
       h("span.extra", "Strength is the score on a log scale, with 100 for the best. "),
       items.some(isNear) && "≈ marks a tie, or a gap too small for the error bound to prove.",
     ),

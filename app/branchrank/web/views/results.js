@@ -24,7 +24,7 @@ export function results(job, graph, signal) {
     ["ranking", "Ranking", ranking],
     result.closed_classes != null && ["classes", "Classes", classes],
     result.lineages && ["lineages", "Lineages", lineages],
-    ["totals", "Totals", groups],
+    result.top.some(({ node }) => /[./]/.test(node)) && ["totals", "Totals", groups],
     isExplained && isCrawl && ["losses", "Lost rank", losses],
     ["change", "Try a change", whatIf],
   ].filter(Boolean);
@@ -58,7 +58,7 @@ export function results(job, graph, signal) {
       job,
       graph,
       vector,
-      isCrawl,
+      isExplained,
       signal,
       nodeLink,
       noun: origin || isCrawl ? "page" : "node",

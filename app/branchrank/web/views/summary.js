@@ -1,8 +1,8 @@
 // A job in a few figures and sentences.
 
 import { h } from "../lib/dom.js";
-import { figures } from "../lib/widgets.js";
-import { bound, count, duration, plural, score } from "../lib/words.js";
+import { facts, figures } from "../lib/widgets.js";
+import { bound, count, duration, graphSize, plural, score, threeDigits } from "../lib/words.js";
 
 const PHASES = {
   starting: "Starting.",
@@ -12,7 +12,9 @@ const PHASES = {
   storing: "Storing the scores.",
 };
 
-export function summary(job) {
+export const summary = (job, graph) => [state(job), circumstances(job, graph)];
+
+function state(job) {
   if (job.result) return [h("h2", "Result"), resultFigures(job), findings(job)];
   if (job.finished_at) return [h("h2", "Result"), h("p.muted", "This job left no scores.")];
   const { phase, iteration, error_bound } = job.progress ?? {};
@@ -25,6 +27,15 @@ export function summary(job) {
     ),
     h("p.muted", job.status === "queued" ? waiting : PHASES[phase]),
   ];
+}
+
+function circumstances({ request, result }, graph) {
+  const total = result && Object.values(result.seconds).reduce((sum, part) => sum + part);
+  return facts(
+    ["Graph", graphSize(graph).join(", ")],
+    ["Tolerance", request.steps == null && request.tolerance?.toExponential()],
+    ["Whole job", result && duration(total)],
+  );
 }
 
 function resultFigures({ request, result }) {
@@ -53,7 +64,7 @@ function findings({ request, result }) {
     periods.length > 0 &&
       `The chain cycles with period ${periods.join(", ")}, so the scores are averages over time.`,
     result.expected_steps != null &&
-      `It takes ${score(result.expected_steps)} steps on average to reach a closed class.`,
+      `The mean number of steps to reach a closed class is ${threeDigits(result.expected_steps)}.`,
     result.unreached_nodes > 0 &&
       `No fixed value reaches ${plural(result.unreached_nodes, "node")}, left at 0.`,
     result.stable_states === 2 &&
@@ -63,5 +74,5 @@ function findings({ request, result }) {
     result.ignored_seeds.length > 0 &&
       `Unknown seeds were left out: ${result.ignored_seeds.join(", ")}.`,
   ];
-  return sentences.filter(Boolean).map((sentence) => h("p.muted", sentence));
+  return h("p.muted", sentences.filter(Boolean).join(" "));
 }

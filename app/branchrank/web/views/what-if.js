@@ -4,7 +4,7 @@ import { jobAddress, parameter, remember } from "../lib/address.js";
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { checkbox, field, form, select } from "../lib/forms.js";
-import { empty, figures, notice, region, table } from "../lib/widgets.js";
+import { empty, notice, region, table } from "../lib/widgets.js";
 import { capital, count, graphName, percent, plural, score } from "../lib/words.js";
 import { asName } from "./upload.js";
 
@@ -83,9 +83,11 @@ async function comparison(id, context) {
         `This change created ${plural(found.added_nodes, `new ${noun}`)}`,
         h("p", "If you meant one that exists, check its spelling."),
       ),
-    figures(
-      ["Score that moved", score(found.l1_distance / 2)],
-      ["Changed ranking", h("a", { href: jobAddress(id) }, "Open")],
+    h(
+      "p.outcome",
+      `The scores change by ${score(found.l1_distance)} in all. `,
+      h("a", { href: jobAddress(id) }, "Open the changed ranking"),
+      " to try more on top of this.",
     ),
     h(
       "div.columns",
