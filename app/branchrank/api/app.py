@@ -13,6 +13,7 @@ from pydantic.json_schema import models_json_schema
 from branchrank import engine
 from branchrank.analysis.warming import warm_up_analysis
 from branchrank.api import analysis, graphs, health, jobs, rank, scores
+from branchrank.api.access import Access, needs_key
 from branchrank.api.page import add_page
 from branchrank.api.problems import answer_with_problems, declared
 from branchrank.api.swagger import add_swagger_ui
@@ -28,6 +29,11 @@ The examples work as they stand. **POST /v1/rank** ranks a small graph at once. 
 **POST /v1/graphs** stores a graph named `example`, **POST /v1/jobs** ranks it, and the routes that
 read the job `latest` show its trace and scores.
 """
+_BEARER = {
+    "type": "http",
+    "scheme": "bearer",
+    "description": "One of `BRANCHRANK_API_KEYS`. A server that has none needs none.",
+}
 
 
 class _Application(FastAPI):
@@ -51,7 +57,7 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
-        responses=declared(500),
+        responses=declared(401, 403, 500),
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
     )
@@ -60,6 +66,7 @@ def create_app(settings: Settings) -> FastAPI:
     add_swagger_ui(app)
     add_page(app)
     answer_with_problems(app)
+    app.add_middleware(Access, settings)
     return app
 
 
@@ -82,9 +89,14 @@ def _complete(spec: dict[str, Any]) -> None:
     spec["components"]["schemas"] = {
         name: schemas[name] for name in sorted(schemas) if name not in unused
     }
-    for path in spec["paths"].values():
-        for operation in path.values():
+    spec["components"]["securitySchemes"] = {"apiKey": _BEARER}
+    spec["security"] = [{"apiKey": []}, {}]
+    for path, operations in spec["paths"].items():
+        for operation in operations.values():
             responses = operation["responses"]
+            if not needs_key(path):
+                operation["security"] = []
+                del responses["401"]
             if "application/json" in responses.get("422", {}).get("content", {}):
                 del responses["422"]
             if "201" in responses:

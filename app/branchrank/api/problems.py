@@ -16,6 +16,8 @@ from branchrank.validation import refusal
 MEDIA_TYPE = "application/problem+json"
 
 _MEANINGS = {
+    401: "The server has API keys, and the request has none of them.",
+    403: "The server has no API keys, and the request's Host or Origin is foreign.",
     404: "There is no such graph, job, vector or node.",
     409: "The request does not fit the present state.",
     413: "The request is past a limit.",
@@ -47,22 +49,22 @@ def answer_with_problems(app: FastAPI) -> None:
             for fault in error.errors()
             if fault["loc"][0] == place
         ]
-        return _respond(Problem.of(refusal(faults, sent.get(place))))
+        return respond(Problem.of(refusal(faults, sent.get(place))))
 
     @app.exception_handler(HTTPException)
     async def on_unrouted(request: Request, error: HTTPException) -> Response:
         status = HTTPStatus(error.status_code)
         detail = f"{request.method} {request.url.path}: {error.detail}. /docs lists the routes."
-        return _respond(Problem.new(status, status.name.lower(), detail), error.headers)
+        return respond(Problem.new(status, status.name.lower(), detail), error.headers)
 
     @app.exception_handler(ClientDisconnect)
     async def on_disconnect(_: Request, __: ClientDisconnect) -> Response:
-        return _respond(Problem.new(400, "incomplete_body", "The connection closed early."))
+        return respond(Problem.new(400, "incomplete_body", "The connection closed early."))
 
 
 async def _on_error(_: Request, error: Exception) -> Response:
-    return _respond(Problem.of(error))
+    return respond(Problem.of(error))
 
 
-def _respond(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+def respond(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
     return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import uvicorn
 
+from branchrank.api.access import require_keys_beyond_loopback
 from branchrank.api.app import create_app
 from branchrank.service.settings import Settings
 
@@ -13,6 +14,7 @@ _SECONDS_TO_FINISH_ANSWERS = 10
 
 def serve(settings: Settings, on_listening: Callable[[str], None]) -> None:
     """Serve until a signal comes. `on_listening` gets the base URL."""
+    require_keys_beyond_loopback(settings)
     app = create_app(settings)
 
     class Server(uvicorn.Server):

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import ByteSize, Field, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import ByteSize, Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from branchrank.formats import Limits
 
@@ -22,6 +22,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
+    api_keys: Annotated[list[SecretStr], NoDecode, Field(exclude=True)] = []
     data_dir: Path = Path("branchrank-data")
     redis_url: str = IN_PROCESS
     workers: Annotated[int, Field(ge=0)] = 2
@@ -30,6 +31,16 @@ class Settings(BaseSettings):
     max_upload_bytes: ByteSize = ByteSize(16 * GIB)
     max_json_bytes: ByteSize = ByteSize(64 * MIB)
     limits: Limits = Limits()
+
+    @field_validator("api_keys", mode="before")
+    @classmethod
+    def _split_keys(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        keys = [key.strip() for key in given.split(",") if key.strip()]
+        if not keys or not (given.isascii() and all(map(str.isprintable, keys))):
+            raise ValueError("must be one or more keys of ASCII characters, separated by commas")
+        return keys
 
     @field_validator("redis_url")
     @classmethod

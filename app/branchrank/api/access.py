@@ -1,0 +1,99 @@
+"""Who may use the server. It is decided from the headers, before any of the body is read.
+
+With API keys, whoever has one. Without, programs on this machine, but no web page from elsewhere
+that a browser here happens to show.
+"""
+
+import hashlib
+import hmac
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from branchrank.api.problems import respond
+from branchrank.errors import InvalidInput
+from branchrank.service.records import Problem
+from branchrank.service.settings import Settings
+
+_OPEN_PATHS = ("/", "/docs", "/docs/", "/openapi.json", "/healthz", "/readyz")
+_OPEN_FOLDERS = ("/static/", "/docs/assets/")
+
+
+def needs_key(path: str) -> bool:
+    return path not in _OPEN_PATHS and not path.startswith(_OPEN_FOLDERS)
+
+
+def require_keys_beyond_loopback(settings: Settings) -> None:
+    if not settings.api_keys and not _is_loopback(settings.host):
+        raise InvalidInput(
+            "api_key_required",
+            f"Listening on {settings.host!r} would let others read and delete everything. Set "
+            "BRANCHRANK_API_KEYS, for example to the output of `openssl rand -hex 32`.",
+        )
+
+
+class Access:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._digests = [_digest(key.get_secret_value()) for key in settings.api_keys]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = None
+        if scope["type"] != "lifespan":
+            if not self._digests:
+                refusal = _refuse_foreign(Headers(scope=scope))
+            elif needs_key(scope["path"]):
+                refusal = self._refuse_without_key(Headers(scope=scope))
+        await (refusal or self._app)(scope, receive, send)
+
+    def _refuse_without_key(self, headers: Headers) -> Response | None:
+        scheme, _, key = headers.get("authorization", "").partition(" ")
+        sent = _digest(key.strip())
+        if scheme.lower() != "bearer":
+            code, detail = "missing_api_key", "Send an API key as `Authorization: Bearer KEY`."
+        elif sum(hmac.compare_digest(sent, digest) for digest in self._digests):
+            return None
+        else:
+            code, detail = "wrong_api_key", "This API key is not one of the server's."
+        return respond(Problem.new(401, code, detail), {"WWW-Authenticate": "Bearer"})
+
+
+def _refuse_foreign(headers: Headers) -> Response | None:
+    host = headers.get("host", "localhost").lower()
+    if not _is_loopback(_without_port(host)):  # a page's own name, pointed at this machine
+        code, cause = "foreign_host", f"requests to localhost, not to {host[:200]!r}"
+    elif _comes_from_another_site(headers, host):
+        code, cause = "foreign_origin", "its own page, not pages from elsewhere"
+    else:
+        return None
+    detail = f"Without BRANCHRANK_API_KEYS, this server answers only {cause}."
+    return respond(Problem.new(403, code, detail))
+
+
+def _comes_from_another_site(headers: Headers, host: str) -> bool:
+    if "origin" in headers:
+        return headers["origin"].lower().partition("://")[2] != host
+    # An image, script or frame names no origin. A link that the user follows is welcome.
+    elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    return elsewhere and headers.get("sec-fetch-dest") != "document"
+
+
+def _without_port(host: str) -> str:
+    with suppress(ValueError):
+        return urlsplit(f"//{host}").hostname or ""
+    return ""
+
+
+def _is_loopback(name: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(name).is_loopback
+    return name.lower() == "localhost"
+
+
+def _digest(key: str) -> bytes:
+    """Of one length, so that comparing tells nothing about a key's."""
+    return hashlib.sha256(key.encode()).digest()
