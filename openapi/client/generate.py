@@ -20,6 +20,11 @@ _WITHOUT_ASYNC = {
     r"\basynccontextmanager\b": "contextmanager",
     r"\bbranchrank_client\.aio\b": "branchrank_client.sync",
 }
+# So that a printed answer shows its fields, and no memory addresses.
+_PLAINER_REPR = {
+    "class Unset:\n": "class Unset:\n    def __repr__(self) -> str:\n        return 'UNSET'\n",
+    "(init=False, factory=dict)": "(init=False, factory=dict, repr=False)",
+}
 
 
 def without_async(source: str) -> str:
@@ -38,6 +43,11 @@ def generate(package: Path) -> None:
         f"--config={HERE / 'generator.yml'}",
         f"--output-path={generated}",
     )
+    for path in generated.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        for text, replacement in _PLAINER_REPR.items():
+            source = source.replace(text, replacement)
+        path.write_text(source, encoding="utf-8")
     sync.mkdir()
     for path in (PACKAGE / "aio").glob("*.py"):
         notice = f"# Written by `make client` from aio/{path.name}. Edit that file.\n"

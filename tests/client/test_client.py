@@ -227,6 +227,10 @@ def test_a_failed_download_leaves_the_old_file(faulty, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_printed_row_is_readable(shop):
+    assert repr(shop.pagerank().top(1)[0]).endswith("status_code=UNSET, label=UNSET)")
+
+
 def test_the_key_is_sent_and_never_shown(faulty):
     graph = faulty.client.upload(LINKS)
     assert faulty.requests[0].headers["Authorization"] == "Bearer from-the-variable"

@@ -14,7 +14,7 @@ class ClassState:
     node: str
     share: float
     """ In its class's own distribution. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         node = self.node

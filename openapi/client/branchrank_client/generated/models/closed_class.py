@@ -25,7 +25,7 @@ class ClosedClass:
     """ Of the class's own distribution, in L1. """
     distribution: ClosedClassDistribution
     """ Its own stationary distribution, largest first. Cut short if it has fewer than `size`. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         index = self.index

@@ -13,7 +13,7 @@ T = TypeVar("T", bound="ClosedClassDistribution")
 class ClosedClassDistribution:
     """Its own stationary distribution, largest first. Cut short if it has fewer than `size`."""
 
-    additional_properties: dict[str, float] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, float] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
 

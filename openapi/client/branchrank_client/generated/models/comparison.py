@@ -25,7 +25,7 @@ class Comparison:
     shared_nodes: int
     added_nodes: int
     removed_nodes: int
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         risers = []

@@ -34,7 +34,7 @@ class Explanation:
     """ From a crawl's nofollow and outbound links, whose share restarts. """
     residual: float
     """ What the iteration left unsettled here: at most twice the job's error bound. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         node = self.node

@@ -11,7 +11,7 @@ T = TypeVar("T", bound="ForestJobImmigrationType0ItemType0")
 
 @_attrs_define
 class ForestJobImmigrationType0ItemType0:
-    additional_properties: dict[str, float] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, float] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
 

@@ -37,7 +37,7 @@ class Graph:
     """ The graph that this one is an edit of. It may have been deleted since. """
     progress: Progress | None
     error: Problem | None
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.import_report import ImportReport

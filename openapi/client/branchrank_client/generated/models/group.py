@@ -16,7 +16,7 @@ class Group:
     score: float
     """ The total of its nodes' scores. """
     nodes: int
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         group: str | None

@@ -12,7 +12,7 @@ T = TypeVar("T", bound="Health")
 @_attrs_define
 class Health:
     status: Literal["ok"]
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         status = self.status

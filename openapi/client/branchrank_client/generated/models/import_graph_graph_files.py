@@ -19,7 +19,7 @@ class ImportGraphGraphFiles:
     """ The links. Repeat it for shards. """
     nodes: File | Unset = UNSET
     """ A list of nodes, or a crawl's pages. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         file = []

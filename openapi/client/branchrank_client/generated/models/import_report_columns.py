@@ -13,7 +13,7 @@ T = TypeVar("T", bound="ImportReportColumns")
 class ImportReportColumns:
     """The column chosen for each role, such as `source`: its name, or its position from 1."""
 
-    additional_properties: dict[str, str] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, str] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
 

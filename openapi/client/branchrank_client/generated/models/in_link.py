@@ -19,7 +19,7 @@ class InLink:
     """ The link's part of the source's out-weight. """
     share: float
     """ What it brings: damping · score · probability. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         node = self.node

@@ -37,7 +37,7 @@ class Job:
     progress: Progress | None
     error: Problem | None
     result: JobResult | None
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.diffusion_job import DiffusionJob

@@ -20,7 +20,7 @@ class Loss:
     pages: int
     items: list[Leak]
     """ The pages that account for the most. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         rank_lost = self.rank_lost

@@ -20,7 +20,7 @@ class Losses:
     error_pages: Loss
     nofollow: Loss
     outbound: Loss
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         error_pages = self.error_pages.to_dict()

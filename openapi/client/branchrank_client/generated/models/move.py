@@ -21,7 +21,7 @@ class Move:
     rank_before: int | None
     """ Null, with a score of 0, where the graph lacks the node. """
     rank_after: int | None
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         node = self.node

@@ -13,7 +13,7 @@ T = TypeVar("T", bound="NodePage")
 class NodePage:
     items: list[str]
     total: int
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         items = self.items

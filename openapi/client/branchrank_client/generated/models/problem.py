@@ -19,7 +19,7 @@ class Problem:
     """ Stable, for programs. """
     detail: str
     """ Names the field, row or node, and says what to do. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         title = self.title

@@ -23,7 +23,7 @@ class Progress:
     iteration: int | Unset | None = UNSET
     change: float | Unset | None = UNSET
     error_bound: float | Unset | None = UNSET
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         phase: str = self.phase

@@ -25,7 +25,7 @@ class QueryAnswer:
     """ Local `push`, or the whole-graph `solver` when the answer is not local. """
     ignored_seeds: list[str]
     graph_id: str
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         items = []

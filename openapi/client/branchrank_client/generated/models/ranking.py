@@ -19,7 +19,7 @@ class Ranking:
     error_bound: float | None
     """ The L1 distance of all scores from the exact ones is proven to be no larger. """
     ignored_seeds: list[str]
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         items = []

@@ -17,7 +17,7 @@ T = TypeVar("T", bound="ScorePage")
 class ScorePage:
     items: list[ScoreRow]
     total: int
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         items = []

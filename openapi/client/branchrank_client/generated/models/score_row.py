@@ -27,7 +27,7 @@ class ScoreRow:
     """ Only for a crawled page. """
     label: str | Unset | None = UNSET
     """ Only if a table of nodes gave one. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         rank = self.rank

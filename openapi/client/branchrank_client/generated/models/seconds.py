@@ -16,7 +16,7 @@ class Seconds:
     solve: float
     """ Includes proving the bound. """
     store: float
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         queue = self.queue

@@ -18,7 +18,7 @@ class TraceRow:
     """ Null until one is proven. """
     seconds: float
     """ Since the solve began. """
-    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         iteration = self.iteration

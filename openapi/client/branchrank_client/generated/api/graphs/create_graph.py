@@ -44,6 +44,12 @@ def _parse_response(
     if response.status_code == 201:
         return Graph.from_dict(response.json())
 
+    if response.status_code == 401:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 413:
         return Problem.from_dict(response.json())
 

@@ -39,6 +39,12 @@ def _parse_response(
     if response.status_code == 204:
         return cast(Any, None)
 
+    if response.status_code == 401:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 404:
         return Problem.from_dict(response.json())
 

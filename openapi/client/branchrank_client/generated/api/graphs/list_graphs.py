@@ -39,6 +39,12 @@ def _parse_response(
     if response.status_code == 200:
         return GraphPage.from_dict(response.json())
 
+    if response.status_code == 401:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 422:
         return Problem.from_dict(response.json())
 

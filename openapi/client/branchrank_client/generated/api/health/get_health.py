@@ -26,6 +26,9 @@ def _parse_response(
     if response.status_code == 200:
         return Health.from_dict(response.json())
 
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 500:
         return Problem.from_dict(response.json())
 

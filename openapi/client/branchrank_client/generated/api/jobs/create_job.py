@@ -51,6 +51,12 @@ def _parse_response(
     if response.status_code == 201:
         return Job.from_dict(response.json())
 
+    if response.status_code == 401:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 404:
         return Problem.from_dict(response.json())
 

@@ -46,6 +46,12 @@ def _parse_response(
     if response.status_code == 200:
         return TracePage.from_dict(response.json())
 
+    if response.status_code == 401:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 404:
         return Problem.from_dict(response.json())
 
