@@ -50,7 +50,9 @@ def run(contender, path, limits):
     """The time to prepare, and by damping (seconds, scores, megabytes) for those within limits."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     arguments = (contender, path, list(limits), sender)
-    process = multiprocessing.get_context("spawn").Process(target=compete, args=arguments, daemon=True)
+    process = multiprocessing.get_context("spawn").Process(
+        target=compete, args=arguments, daemon=True
+    )
     process.start()
     sender.close()
     try:

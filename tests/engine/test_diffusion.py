@@ -97,7 +97,7 @@ def test_two_labels_spread_over_a_large_graph(make):
     [
         ({"steps": 1, "time": 1}, "not steps and time"),
         ({"fixed": {"a": 1}, "start": ["a"]}, "Leave start out"),
-        ({"fixed": {"a": 1e12}}, "values as large as"),
+        ({"fixed": {"a": 1e11}}, "values as large as"),
         ({"time": 5e5}, "The smallest is"),
         ({"steps": 9, "max_iterations": 3}, "above max_iterations"),
         ({"steps": 2, "schedule": {"type": "alternating"}}, "forest"),
@@ -110,3 +110,11 @@ def test_two_labels_spread_over_a_large_graph(make):
 def test_senseless_requests_are_refused(fields, message):
     with pytest.raises(ValidationError, match=message):
         DiffusionRequest(**fields)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (-1, 1), (-2, -1)])
+def test_fixed_values_behind_weak_links(low, high):
+    graph = graph_of(["ab", "ba", ("b", "c", 1e-35), ("a", "d", 3e-35)])
+    solution = solve(graph, fixed={"c": high, "d": low})
+    assert solution.converged
+    assert solution.vectors[0][0] == pytest.approx((high + 3 * low) / 4, abs=1e-12)

@@ -228,3 +228,21 @@ def test_a_simulation_is_seeded_and_its_lineages_show_both_phases():
     assert {(lineage[0].branching, lineage[0].node) for lineage in lineages} == {("ancestor", "0")}
     births = {(birth.branching, birth.node) for lineage in lineages for birth in lineage[1:]}
     assert births == {("immigrant", "2"), *(("offspring", node) for node in "012")}
+
+
+def test_adaptive_rows_share_their_iterations():
+    matrix = random_chain(np.random.default_rng(0), 600, degree=2).tolil()
+    matrix[:2, :] = 0
+    solution = solve(graph_of_matrix(matrix), schedule={"type": "adaptive"}, max_iterations=400)
+    transitions = matrix.toarray() + np.diag(np.arange(600) < 2)
+    transitions /= transitions.sum(axis=1, keepdims=True)
+    assert solution.converged
+    assert solution.vectors == pytest.approx(np.linalg.matrix_power(transitions, 2**16), abs=1e-8)
+
+
+def test_a_job_can_be_stopped_between_iterations():
+    def stop():
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        engine.solve(P, ForestRequest(), pytest.fail, on_pause=stop)

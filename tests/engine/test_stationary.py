@@ -228,3 +228,30 @@ def test_a_real_road_network():
     expected = degree * (np.bincount(part) / np.bincount(part, degree))[part] / len(part)
     assert solution.converged
     assert np.abs(solution.vectors[0] - expected).sum() < 1e-14
+
+
+@pytest.mark.parametrize("coupling", [1e-12, 1e-20])
+def test_nearly_separate_parts_that_each_mix_well(coupling):
+    rng = np.random.default_rng(0)
+    parts = [random_chain(rng, 300), random_chain(rng, 300)]
+    matrix = sp.block_diag(parts, format="lil")
+    matrix[0, 300], matrix[300, 0] = coupling, 2 * coupling
+    z = [by_sparse_solve(part)[0] / part[[0]].sum() for part in parts]
+    solution = solve(graph_of_matrix(matrix))
+    assert solution.converged
+    assert solution.vectors[0][:300].sum() == pytest.approx(2 * z[1] / (z[0] + 2 * z[1]), abs=1e-9)
+
+
+def test_one_closed_class_is_proven_even_where_the_way_to_it_is_not():
+    matrix = line_walk(300, 0.3, 0.7).tolil()
+    matrix[-1, :] = 0
+    solution = solve(graph_of_matrix(matrix))
+    assert solution.vectors[0][-1] == 1
+    assert solution.summary.error_bound < 1e-14
+    assert solution.summary.expected_steps is None
+    assert "expected visits" in solution.summary.reason
+
+
+def test_a_vanishing_share_of_the_start_is_not_forgotten():
+    graph = graph_of([("a", "a", 1e100), ("a", "b", 1e-300)])
+    assert solve(graph, start={"a": 1e-30, "b": 1e300}).summary.expected_steps is None

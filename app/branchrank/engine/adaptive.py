@@ -1,4 +1,4 @@
-"""The adaptive schedule: solves x = immigrants + damping·x·P, one component after another.
+"""The adaptive schedule: solves x = influx·immigrants + damping·x·P, one component after another.
 
 Types mutate in place (Gauss–Seidel), and each generation is mixed with the last few (Anderson).
 Mass that follows no link just leaves, so the caller normalises. Nothing here proves anything:
@@ -13,8 +13,8 @@ import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, Singles, frozen
 from branchrank.engine import mixing
-from branchrank.engine.kernels import collect, sweep
-from branchrank.engine.lanes import across, aligned_zeros, load, store
+from branchrank.engine.kernels import collect, reflect, sweep
+from branchrank.engine.lanes import across, load, store
 from branchrank.engine.mixing import IMBALANCE, MASS, RESIDUAL
 from branchrank.engine.rounding import UNIT
 from branchrank.engine.turns import end_phase, new_turns, take_turn, was_last
@@ -24,13 +24,16 @@ from branchrank.jit import THREADS, in_parallel, inlined, tight
 
 # The rows of `terms`: a component is done when its residual is below
 # RELATIVE·(its mass) + ABSOLUTE·(its rows).
-_DAMPING, _RELATIVE, _ABSOLUTE = 0, 1, 2
+_DAMPING, _INFLUX, _RELATIVE, _ABSOLUTE = range(4)
 # The entries of a task's `state`.
-_GROUP, _END, _WORK, _SWEEPS, _ENVELOPE, _BEST, _SINCE_BEST, _CHANGE = range(8)
+_GROUP, _END, _WORK, _MIXES, _UNMIXED, _ENVELOPE, _BEST, _SINCE_BEST, _CHANGE = range(9)
 
 _LEEWAY = 30.0  # how far mixing may fall behind plain sweeps
 _NOISE = 64 * UNIT  # below this share of the mass, a residual may be rounding alone
 _PATIENCE = 10
+# With eight lanes, a large component's history outgrows the cache, and mixing costs as much as a
+# sweep. Mixing less often takes only a few more sweeps.
+_LANE_STRIDE, _CACHED_ROWS = 3, 1000
 _ANYTHING = 1e100
 
 
@@ -48,12 +51,14 @@ class _Task(NamedTuple):
 class Sweeper:
     """Holds z = x / out for one vector or eight, and improves it on request."""
 
-    def __init__(self, layout: Layout, damping: Floats | float, immigrants: Floats) -> None:
+    def __init__(
+        self, layout: Layout, damping: Floats | float, immigrants: Floats, influx: Floats, z: Floats
+    ) -> None:
         self._layout = layout
         self._lanes = immigrants.shape[1:]
-        self._terms = np.zeros((3, *self._lanes))
+        self._terms = np.zeros((4, *self._lanes))
         self._terms[_DAMPING] = np.maximum(damping, 1e-30)  # a relay divides by it
-        self.z = aligned_zeros((layout.slots, *self._lanes))
+        self._terms[_INFLUX], self.z = influx, z
         self._system = (
             *(layout.offsets, layout.sources, layout.weights, layout.out, layout.loops),
             *(layout.groups, layout.watched, layout.stale, layout.watched_groups),
@@ -78,14 +83,17 @@ class Sweeper:
                 tasks = [self._new_task(bounds[0], bounds[-1], blocks=len(bounds) - 1)]
             else:
                 tasks = [self._new_task(first, last, blocks=1) for first, last in pairwise(bounds)]
-            for work, residual in self._rounds(tasks):
+            while tasks:
+                work, residual = self._round(tasks, layout.work - unreported)
+                tasks = [task for task in tasks if task.state[_GROUP] < task.state[_END]]
                 unreported += work
-                if unreported >= layout.work and budget > 0:
-                    unreported -= layout.work
+                if unreported >= layout.work:
+                    unreported = min(unreported - layout.work, layout.work - 1)
                     budget -= 1
-                    if not budget:
+                    if budget <= 0:
                         self._terms[_ABSOLUTE] = _ANYTHING
-                    yield residual
+                    if budget >= 0:
+                        yield residual
 
     def write_mass(self, mass: Floats) -> Floats:
         """Write x, with the negative entries that mixing can leave set to 0. Returns its sum."""
@@ -101,24 +109,22 @@ class Sweeper:
     def _new_task(self, first: int, last: int, blocks: int) -> _Task:
         watched = np.diff(self._layout.watched_groups[first : last + 1]).max()
         return _Task(
-            np.array([first, last, 0, 0, 0, 0, 0, 0], dtype=np.float64),
+            np.array([first, last, 0, 0, 0, 0, 0, 0, 0], dtype=np.float64),
             np.zeros((mixing.FIT, *self._lanes)),
             np.empty((blocks, watched, *self._lanes)),
             np.empty((blocks, mixing.HISTORY, watched, *self._lanes), dtype=np.float32),
             np.zeros((blocks, mixing.SUMS, *self._lanes)),
         )
 
-    def _rounds(self, tasks: list[_Task]) -> Iterator[tuple[int, float]]:
-        """The work and the residual after each round, which is about one pass over the links."""
-        while tasks:
-            allowance, calls = self._layout.work // len(tasks), []
-            for task in tasks:
-                task.state[_WORK] = 0
-                calls += [(*task, new_turns(), allowance)] * min(len(task.sums), THREADS)
-            in_parallel(lambda call: _advance(*self._system, *call), calls)
-            totals = np.sum([task.state for task in tasks], axis=0)
-            yield totals[_WORK], totals[_CHANGE]
-            tasks = [task for task in tasks if task.state[_GROUP] < task.state[_END]]
+    def _round(self, tasks: list[_Task], allowance: int) -> tuple[int, float]:
+        """Give each task at least one sweep. Returns the work done, and the residual."""
+        calls = []
+        for task in tasks:
+            task.state[_WORK] = 0
+            calls += [(*task, new_turns(), allowance // len(tasks))] * min(len(task.sums), THREADS)
+        in_parallel(lambda call: _advance(*self._system, *call), calls)
+        totals = sum(task.state for task in tasks[1:]) + tasks[0].state
+        return int(totals[_WORK]), float(totals[_CHANGE])
 
 
 @tight
@@ -149,51 +155,59 @@ def _advance(
     Even phases sweep each block of the component in hand, and odd ones mix it. Any number of
     threads may be in here for one task: the result is the same.
     """
-    blocks, damping = len(sums), load(terms, _DAMPING)
+    blocks, law = len(sums), (load(terms, _DAMPING), load(terms, _INFLUX), immigrants)
     while True:
         phase, block = take_turn(turns, blocks)
         if phase < 0:
             return
-        group, sweeps = int(state[_GROUP]), int(state[_SWEEPS])
+        group, mixes, unmixed = int(state[_GROUP]), int(state[_MIXES]), int(state[_UNMIXED])
         low, high = watched_groups[group + block], watched_groups[group + block + 1]
         memory = (watched[low:high], latest[block], history[block])
-        sweeping = phase % 2 == 0
+        large = watched_groups[group + blocks] - watched_groups[group] > _CACHED_ROWS
+        stride = _LANE_STRIDE if large and z.ndim > 1 else 1
+        sweeping, due = phase % 2 == 0, unmixed + 1 == stride
         if sweeping:
-            if not sweeps:
+            if not mixes and not unmixed:
                 mixing.begin(z, *memory)
             rows = (groups[group + block], groups[group + block + 1])
-            mass = sweep(offsets, sources, weights, out, loops, damping, immigrants, z, *rows)
-            store(sums[block], MASS, mass)
-            mixing.measure(z, *memory, stale[low:high], sweeps, sums[block])
-        elif sweeps:
-            mixing.mix(z, *memory, sweeps - 1, fit, mirror * (blocks > 1))
+            store(sums[block], MASS, sweep(offsets, sources, weights, out, loops, *law, z, *rows))
+            if due:
+                mixing.measure(z, *memory, stale[low:high], mixes, sums[block])
+        elif unmixed:
+            reflect(z, watched[low:high], mirror * (blocks > 1))
+        elif mixes:
+            mixing.mix(z, *memory, mixes - 1, fit, mirror * (blocks > 1))
         if not was_last(turns, blocks):
             continue
         if sweeping:
             first, last = groups[group], groups[group + blocks]
             state[_WORK] += offsets[last] - offsets[first] + ROW_WORK * (last - first)
-            if _judge(terms, state, sums, fit, last - first):
-                state[_GROUP], state[_SWEEPS] = group + blocks, 0
-            else:
-                state[_SWEEPS] += 1
+            state[_UNMIXED] = (unmixed + 1) % stride
+            if due and _judge(terms, state, sums, fit, last - first, stride):
+                state[_GROUP], state[_MIXES] = group + blocks, 0
+            elif due:
+                state[_MIXES] += 1
         end_phase(turns, state[_GROUP] < state[_END] and (sweeping or state[_WORK] < allowance))
 
 
 @inlined
-def _judge(terms: Floats, state: Floats, block_sums: Floats, fit: Floats, rows: int) -> bool:
+def _judge(
+    terms: Floats, state: Floats, block_sums: Floats, fit: Floats, rows: int, stride: int
+) -> bool:
     """Whether a component is done. If it is not, fit the weights for mixing."""
     sums = block_sums[0]
     for block in range(1, len(block_sums)):
         for row in range(mixing.SUMS):
             store(sums, row, load(sums, row) + load(block_sums[block], row))
     damping, mass = load(terms, _DAMPING), load(sums, MASS)
-    # Normalising the vector later adds the residual's own sum to it.
-    residual = damping * (load(sums, RESIDUAL) + abs(load(sums, IMBALANCE)))
+    # Normalising the vector later adds the residual's own sum to it. Over a stride of several
+    # sweeps, the last one's share of the step is an estimate.
+    residual = damping * (load(sums, RESIDUAL) + abs(load(sums, IMBALANCE))) / stride
     excess = residual - load(terms, _RELATIVE) * abs(mass) - load(terms, _ABSOLUTE) * rows
     size = state[_CHANGE] = across(load(sums, RESIDUAL))
     if not across(excess + abs(excess)) > 0:
         return True
-    if not state[_SWEEPS]:
+    if not state[_MIXES]:
         state[_ENVELOPE] = state[_BEST] = np.inf
     state[_SINCE_BEST] = 0 if size < state[_BEST] else state[_SINCE_BEST] + 1
     state[_BEST] = min(state[_BEST], size)
@@ -202,6 +216,6 @@ def _judge(terms: Floats, state: Floats, block_sums: Floats, fit: Floats, rows: 
     # A plain sweep shrinks the residual by the damping at least. Mixing has no such guarantee, so
     # it is left out whenever it has fallen behind that rate.
     rate = across(damping * load(sums, RESIDUAL)) / size
-    state[_ENVELOPE] = min(rate * state[_ENVELOPE], _LEEWAY * size)
-    mixing.fit_weights(fit, sums, int(state[_SWEEPS]), size <= state[_ENVELOPE])
+    state[_ENVELOPE] = min(rate**stride * state[_ENVELOPE], _LEEWAY * size)
+    mixing.fit_weights(fit, sums, int(state[_MIXES]), size <= state[_ENVELOPE])
     return False

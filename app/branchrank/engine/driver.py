@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple, TypeVar, cast
 
+from branchrank.jit import in_parallel
+
 _Result = TypeVar("_Result")
 _HUGE = 1e300  # stands for a change that overflowed, which JSON could not carry
 
@@ -50,8 +52,11 @@ class TraceRow(NamedTuple):
 Observer = Callable[[TraceRow], None]
 
 
-def drive(steps: Steps[_Result], observe: Observer | None) -> tuple[_Result, list[TraceRow]]:
-    """Run `steps` to its result. `observe` sees each iteration, and stops the job by raising."""
+def drive(
+    steps: Steps[_Result], observe: Observer | None, on_pause: Callable[[], None] | None = None
+) -> tuple[_Result, list[TraceRow]]:
+    """Run `steps` to its result. `observe` sees each iteration, and `on_pause` is called after
+    other work. Either stops the job by raising."""
     started = time.perf_counter()
     trace: list[TraceRow] = []
     while True:
@@ -65,6 +70,8 @@ def drive(steps: Steps[_Result], observe: Observer | None) -> tuple[_Result, lis
             trace.append(TraceRow(len(trace) + 1, change, proven(step.error_bound), seconds))
             if observe is not None:
                 observe(trace[-1])
+        elif on_pause is not None:
+            on_pause()
 
 
 def proven(bound: float | None) -> float | None:
@@ -88,8 +95,8 @@ def together(schedules: list[Iterator[Step]]) -> Steps[float | None]:
     worst = None
     while True:
         changes = []
-        for index, schedule in enumerate(schedules):
-            if (step := next(schedule, None)) is not None:
+        for index, step in enumerate(in_parallel(lambda steps: next(steps, None), schedules)):
+            if step is not None:
                 changes.append(step.change)
                 bounds[index] = step.error_bound
         if not changes:

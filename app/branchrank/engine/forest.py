@@ -22,7 +22,7 @@ from branchrank.engine.requests import (
     Iterative,
     Schedule,
 )
-from branchrank.engine.rounding import GENERATION_ERROR, SLACK, UNIT, tolerance_floor
+from branchrank.engine.rounding import GENERATION_ERROR, SLACK, UNIT, at_most_two, tolerance_floor
 from branchrank.engine.schedules import blend, default_budget
 from branchrank.engine.seeds import Seeds, Shares, Weighted, dense, sparse
 from branchrank.engine.solution import Solution, Summary
@@ -96,10 +96,11 @@ def _solve(graph: Graph, mutation: Graph, request: ForestRequest, rows: _Rows) -
     if request.schedule.type == "adaptive":
         if request.alpha < 1:
             return (yield from _pagerank(mutation, request.alpha, rows, request))
-        budget = Budget((request.max_iterations or undamped_budget(mutation)) - 1)
-        limits, bound = yield from _limits(Chain(mutation), starts, request.tolerance, budget)
+        iterations = (request.max_iterations or undamped_budget(mutation)) - 1
+        limits, bound, reason = yield from _limits(
+            Chain(mutation), starts, request.tolerance, iterations
+        )
         yield Step(0.0, bound)
-        reason = unproven(bound, request.tolerance, budget)
         summary = Summary(error_bound=proven(bound), reason=reason, stable_states=1)
         return Solution(limits, rows.names, summary)
     forest = _Forest(mutation, request, starts, rows)
@@ -192,13 +193,13 @@ def _damped(
             difference = forest.states[-1] - forest.states[-3]
             settled = norm(difference) < request.tolerance
             bound = (alpha * _widest(difference) + 2 * _ROUNDING) / (1 - alpha**2) + _ROUNDING
-        bound = min(SLACK * bound, 2.0)
+        bound = at_most_two(SLACK * bound)
         yield Step(change, bound)
     summary = Summary(error_bound=bound, reason=None if settled else _RAN_OUT, stable_states=1)
     gap = _widest(forest.states[-1] - forest.states[-2])
     if not swings or gap <= 2 * bound:
         # If there are two states after all, they are too close to tell apart.
-        summary.error_bound = min(bound + gap, 2.0) if swings else bound
+        summary.error_bound = at_most_two(bound + gap) if swings else bound
         return Solution(forest.states[-1], rows.names, summary)
     pair = forest.states[-2:] if forest.generations % 2 else forest.states[:-3:-1]
     tolerance = max(request.tolerance / 10, tolerance_floor(1 / (1 - alpha)))
@@ -215,14 +216,12 @@ def _undamped(
 ) -> Steps[Solution]:
     chain, budget = Chain(mutation), undamped_budget(mutation)
     tolerance = reference_tolerance(request.tolerance)
-    limits, doubt = yield from untraced(
-        _limits(chain, starts, tolerance, Budget(budget + len(starts)))
-    )
+    limits, doubt, _ = yield from untraced(_limits(chain, starts, tolerance, budget))
     may_swing = (request.schedule.rate or 1) == 1 and chain.classes.periods.max() > 1
     reason: str | None = _RAN_OUT
     for generation in range(1, (request.max_iterations or max(budget // len(starts), 500)) + 1):
         change = forest.advance()
-        bound = SLACK * (_widest(forest.states[-1] - limits) + doubt + _ROUNDING)
+        bound = at_most_two(SLACK * (_widest(forest.states[-1] - limits) + doubt + _ROUNDING))
         yield Step(change, bound)
         if change < request.tolerance:
             reason = None
@@ -261,16 +260,21 @@ def _pagerank(mutation: Graph, alpha: float, rows: _Rows, limits: Iterative) -> 
 
 
 def _limits(
-    chain: Chain, starts: list[Shares], tolerance: float, budget: Budget
-) -> Steps[tuple[Floats, float]]:
-    """Where each row ends up at α = 1, and the worst bound."""
-    equilibria = yield from chain.equilibria(0.49 * tolerance, budget)
-    limits, bounds = np.empty((len(starts), chain.walk.count)), np.empty(len(starts))
+    chain: Chain, starts: list[Shares], tolerance: float, iterations: int
+) -> Steps[tuple[Floats, float, str | None]]:
+    """Where each row ends up at α = 1, the worst bound, and why that falls short if it does."""
+    shared = Budget(iterations)
+    equilibria = yield from chain.equilibria(0.49 * tolerance, shared)
+    limits, worst, reason = np.empty((len(starts), chain.walk.count)), 0.0, None
     for row, start in enumerate(starts):
-        mass = dense(start, chain.walk.count)
-        absorption = yield from chain.absorb(mass, 0.49 * tolerance, budget, count_visits=False)
-        limits[row], bounds[row] = chain.combine(equilibria, absorption)
-    return limits, float(bounds.max())
+        # The rows count as advancing together: each may take the iterations that are left.
+        mass, budget = dense(start, chain.walk.count), Budget(shared.left)
+        steps = chain.absorb(mass, 0.49 * tolerance, budget, count_visits=False)
+        absorption = yield from untraced(steps) if row else steps
+        limits[row], bound = chain.combine(equilibria, absorption)
+        if bound > worst:
+            worst, reason = bound, unproven(bound, tolerance, budget)
+    return limits, worst, reason
 
 
 def _rows_of_transitions(graph: Graph, damped: bool, immigrants: list[Shares]) -> list[Shares]:

@@ -17,7 +17,7 @@ import numpy as np
 from branchrank.arrays import Floats, frozen
 from branchrank.engine import kernels
 from branchrank.engine.lanes import aligned_zeros
-from branchrank.engine.rounding import GENERATION_ERROR, SLACK
+from branchrank.engine.rounding import GENERATION_ERROR, SLACK, at_most_two
 from branchrank.graph import Layout
 from branchrank.jit import in_parallel
 
@@ -74,7 +74,7 @@ class Population:
     def error_bound(self, change: Floats) -> float:
         """For the mass that `advance` has just made."""
         bounds = SLACK * (self.damping * change + GENERATION_ERROR) / (1 - self.damping)
-        return min(float(bounds.max()), 2.0)
+        return at_most_two(float(bounds.max()))
 
     def stranded(self, z: Floats) -> tuple[Floats, Floats]:
         """The mass of z on dangling nodes, and its mass on lost links."""

@@ -1,6 +1,7 @@
 """From a request of any kind to its solution."""
 
 import time
+from collections.abc import Callable
 from typing import assert_never
 
 import numpy as np
@@ -40,12 +41,14 @@ def solve(
     *,
     mutation: Graph | None = None,
     warm_start: WarmStart | None = None,
+    on_pause: Callable[[], None] | None = None,
 ) -> Solution:
     """`mutation` is a forest's T, if that is not the graph's own. `warm_start` is for PageRank."""
     started, seeds = time.perf_counter(), Seeds(graph, request)
     # On a hopeless chain a solver may overflow. The bound then says so, and a warning adds nothing.
     with np.errstate(all="ignore"):
-        solution, trace = drive(_prepare(graph, request, seeds, mutation, warm_start), observe)
+        steps = _prepare(graph, request, seeds, mutation, warm_start)
+        solution, trace = drive(steps, observe, on_pause)
     solution.trace, solution.seconds = trace, time.perf_counter() - started
     solution.summary.iterations = len(trace)
     solution.summary.ignored_seeds = list(seeds.ignored)

@@ -130,19 +130,20 @@ def sweep(
     out: Floats,
     loops: Floats,
     damping: Value,
+    influx: Value,
     immigrants: Floats,
     z: Floats,
     first: int,
     last: int,
 ) -> Value:
-    """Gauss–Seidel on out·z = immigrants + damping·inflow. Returns the rows' new mass."""
+    """Gauss–Seidel on out·z = influx·immigrants + damping·inflow. Returns the rows' new mass."""
     mass = zero(z)
     for row in range(np.uint64(first), np.uint64(last)):
         # A self-loop is solved for, on the diagonal, so it must add nothing to the inflow.
         store(z, row, 0.0)
         gain = 1.0 / (load(out, row) - damping * load(loops, row))
         inflow = _row_sum(z, sources, weights, offsets[row], offsets[row + np.uint64(1)])
-        new = gain * load(immigrants, row) + (gain * damping) * inflow
+        new = (gain * influx) * load(immigrants, row) + (gain * damping) * inflow
         store(z, row, new)
         mass += new * load(out, row)
     return mass

@@ -87,10 +87,7 @@ def rank(
         max(restart.damping for restart in restarts), limits.tolerance
     )
     bound = yield from together(
-        [
-            converge(each, limits.schedule, limits.tolerance, budget, warm=starts is not None)
-            for each in populations
-        ]
+        [converge(each, limits.schedule, limits.tolerance, budget) for each in populations]
     )
     summary = Summary(error_bound=bound, reason=shortfall(bound, limits.tolerance))
     return _solution(restarts, populations, summary)

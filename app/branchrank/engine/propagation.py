@@ -6,7 +6,7 @@ The values are not a distribution, so the bound is on each node's error, not on 
 import numpy as np
 
 from branchrank.arrays import Floats, Ints
-from branchrank.engine.chains.balance import Balance, fills_little
+from branchrank.engine.chains.balance import Balance, Estimate, fills_little
 from branchrank.engine.chains.walk import Walk, as_matrix
 from branchrank.engine.driver import Budget, Step, Steps, proven, untraced
 from branchrank.engine.requests import Iterative
@@ -27,12 +27,21 @@ def settle(graph: Graph, limits: Iterative, fixed: Weighted, name: str) -> Steps
     adaptive = limits.schedule.type == "adaptive"
     iterations = limits.max_iterations or undamped_budget(graph)
     budget = Budget(iterations - 1 if adaptive else undamped_budget(graph))
-    tolerance = limits.tolerance if adaptive else limits.tolerance / 100
-    steps = balance.solve(held, np.zeros(walk.count), lambda f: f.errors.max() / tolerance, budget)
+    tolerance = limits.tolerance / SLACK**2 if adaptive else limits.tolerance / 100
+    # A mean lies between the values that it is taken of. Counted from the lowest of those, nothing
+    # is negative, which elimination needs to prove its own accuracy.
+    outer = np.delete(held, free)
+    lowest, highest = outer.min(), outer.max()
+    known, shifting = held - lowest, 4 * UNIT * np.abs(outer).max()
+    known[free] = 0
+
+    def miss(estimate: Estimate) -> float:
+        return float(min(estimate.errors.max(), highest - lowest) + shifting) / tolerance
+
+    steps = balance.solve(known, np.zeros(walk.count), miss, budget)
     solved = yield from steps if adaptive else untraced(steps)
-    # A mean lies between the values that it is taken of.
-    values = np.clip(np.nan_to_num(solved.values), held.min(), held.max())
-    bound = float(solved.errors.max())
+    values, bound = held.copy(), SLACK * miss(solved) * tolerance
+    values[free] = np.clip(np.nan_to_num(solved.values[free]) + lowest, lowest, highest)
     reason = unproven(bound, limits.tolerance, budget)
     if adaptive:
         yield Step(np.abs(_mean_less_value(walk, free, values)).max(initial=0), bound)
@@ -42,7 +51,7 @@ def settle(graph: Graph, limits: Iterative, fixed: Weighted, name: str) -> Steps
             rate = (limits.schedule.rate or 1.0) if generation % 2 == 0 else 1.0
             moves = rate * _mean_less_value(walk, free, values)
             values[free] += moves
-            bound = SLACK * (np.abs(values - limit).max() + doubt) + UNIT * UNIT
+            bound = SLACK * (np.abs(values - limit).max() + doubt)
             yield Step(np.abs(moves).max(initial=0), bound)
             if bound <= limits.tolerance:
                 break

@@ -217,7 +217,11 @@ class DiffusionRequest(Iterative):
             if self.start is not None:
                 raise ValueError("fixed values do not depend on a start. Leave start out")
             largest = max(map(abs, self.fixed.values()))
-            self._check_floor(largest / 8, f" for values as large as {largest:g}")
+            if largest > 1e12:
+                raise ValueError(
+                    f"fixed values may be up to 1e12, not {largest:g}. Scale them down"
+                )
+            self._check_floor(largest / 4, f" for values as large as {largest:g}")
         else:
             self._check_floor(1)
         return self

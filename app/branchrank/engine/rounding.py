@@ -56,3 +56,8 @@ def tolerance_floor(generations: float) -> float:
     """
     floor = 2 * GENERATION_ERROR * generations
     return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(floor))
+
+
+def at_most_two(bound: float) -> float:
+    """No two distributions are further apart in L1. A bound that is inf stays none at all."""
+    return bound if bound == np.inf else min(bound, 2 * SLACK)

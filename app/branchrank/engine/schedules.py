@@ -32,14 +32,11 @@ def drift(steps: int, damping: float) -> float:
 
 
 def converge(
-    population: Population, schedule: Schedule, tolerance: float, budget: int, warm: bool = False
+    population: Population, schedule: Schedule, tolerance: float, budget: int
 ) -> Iterator[Step]:
-    """Bring a damped population to its fixed point. The last generation is plain, and proven.
-
-    `warm` says that the mass is worth starting from.
-    """
+    """Bring a damped population to its fixed point. The last generation is plain, and proven."""
     if schedule.type == "adaptive":
-        for step in _sweep(population, tolerance, budget - 1, warm):
+        for step in _sweep(population, tolerance, budget - 1):
             budget -= 1
             yield step
     for generation in range(budget):
@@ -63,29 +60,25 @@ def blend(mass: Floats, rate: float, other: Floats) -> None:
     mass += (1 - rate) * other
 
 
-def _sweep(population: Population, tolerance: float, budget: int, warm: bool) -> Iterator[Step]:
+def _sweep(population: Population, tolerance: float, budget: int) -> Iterator[Step]:
     """Solve for the mass that descends from the restart, and from the dangling nodes if that goes
     elsewhere. The fixed point is a combination of the two, normalised."""
-    layout, damping = population.layout, population.damping
+    layout, damping, z = population.layout, population.damping, population.z
+    assert population.restart is not None
+    spread(layout, population.mass, z)
+    # If the mass is right already, this many immigrants keep it so.
+    influx = damping * sum(population.stranded(z)) + (1 - damping)
+    sweepers = [Sweeper(layout, damping, population.restart, influx, z)]
+    if population.dangling is not None:
+        sweepers.append(Sweeper(layout, damping, population.dangling, influx, np.zeros_like(z)))
     allowed = tolerance * (1 - damping) - GENERATION_ERROR
-    solved = []
-    for immigrants in (population.restart, population.dangling):
-        if immigrants is None:
-            continue
-        sweeper = Sweeper(layout, damping, immigrants)
-        if warm and population.dangling is None:
-            spread(layout, population.mass, sweeper.z)
-            sweeper.z /= damping * sum(population.stranded(sweeper.z)) + (1 - damping)
+    for sweeper in sweepers:
         # Most of the allowance goes by mass. The rest lets near-empty components stop early.
-        for residual in sweeper.settle(0.9 * allowed, 0.1 * allowed, budget):
+        for residual in sweeper.settle(0.9 * allowed, 0.1 * allowed * influx, budget):
             budget -= 1
-            yield Step(residual * (1 - np.min(damping)))
-        solved.append(sweeper)
-    z = solved[0].z
-    if len(solved) > 1:
-        other = solved[1]
+            yield Step(residual)
+    for other in sweepers[1:]:
         _, lost = population.stranded(other.z)
         restarting = (1 - damping) * other.write_mass(population.mass) + damping * lost
         z += other.z * (damping * population.stranded(z)[0] / restarting)
-    population.mass /= solved[0].write_mass(population.mass)
-    population.z = z
+    population.mass /= sweepers[0].write_mass(population.mass)

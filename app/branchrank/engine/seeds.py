@@ -67,10 +67,14 @@ class Seeds:
                 "unknown_node", f"{field}: none of the nodes with a weight above 0 is in the graph."
             )
         # A power of two keeps the total finite without rounding anything.
-        values = np.ldexp(values, -math.frexp(values.max())[1])
+        nodes, values = (
+            nodes[values > 0],
+            np.ldexp(values[values > 0], -math.frexp(values.max())[1]),
+        )
         distinct, position = np.unique(nodes, return_inverse=True)
         merged = np.bincount(position, values)  # a redirect and its target are one node
-        return Weighted(distinct[merged > 0], merged[merged > 0] / math.fsum(merged))
+        # However small its share, a seed stays a seed.
+        return Weighted(distinct, np.maximum(merged / math.fsum(merged), math.ulp(0)))
 
 
 def sparse(vector: Floats) -> Weighted:

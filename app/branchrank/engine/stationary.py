@@ -10,7 +10,7 @@ from branchrank.engine.chains.limit import Absorption, Chain, Equilibria
 from branchrank.engine.driver import Budget, Step, Steps, proven, untraced
 from branchrank.engine.generation import Population
 from branchrank.engine.requests import Iterative
-from branchrank.engine.rounding import SLACK, tolerance_floor
+from branchrank.engine.rounding import SLACK, at_most_two, tolerance_floor
 from branchrank.engine.schedules import blend
 from branchrank.engine.seeds import Shares, dense, sparse
 from branchrank.engine.solution import Solution, Summary, shortfall
@@ -35,14 +35,15 @@ def unproven(bound: float, tolerance: float, budget: Budget) -> str | None:
     if bound <= tolerance:
         return None
     outcome = f"The best bound is {bound:.3g}" if proven(bound) else "No bound could be proven"
+    or_tolerance = " or the tolerance" if bound < 1 else ""
     if not budget.left:
         return (
-            f"{outcome}. The iterations ran out: the chain mixes slowly, and eliminating its "
-            "states would take too much time or memory. Raise max_iterations or the tolerance."
+            f"{outcome} before the iterations ran out. Raise max_iterations{or_tolerance}. A chain "
+            "needs many if it mixes slowly and is too large or dense to eliminate."
         )
     return (
-        f"{outcome}. Parts of the chain are so nearly separate, or its probabilities so far "
-        "apart, that float64 cannot resolve them. Raise the tolerance, or send each part alone."
+        f"{outcome}: the chain's probabilities lie too far apart for float64, or its parts are "
+        f"too nearly separate. Try each part alone, or raise the smallest weights{or_tolerance}."
     )
 
 
@@ -89,8 +90,9 @@ def long_run(
     tables = _tables(classes, equilibria, absorption)
     if not count_visits:
         return Solution(vector[np.newaxis], [name], summary, tables)
-    steps = summary.expected_steps = min(float(absorption.visits.sum()), np.finfo(float).max.item())
-    summary.expected_steps_error_bound = proven(absorption.visits_bound)
+    steps = float(absorption.visits.sum())
+    if proven(absorption.visits_bound + steps) is not None:
+        summary.expected_steps, summary.expected_steps_error_bound = steps, absorption.visits_bound
     if why := unproven(absorption.visits_bound / max(steps, 1), limits.tolerance, budget):
         summary.reason = reason or f"The expected visits fell short. {why}"
     vectors = np.stack([vector, absorption.visits])
@@ -127,7 +129,7 @@ def _follow(
         change = float(population.advance())
         if lazy:
             blend(population.mass, rate, before)
-        bound = SLACK * (np.abs(population.mass - limit).sum() + doubt)
+        bound = at_most_two(SLACK * (np.abs(population.mass - limit).sum() + doubt))
         yield Step(rate * change if lazy else change, bound)
         if may_swing and generation % SWING_CHECK == SWING_CHECK - 1:
             reason = cannot_settle(classes, unpack(layout, [population.mass], 1), limits.tolerance)

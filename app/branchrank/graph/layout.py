@@ -11,7 +11,7 @@ between sweeps. Such a link names its source's slot in the mirror.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
 from branchrank.graph.links import Links, offsets_of, sum_runs
-from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, even_cuts, make_plan
+from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, Plan, even_cuts, make_plan
 from branchrank.graph.relays import with_relays
-from branchrank.jit import tight
+from branchrank.jit import in_parallel, tight
 
 LAYOUT_VERSION = 1
 _SHARED_ROWS = 200_000
@@ -115,36 +115,25 @@ class Layout:
 def build_layout(links: Links, lost: Floats | None) -> Layout:
     nodes = links.node_count
     links, lost = links.rescaled(lost)
-    weighed = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
+    linked = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
     in_degrees = links.in_degrees()
     links, served = with_relays(links, in_degrees)
-    count, lengths = (
-        links.node_count,
-        padded_lengths(links.in_degrees() if len(served) else in_degrees),
-    )
+    lengths = padded_lengths(links.in_degrees() if len(served) else in_degrees)
     plan = make_plan(links, lengths, np.append(np.arange(nodes), served))
-    for_relays = np.zeros(count - nodes)
-    lost = np.append(lost, for_relays)[plan.order]
-    out = np.append(weighed, for_relays)[plan.order] + lost
-    dangling, leaking = np.flatnonzero((out == 0) & (plan.order < nodes)), np.flatnonzero(lost)
-    out[dangling] = 1
+    order, count = plan.order.astype(np.int64), links.node_count
 
-    offsets = offsets_of(lengths[plan.order])
+    out = np.append(linked + lost, np.zeros(len(served)))[order]
+    offsets = offsets_of(lengths[order])
     places = np.empty((count, 2), dtype=np.int64)
-    places[plan.order, 0], places[plan.order, 1] = np.arange(count), offsets[:-1]
-    # A block's component ends with its stage.
-    stage_groups = plan.tasks[plan.stages]
-    stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
-    ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
-    sources = np.full(offsets[-1], count, dtype=np.uint32)
-    weights = None if links.weights is None else np.zeros(offsets[-1])
-    loops, stale = np.empty(count), np.empty(count, dtype=np.float32)
-    _fill_rows(*links, nodes, plan.order, plan.groups, ends, places, sources, weights, loops, stale)
-    watched, relays = np.flatnonzero(stale), np.sort(places[nodes:, 0]).astype(np.uint32)
-    loops[relays] = -1
+    places[order, 0], places[order, 1] = np.arange(count), offsets[:-1]
+    row_of, relays = places[:nodes, 0].astype(np.uint32), np.sort(places[nodes:, 0])
+    dangling, leaking = np.sort(row_of[linked + lost == 0]), np.sort(row_of[lost > 0])
+    sources, weights, loops, stale = _in_links(links, nodes, plan, lengths, places)
+    out[dangling], loops[relays] = 1, -1
+    watched = np.flatnonzero(stale)
     return Layout(
-        row_of=places[:nodes, 0].astype(np.uint32),
-        relays=relays,
+        row_of=row_of,
+        relays=relays.astype(np.uint32),
         groups=plan.groups,
         tasks=plan.tasks,
         stages=plan.stages,
@@ -157,10 +146,35 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
         watched=watched.astype(np.uint32),
         stale=stale[watched],
         watched_groups=np.searchsorted(watched, plan.groups),
-        dangling=_padded(dangling, count).astype(np.uint32),
-        leaking=_padded(leaking, count).astype(np.uint32),
-        leaks=_padded(lost[leaking], 0),
+        dangling=_padded(dangling, count),
+        leaking=_padded(leaking, count),
+        leaks=_padded(lost[order[leaking]], 0),
     )
+
+
+def _in_links(
+    links: Links, nodes: int, plan: Plan, lengths: Ints, places: Ints
+) -> tuple[Nodes, Floats | None, Floats, Singles]:
+    """The rows' sources and weights, and each row's loop and stale weight."""
+    count, slots = links.node_count, offsets_of(lengths)
+    # A block's component ends with its stage.
+    stage_groups = plan.tasks[plan.stages]
+    stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
+    ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
+    sources = np.full(slots[-1], count, dtype=np.uint32)
+    weights = None if links.weights is None else np.zeros(slots[-1])
+    loops = np.zeros(count)
+
+    def fill(readers: tuple[int, int]) -> Singles:
+        stale = np.empty(count, dtype=np.float32)
+        rows = (places, sources, weights, loops, stale)
+        _fill_rows(*links, nodes, plan.order, plan.groups, ends, *readers, *rows)
+        return stale
+
+    # Every part looks at all the links, so more than two gain little.
+    cuts = even_cuts(slots, 2 if slots[-1] >= SPLIT_WORK else 1).tolist()
+    stale = reduce(np.add, in_parallel(fill, list(pairwise([*cuts, count]))))
+    return sources, weights, loops, stale
 
 
 def padded_lengths(degrees: Ints) -> Ints:
@@ -168,7 +182,7 @@ def padded_lengths(degrees: Ints) -> Ints:
 
 
 def _padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
-    return np.append(values, np.full(-len(values) % 4, filler))
+    return np.append(values, np.full(-len(values) % 4, filler, dtype=values.dtype))
 
 
 @tight
@@ -180,29 +194,39 @@ def _fill_rows(
     order: Nodes,
     groups: Ints,
     component_ends: Ints,
+    lowest: int,
+    beyond: int,
     places: Ints,
     sources: Nodes,
     weights: Floats | None,
     loops: Floats,
     stale: Singles,
 ) -> None:
-    """`places[node]` holds its row and the next free slot in that row."""
+    """Enter the links to the nodes from `lowest` up to `beyond`.
+
+    `places[node]` holds its row and the next free slot in that row.
+    """
     mirror = len(order) + 1
     for group in range(len(groups) - 1):
         first, last, end = groups[group], groups[group + 1], component_ends[group]
         for row in range(first, last):
-            loop = early = 0.0
+            early = 0.0
             for link in range(np.uint64(offsets[order[row]]), np.uint64(offsets[order[row] + 1])):
-                reader, slot = places[targets[link], 0], np.uint64(places[targets[link], 1])
-                places[targets[link], 1] += 1
+                target = targets[link]
+                if target < lowest:
+                    continue
+                if target >= beyond:
+                    break
+                reader, slot = places[target, 0], np.uint64(places[target, 1])
+                places[target, 1] += 1
                 across = (reader < first) | ((reader >= last) & (reader < end))
                 sources[slot] = row + mirror * across
                 weight = 1.0
                 if weights is not None and out_weights is not None:
                     weight = weights[slot] = out_weights[link]
                 if reader == row:
-                    loop = weight
-                if targets[link] >= nodes:
-                    weight = offsets[targets[link] + 1] - offsets[targets[link]]
+                    loops[row] = weight
+                if target >= nodes:  # a relay hands an early read on to each of its readers
+                    weight = offsets[target + 1] - offsets[target]
                 early += weight * (across | (reader < row))
-            loops[row], stale[row] = loop, early
+            stale[row] = early

@@ -14,6 +14,7 @@ be roughly right: nothing that it claims is believed.
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -85,44 +86,68 @@ class Balance:
 
         `known` and `source` have an entry for every state. `known` is 0 on the free ones.
         """
-        x = _Refined(known, source[self._free])
-        self._subtract(x, known)
         if not len(self._free):
-            return Estimate(known, x.rounding, 0.0, x.rounding)
+            return Estimate(known, np.zeros(len(known)), 0.0, np.zeros(len(known)))
         if self._eliminate_first:
             yield from self._try_elimination()
-        candidates = []
-        if self._factors is not None and budget.spend():
+        eliminated = self._factors is not None
+        self._eliminate_first = True  # factors pay off if there is more to solve
+        missed, estimate = yield from self._refine(known, source, miss, budget)
+        if missed > 1 and not eliminated and budget.left:
+            # Iteration cannot resolve a weak coupling, and elimination can.
+            yield from self._try_elimination()
+            if self._factors is not None:
+                self._certificate = None
+                second = yield from self._refine(known, source, miss, budget)
+                return second[1] if second[0] <= missed else estimate
+        return estimate
+
+    def _refine(
+        self, known: Floats, source: Floats, miss: Callable[[Estimate], float], budget: Budget
+    ) -> Steps[tuple[float, Estimate]]:
+        x = _Refined(known, source[self._free])
+        self._subtract(x, known)
+        best: tuple[float, Estimate] | None = None
+        if eliminated := self._factors is not None and budget.spend():
+            assert self._factors is not None
             right = x.residual.copy()
             self._correct(x, self._factors.solve(right, self._backward))
             yield Step(np.abs(x.residual).sum())
-            candidates.append(self._estimate_from_roundings(x, right, known))
-            if miss(candidates[0]) <= 1:
-                return candidates[0]
+            if estimate := self._estimate_from_roundings(x, right, known):
+                best = miss(estimate), estimate
+                if best[0] <= 1:
+                    return best
         if self._certificate is None:
-            self._certificate = yield from self._certify(budget.half())
+            self._certificate = yield from self._certify(x.values, budget.half())
         y, floor = self._certificate
-        best_miss = np.inf
-        for attempt in range(_REFINEMENTS + 1):
+        previous = np.inf
+        for attempt in count():
             ratios = np.zeros(self._blocks.max() + 1)
             np.maximum.at(ratios, self._blocks, x.residual_bound() / floor)
-            candidates.append(self._estimate(x, SLACK * ratios[self._blocks] * y))
-            missed = miss(candidates[-1])
-            stalled = attempt > 2 and not missed < best_miss / 2
+            estimate = self._estimate(x, SLACK * ratios[self._blocks] * y)
+            missed = miss(estimate)
+            # Where nothing is proven, elimination's own answer is the likeliest to be right.
+            if best is None or missed < best[0] or (missed == best[0] and not eliminated):
+                best = missed, estimate
+            stalled = attempt > 2 and not missed < previous / 2
             if missed <= 1 or stalled or not budget.left or attempt == _REFINEMENTS:
                 break
-            best_miss = min(missed, best_miss)
+            previous = min(missed, previous)
             wanted = ratios.max() / missed / 4 if 0 < ratios.max() / missed < np.inf else UNIT
             self._correct(x, (yield from self._approximate(x.residual, wanted * floor, budget)))
-        return min(reversed(candidates), key=miss)
+        assert best is not None
+        return best
 
-    def _certify(self, budget: Budget) -> Steps[tuple[Floats, Floats]]:
+    def _certify(self, guess: Floats, budget: Budget) -> Steps[tuple[Floats, Floats]]:
         """y and t. If none is found y is inf, which proves nothing."""
         walk = self._walk
-        if self._backward:
-            source = walk.leave[self._free]
-        else:  # rounding errors are largest where the flow is, and that is where links lead
+        source = walk.leave[self._free]
+        if not self._backward:
+            # Rounding errors are largest where the flow is: where links lead, or as guessed.
+            flow = np.abs(guess[self._free]) * source
             source = 1 + walk.inflow(1 / np.maximum(walk.leave, 1e-300))[self._free]
+            if 0 < flow.mean() < np.inf:
+                source += flow / flow.mean()
         y = _Refined(np.zeros(walk.count), source)
         for _ in range(_REFINEMENTS // 2):
             self._correct(y, (yield from self._approximate(y.residual, source / 8, budget)))
@@ -137,10 +162,10 @@ class Balance:
             # Inner products of raw residuals could underflow.
             scale = np.abs(right).max() or 1.0
             sweeps = self._krylov.solve(right / scale, allowed / scale, solved)
-            for count, residual in enumerate(sweeps):
+            for made, residual in enumerate(sweeps):
                 budget.spend()
                 yield Step(scale * residual)
-                if count == _PROBE:
+                if made == _PROBE:
                     yield from self._try_elimination()
                 if self._factors is not None or not budget.left:
                     break
@@ -194,14 +219,16 @@ class Balance:
         residual = np.nan_to_num(SLACK * x.residual_bound().sum(), nan=np.inf, posinf=np.inf)
         return Estimate(x.values.copy(), bounds, float(residual), x.rounding.copy())
 
-    def _estimate_from_roundings(self, x: _Refined, right: Floats, known: Floats) -> Estimate:
+    def _estimate_from_roundings(
+        self, x: _Refined, right: Floats, known: Floats
+    ) -> Estimate | None:
         """Elimination on numbers of one sign is accurate in every entry, with no certificate."""
+        values, weights = x.values[self._free], self._walk.jumps.weights
         assert self._factors is not None
-        values, roundings = x.values[self._free], self._factors.roundings()
-        weights = self._walk.jumps.weights
         assert weights is not None
-        if roundings is None or not (weights.all() and are_safe(weights, right, known, values)):
-            return self._estimate(x, np.full(len(values), np.inf))
+        in_range = are_safe(values, right, known, weights) and weights.all()
+        if not in_range or (roundings := self._factors.roundings()) is None:
+            return None
         # A state's escape is a plain sum of its jumps.
         roundings += 2 * UNIT * self._walk.jumps.degrees()[self._free]
         errors = relative_error(np.bincount(self._blocks, roundings).astype(np.float64))

@@ -80,7 +80,7 @@ def _step(
     """result = sign·(start − one sweep from it)."""
     for row in range(len(start)):
         z[row] = start[row]
-    sweep(offsets, sources, weights, diagonal, loops, 1.0, right, z, 0, len(start))
+    sweep(offsets, sources, weights, diagonal, loops, 1.0, 1.0, right, z, 0, len(start))
     for row in range(len(start)):
         result[row] = sign * (start[row] - z[row])
 

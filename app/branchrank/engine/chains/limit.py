@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Flags, Floats, Ints, frozen
+from branchrank.arrays import Floats, Ints, frozen
 from branchrank.engine.chains.balance import Balance, Estimate, fills_little
 from branchrank.engine.chains.classes import Classes
 from branchrank.engine.chains.elimination import factor
 from branchrank.engine.chains.reversible import balance_in_detail
 from branchrank.engine.chains.walk import Walk, among
 from branchrank.engine.driver import PAUSE, Budget, Steps
-from branchrank.engine.rounding import SLACK, START_ERROR, UNIT
+from branchrank.engine.rounding import SLACK, START_ERROR, UNIT, at_most_two
 from branchrank.graph import Graph
 from branchrank.graph.links import sum_runs
 from branchrank.graph.search import search
@@ -47,7 +47,7 @@ class Chain:
         """Each closed class's own stationary distribution."""
         classes = self.classes
         z, errors = balance_in_detail(self.walk, classes)
-        best = self._normalise(z, classes.per_state(errors) * z)
+        best = Equilibria(self._shares(z), self._bounds(z, classes.per_state(errors) * z))
         best.bounds[np.isinf(errors)] = np.inf
         depths = np.maximum.reduceat(classes.search.levels[classes.members], classes.bounds[:-1])
         thin = fills_little(classes.sizes, depths)
@@ -102,7 +102,9 @@ class Chain:
         inflow = sum_runs(frozen(z.values[sources] * weights), offsets)
         masses = _cleaned(classes.sums(start + inflow))
         total = sum_runs(frozen(masses), frozen(np.array([0, len(masses)])))[0]
-        if not 0 < total < np.inf:
+        if len(classes) == 1:
+            masses, total = np.ones(1), 1.0
+        elif not 0 < total < np.inf:
             masses, total, bound = np.ones(len(classes)), len(classes), np.inf
         return Absorption(masses / total, bound, _cleaned(z.values * walk.total), visits_bound)
 
@@ -110,7 +112,9 @@ class Chain:
         """The long-run share of each state, and its bound."""
         reached = absorption.masses > 0
         bound = absorption.bound + absorption.masses[reached] @ equilibria.bounds[reached] + UNIT
-        return self.classes.per_state(absorption.masses) * equilibria.shares, SLACK * float(bound)
+        return self.classes.per_state(absorption.masses) * equilibria.shares, at_most_two(
+            SLACK * float(bound)
+        )
 
     @cached_property
     def _passage(self) -> Balance:
@@ -128,28 +132,31 @@ class Chain:
         free, solved = states[known[states] == 0], classes.of_state[grounds]
 
         def miss(z: Estimate) -> float:
-            return float(self._normalise(z.values, z.errors).bounds[solved].max() / tolerance)
+            return float(self._bounds(z.values, z.errors)[solved].max() / tolerance)
 
         balance = Balance(
             self.walk, free, eliminate_first=eliminate_first, blocks=classes.of_state[free]
         )
         z = yield from balance.solve(known, np.zeros(self.walk.count), miss, budget)
-        return self._normalise(z.values, z.errors)
+        return Equilibria(self._shares(z.values), self._bounds(z.values, z.errors))
 
-    def _normalise(self, z: Floats, errors: Floats) -> Equilibria:
-        classes, total = self.classes, self.walk.total
-        mass = _cleaned(z * total)
+    def _shares(self, z: Floats) -> Floats:
+        """z as a distribution over each class, or the uniform one where z is of no use."""
+        classes = self.classes
+        mass = _cleaned(z * self.walk.total)
         sums = classes.sums(mass)
+        if (empty := ~((sums > 0) & (sums < np.inf))).any():
+            mass[empty[classes.of_state]], sums[empty] = 1, classes.sizes[empty]
+        return mass / np.append(sums, np.inf)[classes.of_state]
+
+    def _bounds(self, z: Floats, errors: Floats) -> Floats:
+        """For the `_shares` of a z with these errors."""
+        classes, total = self.classes, self.walk.total
+        sums = classes.sums(_cleaned(z * total))
         # Far below the largest mass, z may have underflowed.
         astray = classes.sums(errors * total) + 1e-300 * classes.sizes
         bounds = SLACK * 2 * astray / sums + _NORMALISING
-        empty: Flags = ~((sums > 0) & (sums < np.inf))
-        bounds[empty | np.isnan(bounds)] = np.inf
-        if empty.any():
-            mass[empty[classes.of_state]], sums[empty] = 1, classes.sizes[empty]
-        return Equilibria(
-            mass * classes.per_state(np.ones(len(sums))) / sums[classes.of_state], bounds
-        )
+        return np.where((sums < np.inf) & (bounds < np.inf), bounds, np.inf)
 
     def _guess_flow(self, states: Ints) -> Steps[Floats | None]:
         """A few lazy jumps show where the flow gathers, nearly always."""
