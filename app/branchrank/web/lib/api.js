@@ -5,7 +5,13 @@ import { h } from "./dom.js";
 import { askForKey, currentKey } from "./key.js";
 
 const RETRY_MS = 1500;
-const PROXY_FAILURES = [502, 503, 504];
+const OUTAGES = [502, 503, 504];
+
+/** Where the server's own words are meant for a program. */
+const REWORDED = {
+  graph_not_found: "This graph does not exist, or was deleted. Open “Graphs” to see the others.",
+  job_not_found: "This job does not exist, or was deleted. Open “Graphs” to see the others.",
+};
 
 class Problem extends Error {
   constructor({ status, detail }) {
@@ -62,7 +68,7 @@ export async function poll(step, { onError, signal }) {
       if (await step()) return;
     } catch (error) {
       onError(error);
-      if (!PROXY_FAILURES.includes(error.status)) return;
+      if (!OUTAGES.includes(error.status)) return;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
@@ -94,9 +100,9 @@ async function problemOf(response) {
   if (status === 401) {
     return new Problem({ status, detail: "This server needs an API key. Try again to enter one." });
   }
-  const { detail } = await response.json().catch(() => ({}));
-  if (detail) return new Problem({ status, detail });
-  if (PROXY_FAILURES.includes(status)) return unreachable();
+  const { code, detail } = await response.json().catch(() => ({}));
+  if (detail) return new Problem({ status, detail: REWORDED[code] ?? detail });
+  if (OUTAGES.includes(status)) return unreachable();
   return new Problem({
     status,
     detail: `A proxy answered with status ${status}. Ask whoever runs the server to check it.`,

@@ -24,18 +24,30 @@ export function convergence(job, signal) {
   let siblings = [];
   const [chart, legend, errors] = [logChart(), h("ul.legend"), h("div")];
 
+  const hint = h(
+    "small",
+    { hidden: true },
+    "An adaptive curve jumps up when the solver moves on to another part of the graph.",
+  );
+
   const curveName = ({ request }) =>
     request.kind === job.request.kind
       ? capital(jobSettings(request))
       : `${KIND_NAMES[request.kind]}, ${jobSettings(request)}`;
-  const chooser = (name, label, choices) => {
+  const chooser = (name, label, choices, usual) => {
     const onchange = ({ target }) => {
       remember({ [name]: target.value });
       draw();
     };
-    return select({ "aria-label": label, onchange }, Object.entries(choices), parameter(name));
+    return select(
+      { "aria-label": label, onchange },
+      Object.entries(choices),
+      parameter(name) ?? usual,
+    );
   };
-  const measure = chooser("measure", "Measure", MEASURES);
+  // Between two stable states the change never shrinks, so only the bound shows them settle.
+  const mayFlip = (job.request.schedule.vary ?? "generation") !== "generation";
+  const measure = chooser("measure", "Measure", MEASURES, mayFlip ? "error_bound" : "change");
   const axis = chooser("axis", "Horizontal axis", AXES);
   const adder = h("select", {
     "aria-label": "Overlay a job",
@@ -44,6 +56,7 @@ export function convergence(job, signal) {
 
   function draw() {
     const [x, y] = [axis.value, measure.value];
+    hint.hidden = y !== "change" || ![...curves.values()].some(startsOver);
     chart.draw({
       curves: [...curves.values()].map(({ job, rows, color }) => ({
         points: rows.filter((row) => row[y] != null).map((row) => [row[x], row[y]]),
@@ -138,10 +151,15 @@ export function convergence(job, signal) {
     h("div.row.spread", h("h2", "Convergence"), h("div.row", measure, axis)),
     chart,
     h("div.row.spread", legend, h("div.row", adder, race)),
+    hint,
     errors,
   );
   return Object.assign(element, { update: (job, rows) => update(own, job, rows) });
 }
+
+const startsOver = ({ job, rows }) =>
+  job.request.schedule.type === "adaptive" &&
+  rows.slice(1).some((row, index) => row.change > 10 * rows[index].change);
 
 const otherSchedules = (request) =>
   ["adaptive", "constant", "alternating"]

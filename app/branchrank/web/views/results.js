@@ -82,7 +82,8 @@ export function results(job, graph, signal) {
   links.forEach((anchor, index) => link(anchor, { tab: tabs[index][0], node: null }));
   show();
 
-  const save = action("Download CSV", errors, () => {
+  const save = action("Download CSV", errors, async () => {
+    await get(`/jobs/${job.id}`); // a download that fails does not say why
     const name = `${graphName(graph).replace(/(\.\w{1,7})+$/, "")}-${request.kind}.csv`;
     return download(`/jobs/${job.id}/scores.csv`, { vector: vectors.value }, name);
   });

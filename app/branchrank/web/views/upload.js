@@ -11,6 +11,7 @@ export const sources = new Map();
 /** Resolves to the graph, or to nothing if the upload was stopped. */
 export async function importFiles(source, status, leaving) {
   const { files, nodes, options } = source;
+  await Promise.all([...files, nodes].filter(Boolean).map(checkReadable));
   const form = new FormData();
   for (const file of files) form.append("file", file);
   if (nodes) form.append("nodes", nodes);
@@ -35,6 +36,15 @@ export async function importFiles(source, status, leaving) {
     if (!signal.aborted) throw error;
   } finally {
     fill(status);
+  }
+}
+
+/** Otherwise the upload would fail just as it does when the server has stopped. */
+async function checkReadable(file) {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new Error(`${file.name} is a folder, or has changed since. Choose the file again.`);
   }
 }
 
