@@ -29,8 +29,8 @@ from .get_scores_order import GetScoresOrder
 from .graph import Graph
 from .graph_page import GraphPage
 from .graph_status import GraphStatus
-from .group import Group
 from .group_page import GroupPage
+from .group_total import GroupTotal
 from .health import Health
 from .import_graph_decimal_type_0 import ImportGraphDecimalType0
 from .import_graph_duplicates_type_0 import ImportGraphDuplicatesType0
@@ -129,8 +129,8 @@ __all__ = (
     "Graph",
     "GraphPage",
     "GraphStatus",
-    "Group",
     "GroupPage",
+    "GroupTotal",
     "Health",
     "ImportGraphDecimalType0",
     "ImportGraphDuplicatesType0",

@@ -7,7 +7,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.group import Group
+    from ..models.group_total import GroupTotal
 
 
 T = TypeVar("T", bound="GroupPage")
@@ -15,7 +15,7 @@ T = TypeVar("T", bound="GroupPage")
 
 @_attrs_define
 class GroupPage:
-    items: list[Group]
+    items: list[GroupTotal]
     total: int
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
@@ -40,13 +40,13 @@ class GroupPage:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.group import Group
+        from ..models.group_total import GroupTotal
 
         d = dict(src_dict)
         items = []
         _items = d.pop("items")
         for items_item_data in _items:
-            items_item = Group.from_dict(items_item_data)
+            items_item = GroupTotal.from_dict(items_item_data)
 
             items.append(items_item)
 

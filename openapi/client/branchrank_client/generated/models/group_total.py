@@ -6,11 +6,11 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
-T = TypeVar("T", bound="Group")
+T = TypeVar("T", bound="GroupTotal")
 
 
 @_attrs_define
-class Group:
+class GroupTotal:
     group: str | None
     """ Null for the labels that name no host. """
     score: float
@@ -53,14 +53,14 @@ class Group:
 
         nodes = d.pop("nodes")
 
-        group = cls(
+        group_total = cls(
             group=group,
             score=score,
             nodes=nodes,
         )
 
-        group.additional_properties = d
-        return group
+        group_total.additional_properties = d
+        return group_total
 
     @property
     def additional_keys(self) -> list[str]:
