@@ -1,5 +1,6 @@
 """The image and the compose file, with no Docker engine: their steps run as plain processes."""
 
+import io
 import json
 import re
 import shlex
@@ -14,7 +15,7 @@ import pytest
 from numba.core.caching import UserProvidedCacheLocator
 
 from branchrank.jit import COMPILING
-from branchrank_client import Client
+from branchrank_client import Client, Unauthorized
 from tests import installs
 from tests.installs import ROOT
 from tests.needs import missing, program_path
@@ -134,7 +135,11 @@ def test_the_images_steps_and_the_services_commands_run_a_job(services, tmp_path
         with Client(api.match[1], api_key=KEY) as client:
             graph = client.upload([("a", "b"), ("b", "c")])
             assert graph.pagerank().score("c") == pytest.approx(0.474412, abs=1e-6)
+            crawl = io.BytesIO(b"".join(b"%d %d\n" % divmod(link, 7) for link in range(70_000)))
+            assert client.upload(crawl).pagerank().top(1)[0].in_links == 10_000
             assert client.upload(ROOT / "examples/links.csv").stationary().result.unique
+        with Client(api.match[1], api_key="") as stranger, pytest.raises(Unauthorized):
+            stranger.graphs()
         assert COMPILING not in worker.log() + api.log()
 
         check = json.loads(image.settings["HEALTHCHECK"].partition(" CMD ")[2])

@@ -1,10 +1,22 @@
 """Compiles every kernel ahead of its first use: `python -m branchrank.precompile`."""
 
-from branchrank import formats
+import io
+
+from branchrank import formats, read_graph
 from branchrank.analysis.warming import warm_up_analysis
 from branchrank.engine.precompile import precompile
+
+
+def _rank_a_site() -> None:
+    """A file of plain integers, and pages that share a menu, each have kernels of their own."""
+    links = "".join(f"{page},{entry}\n" for page in range(5_000) for entry in range(10))
+    site = read_graph(io.BytesIO(links.encode()))
+    site.pagerank()
+    site.pagerank(batch=[{"name": name} for name in "abc"])
+
 
 if __name__ == "__main__":
     formats.warm_up()
     precompile()
     warm_up_analysis()
+    _rank_a_site()
