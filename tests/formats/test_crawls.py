@@ -245,3 +245,18 @@ def test_ahrefs_site_links_and_backlinks():
     assert (imported.report.format, page_links(imported)) == ("ahrefs", unweighted("a b"))
     backlinks = read(f"Referring page URL,Target URL,Nofollow\nhttps://x.org/,{SITE}a,FALSE\n")
     assert (backlinks.report.site, page_links(backlinks)) == (None, unweighted("https://x.org/ a"))
+
+
+def test_the_first_redirect_of_an_advertools_crawl_may_come_late():
+    pages = [{"url": f"/{n}", "links_url": "/old"} for n in range(400)]
+    pages.append({"url": "/new", "links_url": "/0", "redirect_urls": "/old"})
+    assert ("/7", "/new") in links(read("\n".join(map(json.dumps, pages))))
+
+
+def test_a_list_of_pages_is_no_list_of_links():
+    assert "`nodes`" in refusal("Address,Status Code\n/a,200\n/b,404\n").detail
+
+
+def test_follow_may_be_in_a_spreadsheet_s_language():
+    text = "Type;Source;Destination;Follow\nHyperlink;/a;/b;WAAR\nHyperlink;/b;/a;ONWAAR\n"
+    assert set(links(read(text))) == {("/a", "/b")}

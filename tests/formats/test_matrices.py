@@ -82,11 +82,16 @@ def test_a_symmetric_matrix_read_as_undirected_keeps_its_weights():
         (",a,b\na,0,1\nb,-1,0\n", "invalid_weight"),
         (",a,b,c\na,0,1,0\nb,1,0\nc,1,0,0\n", "malformed_row"),
         (",a,b\na,0,1\na,1,0\n", "invalid_matrix"),
-        (",X1,X2,X3\n1,0,1,0\n2,0,0,1\n3,1,0,0\n", "invalid_matrix"),
+        (",a,b,c\n1,0,1,0\n2,0,0,1\n3,1,0,0\n", "invalid_matrix"),
     ],
 )
 def test_a_faulty_matrix_is_refused(text, code):
     assert refusal(text).code == code
+
+
+def test_r_respells_column_names_and_they_still_match_their_rows():
+    text = '"","home","about.us","X404"\n"home",0,1,1\n"about us",1,0,0\n"404",0,0,0\n'
+    assert set(links(read(text))) == {("home", "about us"), ("home", "404"), ("about us", "home")}
 
 
 BANNER = "%%MatrixMarket matrix "

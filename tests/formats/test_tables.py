@@ -162,6 +162,10 @@ PEOPLE = "ann,bob\nbob,cat\ncat,ann\nann,dan\ndan,bob\n"
         ("a;b;1.234\nb;c;5\n", "ambiguous_decimal", ("a", "b"), 1234),
         ("a,b\n#c,d\nb,a\n", "ambiguous_comment", ("#c", "d"), 1),
         ("manager,employee\n" + PEOPLE, "ambiguous_header", ("manager", "employee"), None),
+        ("manager,employee\nann,bob\n", "ambiguous_header", ("manager", "employee"), None),
+        ("won,lost\nann,bob\ncat,dan\neve,fay\n", "ambiguous_header", ("won", "lost"), None),
+        ("0,1\n5,6\n6,7\n", "ambiguous_header", ("0", "1"), None),
+        ("0,1,2\n0,1,0.5\n1,2,1.5\n2,0,1.0\n", "ambiguous_header", ("0", "1"), 0.5),
         ("A,B\nann,bob\nbob,cat\n", "ambiguous_header", ("A", "B"), None),
         ("3 6\n1 2\n1 3\n2 1\n2 3\n3 1\n3 2\n", "ambiguous_header", ("3", "6"), None),
         ("a,b\nsource,target\nb,c\n", "ambiguous_header", ("a", "b"), None),
@@ -225,27 +229,6 @@ def test_labels_that_look_alike_stay_apart_and_are_pointed_out():
     assert "'Blog', 'blog'" in imported.report.notes[0]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "label"),
-    [
-        ("utf-8", "ÀÉÎõ"),
-        ("utf-16", "Zürich"),
-        ("utf-16-le", "Bern"),
-        ("cp1252", "São Paulo – café"),
-        ("cp1251", "Нижний Новгород"),
-        ("cp932", "東京タワー"),
-    ],
-)
-def test_encodings(encoding, label):
-    assert labels(read(f"source\ttarget\r\nA\t{label}\r\n".encode(encoding))) == ["A", label]
-
-
-def test_an_accent_far_into_the_file_decides_the_encoding():
-    text = "a,b\n" * 100_000 + "b,São Paulo – café\n"
-    assert labels(read(text.encode("cp1252")))[0] == "São Paulo – café"
-    assert refusal(text.encode("cp1252"), encoding="utf-8").code == "invalid_encoding"
-
-
 def test_a_workbook_is_read_like_text_with_its_row_numbers():
     rows = [["Links"], [], ["Source", "Target", "Weight"], [1, "two\nlines", 0.5, "a remark"]]
     imported = read(workbook((2, 1), Notes=[["Read me"]], Links=rows))
@@ -269,15 +252,6 @@ def parquet(**columns):
 def test_parquet_keeps_ids_whole_and_refuses_gaps():
     assert links(read(parquet(src=[1, 2], dst=[2.0, 3.0]))) == unweighted("1 2", "2 3")
     assert refusal(parquet(src=["a", None], dst=["b", "c"])).extensions["line"] == 2
-
-
-def test_json_lines():
-    text = '{"source": "a", "target": 1}\n\n{"target": "a", "source": 1, "weight": 2}\n'
-    assert links(read(text)) == {("a", "1"): 1, ("1", "a"): 2}
-    assert links(read('["a", "b"]\n["b", "c"]\n["c", "a"]\n')) == PLAIN
-    assert refusal(text + '{"source": "a"\n').extensions["line"] == 4
-    late = '{"source": "a", "target": "b"}\n' * 400 + '{"source": "b", "target": "c", "weight": 2}'
-    assert links(read(late, **refusal(late).extensions["options"]))["b", "c"] == 2
 
 
 def test_shards_may_repeat_the_header_lack_it_or_be_empty():

@@ -4,6 +4,7 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 import pytest
+from scipy.sparse import csr_array
 
 from branchrank.errors import InvalidInput
 from branchrank.graph import Labels, build_graph
@@ -47,11 +48,17 @@ def test_links_that_are_in_order_already_skip_nodes_without_links():
     assert (graph.offsets.tolist(), graph.weights) == ([0, 0, 2, 2, 3, 3], None)
 
 
-def test_weights_follow_their_links_when_keys_leave_no_room_for_an_index():
-    count, rng = 1 << 23, np.random.default_rng(0)
-    sources, targets = rng.integers(count, size=(2, 1 << 19), dtype=np.uint32)
-    graph = build_graph(numbered(count), sources, targets, 0.5 + sources + 2.0 * targets)
-    assert (graph.weights == 0.5 + graph.links.sources() + 2.0 * graph.targets).all()
+@pytest.mark.parametrize("row_count", [3, 5000, 1 << 19])
+@pytest.mark.parametrize("grouped", [True, False])
+def test_weights_follow_their_links_in_rows_of_any_length(row_count, grouped):
+    count, rng = 1 << 19, np.random.default_rng(0)
+    sources, targets = rng.integers([[row_count], [count]], size=(2, 300_001), dtype=np.uint32)
+    sources, weights = np.sort(sources) if grouped else sources, 1.0 + rng.permutation(300_001)
+    graph = build_graph(numbered(count), sources, targets, weights)
+    expected = csr_array((weights, (sources, targets)), shape=(count, count))
+    assert np.array_equal(graph.offsets, expected.indptr)
+    assert np.array_equal(graph.targets, expected.indices)
+    assert np.array_equal(graph.weights, expected.data)
 
 
 def test_a_sum_that_overflows_is_refused():

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from branchrank.arrays import Flags, Nodes
 from branchrank.errors import InvalidInput
 
-_EXACT_FLOATS = 2.0**53
+EXACT_FLOATS = 2.0**53
 
 
 @dataclass(frozen=True)
@@ -111,13 +111,13 @@ class Cells:
         if self.values.dtype != pl.Float64:
             return self
         numbers = self.values.to_numpy()
-        if ((np.abs(numbers) <= _EXACT_FLOATS) & (numbers == np.floor(numbers))).all():
+        if ((np.abs(numbers) <= EXACT_FLOATS) & (numbers == np.floor(numbers))).all():
             return Cells(self.values.cast(pl.Int64), self.picks)
         return Cells(pl.Series(map(as_text, self.values.fill_nan(None))), self.picks)
 
 
 def as_text(item: Any) -> str:
-    if isinstance(item, float) and item.is_integer() and abs(item) <= _EXACT_FLOATS:
+    if isinstance(item, float) and item.is_integer() and abs(item) <= EXACT_FLOATS:
         return str(int(item))
     if isinstance(item, list | dict):
         return json.dumps(item, ensure_ascii=False, default=str)

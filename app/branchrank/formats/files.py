@@ -44,6 +44,7 @@ _GRAPH_FORMATS = {
 _NODE_LIST = re.compile(r"(?<![a-z])(vertices|nodes|internal_(all|html))(?![a-z])|\.v(\.\w+)?$")
 _LINK_LIST = re.compile(r"edges|links|\.e(\.\w+)?$")
 _LDBC_EDGES = re.compile(r"\.e(\.\w+)?$")
+_NOT_READ = re.compile(r"(adjlist|\.lgl|\.dot|\.gv)(\.(gz|bz2|zst|xz))?$", re.IGNORECASE)
 _KONECT_EDGES = re.compile(r"(^|/)out\.[^/]*$")
 
 
@@ -164,6 +165,12 @@ def _open(links: LinkRows, source: Source, lists_nodes: bool = False) -> Table |
         return None
     if options.format == "npz":
         raise InvalidInput("unknown_format", f"{source.name} is no npz archive.", file=source.name)
+    if options.format is None and _NOT_READ.search(source.name):  # some would pass for tables
+        detail = (
+            f"By its name, {source.name} is an adjacency list, LGL or DOT, which are not read. "
+            "Save it as an edge list or GraphML, or send format=edges if each row is one link."
+        )
+        raise InvalidInput("unknown_format", detail, file=source.name)
     text = Text(source, reading)
     opening = text.opening()
     reading.facts.setdefault("encoding", "utf-8")

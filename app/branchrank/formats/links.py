@@ -10,6 +10,7 @@ from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells
 from branchrank.formats.reading import EXAMPLES, Reading, check_limit, shorten
 from branchrank.graph import Graph, Labels, build_graph, encode_labels
+from branchrank.graph.build import with_reverses
 from branchrank.graph.labels import LabelColumns
 
 _SOURCE, _TARGET, _NODE = range(3)
@@ -81,12 +82,7 @@ class LinkRows:
         mutual = self._all_mutual() if options.directed is None else not options.directed
         both = sources, targets, weights
         if not isinstance(mutual, bool):
-            back = mutual & (sources != targets)
-            both = (
-                np.concatenate([sources, targets[back]]),
-                np.concatenate([targets, sources[back]]),
-                None if weights is None else np.concatenate([weights, weights[back]]),
-            )
+            both = with_reverses(*both, mutual)
             reading.note(
                 "Some links are undirected. Each of those became a link in each direction."
             )

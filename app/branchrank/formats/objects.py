@@ -25,6 +25,8 @@ from branchrank.formats.tables.frames import Frame, Records
 from branchrank.formats.tables.graph import read_tables
 from branchrank.formats.tables.table import Table
 
+_ROLES = ("source", "target", "weight")
+
 
 def read_object(
     data: Any, options: ImportOptions = DEFAULT_OPTIONS, limits: Limits = DEFAULT_LIMITS
@@ -59,9 +61,9 @@ def read_object(
 
 def _as_table(reading: Reading, data: Any) -> Table | None:
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
-        return _frame(reading, data.lazy())
+        return Frame(reading, "The frame", data.lazy())
     if hasattr(data, "iloc") and hasattr(data, "columns"):
-        return _frame(reading, _from_pandas(data).lazy())
+        return Frame(reading, "The frame", _from_pandas(data).lazy())
     if isinstance(data, list) and data and isinstance(data[0], dict):
         base = enter_list(reading, "edges", data)
         return Records(reading, "edges", base, lambda: enumerate(data, 1))
@@ -69,18 +71,9 @@ def _as_table(reading: Reading, data: Any) -> Table | None:
         told = reading.options.format
         if told == "edges" or (told is None and data.shape[0] != data.shape[1]):
             columns = enumerate(np.asarray(data).T)
-            return _frame(
-                reading, pl.LazyFrame({str(at): _series(column) for at, column in columns})
-            )
+            frame = pl.LazyFrame({_ROLES[at]: _series(column) for at, column in columns})
+            return Frame(reading, "The frame", frame)
     return None
-
-
-def _frame(reading: Reading, frame: pl.LazyFrame) -> Frame:
-    """Two or three columns that were never named are the source, the target and the weight."""
-    names = frame.collect_schema().names()
-    if [name.removeprefix("column_") for name in names] in (["0", "1"], ["0", "1", "2"]):
-        frame = frame.rename(dict(zip(names, ("source", "target", "weight"), strict=False)))
-    return Frame(reading, "The frame", frame)
 
 
 def _series(values: Any) -> pl.Series:

@@ -36,8 +36,9 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "xz": (rb"\xfd7zXZ\x00", lzma.open),
 }
 _ZIPPED_DOCUMENT = re.compile(r"(?P<xlsx>xl/workbook\.xml)|(?P<npz>[^/]*\.npy)")
+_JOB_MARK = re.compile(r"(^|/)(_(SUCCESS$|committed_|started_|(common_)?metadata$)|\..*\.crc$)")
 _NOT_DATA = re.compile(
-    r"(^|/)(__MACOSX/|\.[^./]|_SUCCESS$|readme|licen[cs]e|thumbs\.db$|desktop\.ini$)|\.(md|pdf)$",
+    r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e)(\.|$)|thumbs\.db$|desktop\.ini$)|\.(md|pdf)$",
     re.IGNORECASE,
 )
 
@@ -164,6 +165,8 @@ def unpack(intake: Intake, file: InputFile) -> list[Source]:
 
 
 def _unwrap(source: Source) -> Iterator[Source]:
+    if _JOB_MARK.search(source.name):  # what Spark and Hadoop leave beside their shards
+        return
     if len(source.packing) > _MOST_LAYERS:
         raise InvalidInput("unknown_format", f"{source.name} is packed too deeply. Unpack it.")
     codec = next((name for name, (mark, _) in _CODECS.items() if re.match(mark, source.start)), "")

@@ -1,6 +1,7 @@
 """A source as UTF-8 text, in blocks of whole lines that end in LF."""
 
 import codecs
+import re
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -14,8 +15,19 @@ from branchrank.formats.sources import Source
 
 _Item = TypeVar("_Item")
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-# Not cp1250: in a table, with few words to go by, it is too often mistaken for cp1252.
-_CODE_PAGES = ["cp1252", "cp1251", "cp932", "cp949", "gb18030"]
+# Each spells a character one way only, so a wrong guess cannot merge two labels. cp932 would.
+CODE_PAGES = [
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "shift_jis_2004",
+    "cp949",
+    "gb18030",
+]
+# The inside of a long run of ASCII, such as a URL, would drown the few letters that tell.
+_FILLER = re.compile(rb"(?<=[\x01-\x7f]{3})[\x01-\x7f]+(?=[\x01-\x7f]{3})")
 
 
 class Text:
@@ -109,10 +121,8 @@ class Text:
         if self.encoding is None:
             import chardet
 
-            found = chardet.detect(
-                chunk, max_bytes=len(chunk), include_encodings=_UNICODE + _CODE_PAGES
-            )
-            self.encoding = found["encoding"]
+            sample, known = _FILLER.sub(b"", chunk), _UNICODE + CODE_PAGES
+            self.encoding = chardet.detect(sample, include_encodings=known)["encoding"]
         if self.encoding is None:
             raise InvalidInput(
                 "unknown_format",

@@ -1,20 +1,24 @@
-"""From rows of links, in any order and with repeats, to a Graph."""
+"""From rows of links, in any order and with repeats, to a Graph.
 
+A counting sort gathers each source's links. Then each row is sorted alone, within the cache.
+"""
+
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.arrays import Flags, Floats, Ints, Nodes, frozen
 from branchrank.errors import InvalidInput
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
-from branchrank.graph.links import sum_runs
-from branchrank.jit import kernel
+from branchrank.graph.links import offsets_of, sum_runs
+from branchrank.jit import in_parallel, inlined, kernel
 
 Duplicates = Literal["sum", "once"]
-_Keys = NDArray[np.uint64]
-_SHIFT = np.uint64(32)
+_Rows = tuple[Ints, Nodes, Floats | None]
+_BLOCK_LINKS = 1 << 18
+_SHORT_ROW = 64
 
 
 def build_graph(
@@ -37,91 +41,203 @@ def build_graph(
     sources, targets = (ends.astype(np.uint32, copy=False) for ends in (sources, targets))
     if weights is not None and not weights.all():
         sources, targets, weights = sources[weights > 0], targets[weights > 0], weights[weights > 0]
-    if weights is not None and (weights == 1).all():
-        weights = None
-    if directed:
-        offsets = _offsets_if_ordered(frozen(sources), frozen(targets), len(labels))
-        if len(offsets):
-            return Graph(labels, offsets, targets, weights)
-    keys = _pack(sources, targets)
     if not directed:
-        mirrored = sources != targets
-        keys = np.concatenate([keys, _pack(targets[mirrored], sources[mirrored])])
-        weights = None if weights is None else np.concatenate([weights, weights[mirrored]])
-    if len(keys):
-        keys, weights = _sort_and_merge(keys, weights, duplicates)
-    if weights is not None and np.isinf(weights).any():
-        source, target = labels.text(divmod(int(keys[np.isinf(weights).argmax()]), 1 << 32))
+        sources, targets, weights = with_reverses(sources, targets, weights)
+    offsets, targets, weights = _rows(
+        len(labels), sources, targets, _unless_ones(weights), duplicates
+    )
+    if weights is not None and np.isinf(weights.max()):
+        link = weights.argmax()
+        source, target = labels.text([offsets.searchsorted(link, "right") - 1, targets[link]])
         raise InvalidInput(
             "invalid_weight",
             f"The repeats of {source!r} → {target!r} add up to more than a float can hold. "
             "Scale the weights down.",
         )
-    if weights is not None and (weights == 1).all():
-        weights = None
-    offsets = np.searchsorted(keys, np.arange(len(labels) + 1, dtype=np.uint64) << _SHIFT)
-    return Graph(labels, offsets, keys.astype(np.uint32), weights, directed)
+    return Graph(labels, offsets, targets, _unless_ones(weights), directed)
+
+
+def with_reverses(
+    sources: Nodes, targets: Nodes, weights: Floats | None, mutual: Flags | bool = True
+) -> tuple[Nodes, Nodes, Floats | None]:
+    """These links, and each `mutual` one the other way too. A self-loop stays one link."""
+    back = mutual & (sources != targets)
+    return (
+        np.concatenate([sources, targets[back]]),
+        np.concatenate([targets, sources[back]]),
+        None if weights is None else np.concatenate([weights, weights[back]]),
+    )
+
+
+def _unless_ones(weights: Floats | None) -> Floats | None:
+    return None if weights is None or (weights == 1).all() else weights
+
+
+def _rows(
+    node_count: int, sources: Nodes, targets: Nodes, weights: Floats | None, duplicates: Duplicates
+) -> _Rows:
+    degrees, is_grouped, is_ordered = _survey(frozen(sources), frozen(targets), node_count)
+    offsets = offsets_of(degrees)
+    if is_ordered:  # as most published graphs are
+        return offsets, targets, weights
+    if is_grouped:
+        targets, weights = targets.copy(), None if weights is None else weights.copy()
+    else:
+        targets, weights = _grouped(offsets, frozen(sources), frozen(targets), frozen(weights))
+    cuts = [*offsets.searchsorted(np.arange(0, len(targets), _BLOCK_LINKS)), node_count]
+    blocks = list(pairwise(cuts))
+    repeats = in_parallel(
+        lambda rows: _sort_rows(offsets, targets, weights, degrees, *rows), blocks
+    )
+    if not any(repeats):
+        return offsets, targets, weights
+
+    merged = offsets_of(degrees)
+    runs, distinct = np.full(merged[-1] + 1, len(targets)), np.empty(merged[-1], np.uint32)
+    in_parallel(lambda rows: _find_runs(offsets, targets, merged, runs, distinct, *rows), blocks)
+    if weights is None:
+        return merged, distinct, None if duplicates == "once" else np.diff(runs).astype(np.float64)
+    if duplicates == "once":
+        return merged, distinct, np.maximum.reduceat(weights, runs[:-1])
+    _sort_runs(weights, runs)
+    return merged, distinct, sum_runs(frozen(weights), frozen(runs))
+
+
+def _grouped(
+    offsets: Ints, sources: Nodes, targets: Nodes, weights: Floats | None
+) -> tuple[Nodes, Floats | None]:
+    """Half of the links fill each row from its start, while the others fill it from its end."""
+    new_targets = np.empty(len(targets), np.uint32)
+    new_weights = None if weights is None else np.empty(len(weights))
+    middle = len(sources) // 2
+    forward = offsets[:-1].copy(), 0, middle, 1
+    backward = offsets[1:] - 1, len(sources) - 1, middle - 1, -1
+    in_parallel(
+        lambda half: _scatter(sources, targets, weights, new_targets, new_weights, *half),
+        [forward, backward],
+    )
+    return new_targets, new_weights
 
 
 @kernel
-def _offsets_if_ordered(sources: Nodes, targets: Nodes, node_count: int) -> Ints:
-    """The rows' offsets if the links ascend with no repeat, as in most published graphs."""
-    offsets = np.zeros(node_count + 1, np.int64)
-    previous = np.uint64(0)
-    for link in range(len(sources)):
-        key = np.uint64(sources[link]) << _SHIFT | np.uint64(targets[link])
-        if link and key <= previous:
-            return offsets[:0]
-        offsets[sources[link] + np.uint32(1)] = link + 1
-        previous = key
-    for node in range(node_count):
-        offsets[node + 1] = max(offsets[node], offsets[node + 1])
-    return offsets
+def _survey(sources: Nodes, targets: Nodes, node_count: int) -> tuple[Ints, bool, bool]:
+    """Each source's count of links, whether sources never fall, and whether the links ascend."""
+    degrees = np.zeros(node_count, np.int64)
+    for source in sources:
+        degrees[source] += 1
+    is_grouped = is_rising = True
+    for link in range(len(sources) - 1):
+        is_grouped &= sources[link] <= sources[link + 1]
+        is_rising &= (sources[link] < sources[link + 1]) | (targets[link] < targets[link + 1])
+    return degrees, is_grouped, is_grouped and is_rising
 
 
-def _pack(sources: Nodes, targets: Nodes) -> _Keys:
-    keys = sources.astype(np.uint64)
-    keys <<= _SHIFT
-    keys |= targets
-    return keys
+@kernel
+def _scatter(
+    sources: Nodes,
+    targets: Nodes,
+    weights: Floats | None,
+    new_targets: Nodes,
+    new_weights: Floats | None,
+    cursor: Ints,
+    start: int,
+    end: int,
+    step: int,
+) -> None:
+    for link in range(start, end, step):
+        slot = np.uint64(cursor[sources[link]])
+        cursor[sources[link]] += step
+        new_targets[slot] = targets[link]
+        if weights is not None and new_weights is not None:
+            new_weights[slot] = weights[link]
 
 
-def _order(keys: _Keys) -> Ints:
-    """`np.argsort`. Where a key leaves room for its index, a plain sort is several times faster."""
-    index_bits = len(keys).bit_length()
-    target_bits = int(keys.astype(np.uint32).max()).bit_length()
-    if int(keys.max() >> _SHIFT).bit_length() + target_bits + index_bits > 64:
-        return np.argsort(keys)
-    tagged = keys >> _SHIFT << np.uint64(target_bits)
-    tagged |= keys.astype(np.uint32)
-    tagged <<= np.uint64(index_bits)
-    tagged |= np.arange(len(keys), dtype=np.uint64)
-    tagged.sort()
-    tagged &= np.uint64((1 << index_bits) - 1)
-    return tagged.view(np.int64)
+@kernel
+def _sort_rows(
+    offsets: Ints, targets: Nodes, weights: Floats | None, degrees: Ints, first: int, last: int
+) -> int:
+    """Sort these rows by target, take their repeats off `degrees`, and count those."""
+    total = 0
+    for row in range(first, last):
+        start, end = offsets[row], offsets[row + 1]
+        if end - start > _SHORT_ROW:
+            _radix_sort(targets, weights, start, end)
+        repeats = _insertion_sort(targets, weights, start, end)
+        degrees[row] -= repeats
+        total += repeats
+    return total
 
 
-def _sort_and_merge(
-    keys: _Keys, weights: Floats | None, duplicates: Duplicates
-) -> tuple[_Keys, Floats | None]:
-    if weights is None:
-        keys.sort()
-    else:
-        order = _order(keys)
-        keys, weights = keys[order], weights[order]
-    is_boundary = np.ones(len(keys) + 1, dtype=np.bool_)
-    np.not_equal(keys[1:], keys[:-1], out=is_boundary[1:-1])
-    if is_boundary.all():
-        return keys, weights
-    distinct = keys[is_boundary[:-1]]
-    if weights is None and duplicates == "once":
-        return distinct, None
-    runs = np.flatnonzero(is_boundary)
-    if weights is None:
-        return distinct, np.diff(runs).astype(np.float64)
-    if duplicates == "once":
-        return distinct, np.maximum.reduceat(weights, runs[:-1])
-    # Smallest first, so that the rounding of a sum does not depend on the order of the rows.
-    repeated = np.flatnonzero(~(is_boundary[:-1] & is_boundary[1:]))
-    weights[repeated] = weights[repeated][np.lexsort((weights[repeated], keys[repeated]))]
-    return distinct, sum_runs(frozen(weights), frozen(runs))
+@inlined
+def _insertion_sort(targets: Nodes, weights: Floats | None, start: int, end: int) -> int:
+    """Also counts the repeats."""
+    repeats, one = 0, np.uint64(1)
+    for link in range(start + 1, end):
+        at = np.uint64(link)
+        target = targets[at]
+        weight = 1.0 if weights is None else weights[at]
+        while at > np.uint64(start) and targets[at - one] > target:
+            targets[at] = targets[at - one]
+            if weights is not None:
+                weights[at] = weights[at - one]
+            at -= one
+        targets[at] = target
+        if weights is not None:
+            weights[at] = weight
+        repeats += int(at > np.uint64(start) and targets[at - one] == target)
+    return repeats
+
+
+@kernel
+def _radix_sort(targets: Nodes, weights: Floats | None, start: int, end: int) -> None:
+    """A counting sort on each byte in which the row's targets differ, the lowest first."""
+    row = targets[start:end]
+    differing, is_sorted = 0, True
+    for link in range(len(row) - 1):
+        differing |= row[link] ^ row[link + 1]
+        is_sorted &= row[link] <= row[link + 1]
+    if is_sorted:
+        return
+    old_targets, old_weights = np.empty(len(row), np.uint32), np.empty(len(row))
+    for shift in range(0, 32, 8):
+        if not differing >> shift & 255:
+            continue
+        cursor = np.zeros(257, np.int64)
+        for link in range(len(row)):
+            cursor[(row[link] >> shift & 255) + 1] += 1
+            old_targets[link] = row[link]
+            if weights is not None:
+                old_weights[link] = weights[start + link]
+        for byte in range(256):
+            cursor[byte + 1] += cursor[byte]
+        for link in range(len(row)):
+            byte = old_targets[link] >> shift & 255
+            row[cursor[byte]] = old_targets[link]
+            if weights is not None:
+                weights[start + cursor[byte]] = old_weights[link]
+            cursor[byte] += 1
+
+
+@kernel
+def _find_runs(
+    offsets: Ints, targets: Nodes, merged: Ints, runs: Ints, distinct: Nodes, first: int, last: int
+) -> None:
+    """For each distinct link of these sorted rows: where its repeats start, and its target."""
+    run = np.uint64(merged[first])
+    for row in range(first, last):
+        previous = -1
+        for link in range(offsets[row], offsets[row + 1]):
+            target = targets[np.uint64(link)]
+            if target != previous:
+                runs[run], distinct[run] = link, target
+                run += np.uint64(1)
+            previous = target
+
+
+def _sort_runs(weights: Floats, runs: Ints) -> None:
+    """So that the rounding of a sum does not depend on the order of the rows. For two it cannot."""
+    starts = np.flatnonzero(runs[1:] - runs[:-1] > 2)
+    lengths = runs[starts + 1] - runs[starts]
+    for length in np.unique(lengths):
+        links = runs[starts[lengths == length], np.newaxis] + np.arange(length)
+        weights[links] = np.sort(weights[links], axis=1)

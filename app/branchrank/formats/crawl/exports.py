@@ -17,7 +17,7 @@ from branchrank.formats.reading import Reading
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.columns import choose_columns, given_columns, selected_rows
 from branchrank.formats.tables.heading import Heading
-from branchrank.formats.tables.names import plain
+from branchrank.formats.tables.names import plain, words
 from branchrank.formats.tables.nodes import STATUS, node_heading, status_codes
 from branchrank.formats.tables.table import Batch, Table
 from branchrank.formats.weights import Weights
@@ -66,8 +66,14 @@ _KIND_WORDS = {
     Kind.CANONICAL: "canoni kanoni",
     Kind.EMBED: "image img bild immagine css javascript js swf flash font",
 }
-_TRUE = ["true", "1", "yes", "verdadero", "wahr", "vrai", "vero", "follow", "dofollow"]
-_FALSE = ["false", "0", "no", "falso", "falsch", "faux", "nofollow"]
+# A spreadsheet saves these in its own language.
+_TRUE = words("true 1 yes verdadero verdadeiro wahr vrai vero waar sant sand prawda истина")
+_FALSE = words("false 0 no falso falsch faux onwaar falskt usann falsk fałsz ложь")
+# For each role, the words for a link that is followed, and for one that is not.
+_FOLLOW_WORDS = {
+    "follow": ([*_TRUE, "follow", "dofollow"], [*_FALSE, "nofollow"]),
+    "nofollow": ([*_FALSE], [*_TRUE, "nofollow"]),
+}
 
 
 def find_tool(heading: Heading) -> str | None:
@@ -170,11 +176,10 @@ def _typed(reading: Reading, batch: Batch) -> tuple[Batch, NDArray[np.int8]]:
     return batch, kinds
 
 
-def _kinds(words: pl.Series) -> pl.Series:
-    distinct = words.unique()
-    return words.replace_strict(
-        distinct, [int(_kind(word)) for word in distinct], return_dtype=pl.Int8
-    )
+def _kinds(types: pl.Series) -> pl.Series:
+    distinct = types.unique()
+    kinds = [int(_kind(word)) for word in distinct]
+    return types.replace_strict(distinct, kinds, return_dtype=pl.Int8)
 
 
 def _followed(reading: Reading, batch: Batch, is_link: Flags | bool = True) -> Flags | bool:
@@ -182,10 +187,7 @@ def _followed(reading: Reading, batch: Batch, is_link: Flags | bool = True) -> F
         return ~batch["rel"].each(
             lambda text: text.str.contains(r"(?i)\b(nofollow|ugc|sponsored)\b")
         )
-    for role, yes, no in (
-        ("follow", _TRUE, _FALSE),
-        ("nofollow", _FALSE[:-1], [*_TRUE[:-2], "nofollow"]),
-    ):
+    for role, (yes, no) in _FOLLOW_WORDS.items():
         if role in batch:
             followed = batch[role].among([*yes, ""])
             for row in np.flatnonzero(~(followed | batch[role].among(no)) & is_link)[:1]:

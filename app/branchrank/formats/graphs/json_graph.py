@@ -1,13 +1,11 @@
 """JSON files: node-link graphs, documents of edges or a matrix, and lists or lines of records."""
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from branchrank.errors import InvalidInput, TooLarge, name_some
+from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import as_text
 from branchrank.formats.document import GraphDocument, add_edges, add_matrix, add_nodes, enter_list
 from branchrank.formats.graphs.declared import Declared
@@ -15,6 +13,7 @@ from branchrank.formats.links import LinkRows
 from branchrank.formats.options import ImportOptions
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.frames import Records
+from branchrank.formats.tables.json_lines import JsonLines, parse_json
 from branchrank.formats.tables.table import Table
 from branchrank.formats.text import Text
 
@@ -24,16 +23,31 @@ def read(links: LinkRows, text: Text) -> Table | None:
     reading = links.reading
     if _is_json_lines(text):
         reading.facts["container"] = "jsonl"
-        return Records(reading, text.name, text.base, lambda: _lines(text))
+        return JsonLines(text)
     reading.facts["container"] = "json"
-    value = _parse(text, text.whole(), 0)
+    value = parse_json(text, text.whole(), 0)
     is_record = isinstance(value, dict) and ("links_url" in value or usual.link_columns([*value]))
     if isinstance(value, dict) and not is_record:
         _read_graph(links, text.name, value)
         return None
-    records = value if isinstance(value, list) else [value]
+    records = value if isinstance(value, list) else _records_of(value)
     base = enter_list(reading, text.name, records)
     return Records(reading, text.name, base, lambda: enumerate(records, 1))
+
+
+def _records_of(value: Any) -> list[Any]:
+    """One record, or one for each row of `{"source": [...], "target": [...]}`.
+
+    pandas writes each such column as an object, keyed by the row's index.
+    """
+    if not isinstance(value, dict) or {*map(type, value.values())} not in ({list}, {dict}):
+        return [value]
+    columns = {
+        key: cells if isinstance(cells, dict) else dict(enumerate(cells))
+        for key, cells in value.items()
+    }
+    rows = dict.fromkeys(row for cells in columns.values() for row in cells)
+    return [{key: cells.get(row) for key, cells in columns.items()} for row in rows]
 
 
 def _is_json_lines(text: Text) -> bool:
@@ -44,28 +58,6 @@ def _is_json_lines(text: Text) -> bool:
     except ValueError:
         return False
     return bool(rest.strip())
-
-
-def _lines(text: Text) -> Iterator[tuple[int, Any]]:
-    line = 0
-    for block in text.blocks():
-        for record in block.removesuffix(b"\n").split(b"\n"):
-            line += 1
-            yield line, _parse(text, record, line - 1) if record.strip() else None
-
-
-def _parse(text: Text, data: bytes, lines_above: int) -> Any:
-    try:
-        return from_json(data)
-    except ValueError as error:
-        if "recursion limit" in str(error):
-            detail = f"{text.name} is nested more than 200 levels deep. Send flatter JSON."
-            raise TooLarge("limit_exceeded", detail, limit="json_nesting") from None
-        cause, line, column = re.findall(r"(.*) at line (\d+) column (\d+)", f"{error}")[0]
-        problem = f"is not valid JSON: {cause}, at column {column}."
-        raise text.reading.fault(
-            text.base + lines_above + int(line), "malformed_file", problem
-        ) from None
 
 
 def _read_graph(links: LinkRows, name: str, value: dict[str, Any]) -> None:
@@ -80,8 +72,11 @@ def _read_graph(links: LinkRows, name: str, value: dict[str, Any]) -> None:
         if graph.get(key) is not None
     }
     directed = as_text(graph.get("directed", True)).lower()
+    # Beside nodes alone, another list must be their links, in a form that is not read.
+    has_other_list = any(isinstance(graph[key], list) for key in graph.keys() - lists.keys())
     if (
         not lists
+        or (lists.keys() == {"nodes"} and has_other_list)
         or len(lists.keys() - {"nodes"}) > 1
         or not all(isinstance(item, list) for item in lists.values())
     ):

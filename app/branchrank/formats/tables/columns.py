@@ -10,6 +10,7 @@ from branchrank.formats.tables.names import is_number, plain
 from branchrank.formats.tables.table import Batch
 
 _ARROWS = {"->", "-->", "=>", "→"}
+_PAGE_FACTS = {"statuscode", "contenttype"}
 _DIRECTIONS = {"directed", "undirected", "mutual"}
 # Unix times from 1990 to 2040, in seconds or milliseconds.
 _TIMES = (range(63 * 10**7, 221 * 10**7), range(63 * 10**10, 221 * 10**10))
@@ -51,6 +52,12 @@ def choose_columns(heading: Heading) -> dict[str, int]:
             "separator or the columns.",
         )
     columns |= dict(zip(by_position, _in_link_order(heading, others, by_position), strict=False))
+    if "target" in by_position and plain(heading.title(columns["target"])) in _PAGE_FACTS:
+        raise heading.refusal(
+            "columns_needed",
+            "lists pages, not links. Send an export of links, such as All Inlinks, and this file "
+            "beside it as `nodes`.",
+        )
     if columns["source"] == columns["target"]:
         raise heading.refusal("columns_needed", "needs different columns for source and target.")
     others = [column for column in others if column not in columns.values()]
@@ -115,7 +122,9 @@ def _unclaimed(heading: Heading, columns: dict[str, int]) -> list[int]:
     missing = 2 - len({"source", "target"} & columns.keys())
     if heading.names and len(others) > missing and plain(heading.names[0]) in usual.ROW_NUMBERS:
         numbers = heading.values(0)
-        if len(set(numbers)) == len(numbers) and not (missing and heading.names[0]):
+        # Two signs of three will do, since frames that were joined repeat their numbers.
+        signs = (len(set(numbers)) == len(numbers), not heading.names[0], not missing)
+        if sum(signs) >= 2:
             return [column for column in others if column]
     return others
 
@@ -133,7 +142,7 @@ def _settle_others(
     """Take a lone column of numbers as the weight, leave the others out, or ask."""
     numeric = [column for column in others if heading.is_numeric(column)]
     is_lone = len(others) == 1 and "weight" not in columns
-    if heading.names is None:
+    if heading.names is None or usual.are_counted([name for name in heading.names if name]):
         if is_lone and all(value.startswith("{") for value in heading.values(others[0])):
             columns["attributes"] = others[0]
             return
@@ -153,7 +162,7 @@ def _settle_others(
 
 
 def _may_be_weight(heading: Heading, columns: dict[str, int], column: int) -> bool:
-    """Not if it holds times, nor if it holds the targets, as in `1 cites 2`."""
+    """Not if it holds times, nor the targets, as in `1 cites 2` or after a row's number."""
     values = heading.values(column)
     whole = [
         int(value)
@@ -163,7 +172,10 @@ def _may_be_weight(heading: Heading, columns: dict[str, int], column: int) -> bo
     if len(whole) == len(values) and any(all(n in times for n in whole) for times in _TIMES):
         return False
     is_triple = heading.is_numeric(columns["source"]) and not heading.is_numeric(columns["target"])
-    return not (is_triple and len(whole) == len(values))
+    sources, targets = (heading.values(columns[role]) for role in ("source", "target"))
+    is_counted = len(sources) > 4 and sources == [str(number) for number in range(len(sources))]
+    is_indexed = is_counted and len(set(targets)) < len(targets)  # a path or a ring repeats none
+    return not ((is_triple or is_indexed) and len(whole) == len(values))
 
 
 def _ask(

@@ -41,6 +41,8 @@ def find_grid(heading: Heading) -> Grid | None:
         return None
     if not heading.body:
         return None
+    if not is_told and heading.names == ["", "0", "1", "2"] and len(heading.body) != 3:
+        return None  # weighted links, from a frame whose columns were never named
     # A header of node labels recurs in the first column, so it may have been taken for data.
     headed = heading
     if heading.names is None and options.header is not False:
@@ -195,6 +197,11 @@ def _without_totals(
     return Batch(batch.places[~total], kept)
 
 
+def _loosely(label: str) -> str:
+    """R writes the column of `about us` as `about.us`, and that of `7` as `X7` or `V7`."""
+    return re.sub(r"\W", ".", re.sub(r"^[XV](?=\d)", "", label)).casefold()
+
+
 def _labels(
     heading: Heading, rows: pl.Series | None, columns: list[str] | None, shape: tuple[int, int]
 ) -> tuple[pl.Series, pl.Series]:
@@ -210,9 +217,9 @@ def _labels(
             rows = pl.Series(columns) if columns else numbered(heading.table.reading, shape[0])
         return rows, rows
     exact = set(rows)
-    spelling = {label.casefold(): label for label in sorted(exact - set(columns))}
+    spelling = {_loosely(label): label for label in sorted(exact - set(columns))}
     matched = [
-        label if label in exact else spelling.pop(label.casefold(), label) for label in columns
+        label if label in exact else spelling.pop(_loosely(label), label) for label in columns
     ]
     if not exact & set(matched) and heading.table.reading.options.format != "matrix":
         raise heading.refusal(

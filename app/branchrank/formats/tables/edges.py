@@ -8,7 +8,7 @@ import polars as pl
 
 from branchrank.arrays import Flags
 from branchrank.errors import name_some
-from branchrank.formats.cells import Cells
+from branchrank.formats.cells import EXACT_FLOATS, Cells
 from branchrank.formats.links import LinkRows
 from branchrank.formats.reading import Reading
 from branchrank.formats.tables.columns import choose_columns, given_columns, selected_rows
@@ -20,6 +20,9 @@ from branchrank.graph import Graph
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _SNAP = re.compile(r"#\s*(?:(un)?directed\b.*\b(?:graph|network)|nodes:\s*\d+)", re.IGNORECASE)
+_FLOAT = r"^-?\d+\.0+$"
+_POWER = r"^-?\d(\.\d+)?e\+\d\d$"
+_ROUNDED = r"^\d([.,]\d{1,5})?E\+\d\d$"
 _WEIGHT_ATTRIBUTE = r"""['"]weight['"]:\s*(?:np\.\w+\()?([^,})]*)"""
 
 
@@ -45,15 +48,16 @@ class EdgeTables:
         if self._konect:  # a row may go without its time
             heading = replace(heading, names=["from", "to", "weight", "time"])
             fewest = max(columns.values()) + 1
-        strip = _column_saved_as_floats(heading, columns)
+        _refuse_tuples(heading, columns)
         is_numbered = all(heading.is_numeric(columns[role]) for role in ("source", "target"))
-        gaps = [*SHEET_ERRORS, *(NO_VALUE if is_numbered else ())]
+        gaps = [*SHEET_ERRORS, "{}", *(NO_VALUE if is_numbered else ())]
+        floats = _spellings_of_integers(heading, columns)
         for batch in selected_rows(heading, columns, fewest):
             ends = {role: batch[role] for role in ("source", "target")}
             for role, labels in ends.items():
                 self._refuse_gaps(batch, role, labels, gaps)
-            if strip:
-                ends[strip] = _edited(ends[strip], r"^(-?\d+)\.0$", "$1")
+                if is_numbered and labels.is_text:
+                    ends[role] = self._as_integers(batch, labels, floats)
             if self._konect == "bip":  # each column numbers its own nodes
                 ends["source"] = _edited(ends["source"], "^(.)", "left:$1")
                 ends["target"] = _edited(ends["target"], "^(.)", "right:$1")
@@ -108,6 +112,25 @@ class EdgeTables:
             problem = f"has {labels[row]!r} in place of a {role}. Fill it in or remove the row."
             raise self._reading.fault(batch.places[row], "malformed_row", problem)
 
+    def _as_integers(self, batch: Batch, labels: Cells, pattern: str) -> Cells:
+        """Numbered nodes that were saved as floats go back to their numbers."""
+        text = labels.values
+        for row in np.flatnonzero(labels.spread(text.str.contains(_ROUNDED)))[:1]:
+            problem = (
+                f"has {labels[row]!r}, an id that a spreadsheet has rounded, so that it may stand "
+                "for many nodes. Format the column as text and save it again."
+            )
+            raise self._reading.fault(batch.places[row], "malformed_row", problem)
+        is_float = text.str.contains(pattern)
+        if not is_float.any():
+            return labels
+        numbers = text.cast(pl.Float64, strict=False)
+        is_whole = is_float & (numbers == numbers.floor()) & (numbers.abs() < EXACT_FLOATS)
+        if is_whole.any():
+            self._reading.note("Ids saved as floats, such as 7.0 or 7e+00, were read as integers.")
+        whole = numbers.cast(pl.Int64, strict=False).cast(pl.String)
+        return Cells(whole.zip_with(is_whole, text), labels.picks)
+
     def _read_types(self, batch: Batch) -> Flags:
         """Gephi's Type column."""
         mutual = batch["type"].among(["undirected", "mutual"])
@@ -129,49 +152,54 @@ def _edited(cells: Cells, pattern: str, replacement: str) -> Cells:
     return Cells(cells.values.cast(pl.String).str.replace(pattern, replacement), cells.picks)
 
 
-def _column_saved_as_floats(heading: Heading, columns: dict[str, int]) -> str | None:
-    """The role whose ids were saved as 7.0 while the other's were saved as 7."""
-    for role, other in (("source", "target"), ("target", "source")):
-        floats, whole = heading.values(columns[role]), heading.values(columns[other])
-        are_floats = all(re.fullmatch(r"-?\d+\.0", value) for value in floats)
-        if floats and are_floats and all(re.fullmatch(r"-?\d+", value) for value in whole):
-            heading.table.reading.note(f"Each {role} such as 7.0 was read as the node 7.")
-            return role
-    return None
+def _spellings_of_integers(heading: Heading, columns: dict[str, int]) -> str:
+    """NumPy and R write 1e+05. 7.0 is 7 too, unless it stands among labels such as 7.1."""
+    ids = [*heading.values(columns["source"]), *heading.values(columns["target"])]
+    are_whole = all(re.fullmatch(r"-?\d+(\.0+)?", label) for label in ids)
+    return f"{_POWER}|{_FLOAT}" if are_whole else _POWER
+
+
+def _refuse_tuples(heading: Heading, columns: dict[str, int]) -> None:
+    """Spark's saveAsTextFile prints rows as (1, 2), which would make the nodes `(1` and `2)`."""
+    firsts = heading.values(columns["source"])
+    if firsts and all(re.fullmatch(r"(Row)?[(\[][^)\]]*", label) for label in firsts):
+        problem = "has its rows in brackets. Remove the brackets, or save it as CSV."
+        raise heading.refusal("malformed_file", problem)
 
 
 def _check_first_row(heading: Heading, columns: dict[str, int], graph: Graph) -> None:
-    """Ask about a first link that stands apart, since it may be a header or a line of counts."""
-    if len(heading.body) < 3:
+    """Ask about a first link that may be a header or a line of counts."""
+    if len(heading.body) < 2:
         return
     reading, first = heading.table.reading, heading.body[0]
     ends = [first.cells[columns[role]] for role in ("source", "target")]
-    is_count = ends[1] == str(reading.used - 1) and ends[0].isdigit()
-    is_wordy = all(re.fullmatch(r"[^\W\d][^\d/.:]{2,}", end) for end in ends)
-    if all(len(end) == 1 and end.isalpha() for end in ends):  # such as A,B above names
-        is_wordy = all(len(label) > 1 for label in heading.values(columns["source"])[1:])
-    if not (is_count or is_wordy) or "weight" in columns:
-        return
-    nodes = graph.labels.find(ends)
-    degrees = graph.links.degrees()
-    if degrees[nodes[1]] > 1:
-        return
-    if graph.directed:
-        degrees = degrees + graph.links.in_degrees()
-    if is_count:
-        is_apart = degrees[nodes[1]] == 1 and reading.used > graph.node_count + 1
+    is_pandas = first.cells in (["0", "1"], ["0", "1", "2"])
+    is_pandas = is_pandas and reading.facts.get("separator") != "space"
+    if "weight" in columns:
+        is_doubtful = is_pandas
+    elif ends[1] == str(reading.used - 1) and ends[0].isdigit():
+        is_doubtful = reading.used > graph.node_count + 1 and _has_one_link(graph, ends[1])
     else:
-        lone = (degrees[graph.links.sources()] == 1) & (degrees[graph.targets] == 1)
-        is_rare = np.count_nonzero(lone) <= max(2 - graph.directed, len(lone) / 50)
-        is_apart = (degrees[nodes] == 1).all() and is_rare
-    if is_apart and nodes.min() >= 0:
+        is_wordy = all(re.fullmatch(r"[^\W\d]([^\W\d]|[ ()#'-])+", end) for end in ends)
+        if all(len(end) == 1 and end.isalpha() for end in ends):  # such as A,B above names
+            is_wordy = all(len(label) > 1 for label in heading.values(columns["source"])[1:])
+        is_doubtful = (is_wordy or is_pandas) and all(_has_one_link(graph, end) for end in ends)
+    if is_doubtful:
         raise reading.fault(
             heading.table.base + first.line,
             "ambiguous_header",
-            "may be a header or a link, for it has little to do with the other rows. "
-            "Send header=true or header=false.",
+            "may be a header or a link. Send header=true or header=false.",
             options={"header": True},
         )
+
+
+def _has_one_link(graph: Graph, label: str) -> bool:
+    (node,) = graph.labels.find([label])
+    if node < 0:
+        return False
+    leaving = graph.offsets[node + 1] - graph.offsets[node]
+    arriving = np.count_nonzero(graph.targets == node) if graph.directed and leaving < 2 else 0
+    return bool(leaving + arriving == 1)
 
 
 def _note_odd_labels(reading: Reading, labels: pl.Series) -> None:

@@ -92,6 +92,8 @@ class Records(Table):
         self._check_kinds(first)
         if self._kind is dict:
             keys = dict.fromkeys(key for _, record in first for key in record)
+            if "links_url" in keys:  # advertools writes these only for the pages that have them
+                keys |= dict.fromkeys(["redirect_urls", "canonical"])
             check_limit(reading.limits, "columns", len(keys), name)
             self.names = [*keys]
             if (weight := reading.options.weight) and weight != "none" and not self.is_whole:
@@ -105,7 +107,10 @@ class Records(Table):
         self.head = [Row(line, trimmed([*map(as_text, cells)])) for line, cells in first]
 
     def batches(self, selection: Selection) -> Iterator[Batch]:
-        records = (pair for pair in self._records() if pair[0] >= selection.first_line)
+        return self._batches(self._records(), selection)
+
+    def _batches(self, records: Numbered, selection: Selection) -> Iterator[Batch]:
+        records = (pair for pair in records if pair[0] >= selection.first_line)
         while some := list(islice(records, _RECORD_ROWS)):
             self.reading.meet(len(some))
             self.reading.skip("empty", [self.base + line for line, item in some if item is None])
@@ -127,6 +132,10 @@ class Records(Table):
         absent = 1 if role == "weight" else None  # as in NetworkX
         return [item.get(key, absent) for item in items for key in keys]
 
+    def _bars_weights(self, selection: Selection) -> bool:
+        """Whether a weight further down would be dropped without the user's word."""
+        return self.reading.options.weight is None and "weight" not in selection.columns
+
     def _check_kinds(self, records: Numbered) -> None:
         for line, record in records:
             if not isinstance(record, self._kind):
@@ -139,7 +148,7 @@ class Records(Table):
                 if not selection.fewest <= len(record) <= selection.most:
                     problem = f"has {len(record)} items where the others have {selection.most}."
                     raise self.reading.fault(self.base + line, "malformed_row", problem)
-        elif self.reading.options.weight is None and "weight" not in selection.columns:
+        elif self._bars_weights(selection):
             for line, record in records:
                 if record.get("weight") is not None:
                     problem = "is the first to have a weight. Send weight=weight or weight=none."

@@ -14,6 +14,7 @@ from branchrank.formats.tables.names import is_number, plain
 from branchrank.formats.tables.table import Row, Selection, Table
 
 _TITLE_ROWS = 20
+_TELLING_ROWS = 5
 _SHEET_COLUMNS = 1 << 14
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 40
 
@@ -26,6 +27,8 @@ class Heading:
     header_line: int | None
     body: list[Row]
     """The data rows in the table's head."""
+    ruler_line: int | None = None
+    """A row of dashes under the header."""
 
     @cached_property
     def width(self) -> int:
@@ -34,7 +37,7 @@ class Heading:
     @property
     def first_line(self) -> int:
         if self.header_line is not None:
-            return self.header_line + 1
+            return (self.ruler_line or self.header_line) + 1
         return self.body[0].line if self.body else 1
 
     def values(self, column: int) -> list[str]:
@@ -91,7 +94,7 @@ class Heading:
     def select_spans(self, spans: dict[str, range], fewest: int) -> Selection:
         reading, base = self.table.reading, self.table.base
         for row in self.table.head:
-            if row.line == self.header_line:
+            if row.line in (self.header_line, self.ruler_line):
                 reading.skip("header", [base + row.line])
             elif row.line < self.first_line:
                 other: Literal["title", "empty"] = "title" if row.cells else "empty"
@@ -134,25 +137,31 @@ def find_heading(table: Table) -> Heading:
 
 
 def headed_by(table: Table, header: Row, body: list[Row]) -> Heading:
+    ruler_line = None
+    if body and re.fullmatch(r"[-=+:]*(---|===)[-=+:]*", "".join(body[0].cells)[:1000]):
+        ruler_line, body = body[0].line, body[1:]
     names = _with_corner(table, header.cells, body)
     is_count = len(names) < common_width(body) and all(map(is_number, names))  # of nodes and links
-    return Heading(table, None if is_count else names, header.line, body)
+    return Heading(table, None if is_count else names, header.line, body, ruler_line)
 
 
 def _with_corner(table: Table, names: list[str], body: list[Row]) -> list[str]:
-    """R leaves out the cell above its row names, which count from 1 or repeat the header."""
+    """R leaves out the cell above its row names, which are numbers or repeat the header."""
+    if len(names) + 1 != common_width(body):
+        return names
     firsts = [row.cells[0] for row in body]
-    counted = [str(number + 1) for number in range(len(body))]
-    is_counted = (
-        firsts == counted
-        and table.reading.facts.get("separator") in ("space", "tab")
-        and len(body) > 1
-    )
-    if len(names) + 1 == common_width(body) and (
-        is_counted or firsts[: len(names)] == names[: len(firsts)]
-    ):
+    is_counted = len(body) > 1 and firsts == [str(number + 1) for number in range(len(body))]
+    # Rows that were filtered or sorted keep their old numbers.
+    are_distinct = len(set(firsts)) == len(firsts) >= _TELLING_ROWS and "".join(firsts).isdigit()
+    is_numbered = is_counted or (are_distinct and _names_links(names))
+    is_spaced = table.reading.facts.get("separator") in ("space", "tab")
+    if (is_numbered and is_spaced) or firsts[: len(names)] == names[: len(firsts)]:
         return ["", *names]
     return names
+
+
+def _names_links(names: list[str]) -> bool:
+    return usual.link_columns(names) is not None or usual.are_counted(names[:2])
 
 
 def common_width(rows: Sequence[Row]) -> int:
@@ -197,7 +206,8 @@ def _named_row(table: Table, rows: list[Row]) -> int | None:
         is_sure = is_asked or usual.link_columns(cells, strict=True) is not None
         if not is_sure and (pair is None or _recurs([cells[column] for column in pair], below)):
             continue
-        may_be_prose = not is_asked and (row.comment or not table.has_gaps) and below
+        is_sentence = not table.has_gaps and len(cells) > 2
+        may_be_prose = not is_asked and (row.comment or is_sentence) and below
         if may_be_prose and len(_with_corner(table, cells, below)) != common_width(below):
             continue  # such as "Links from A to B"
         above = rows[index - 1] if index else None
@@ -245,6 +255,8 @@ def _looks_like_header(rows: list[Row]) -> bool:
         return True
     if _recurs(first[:2], below):
         return False
+    if below and usual.are_counted(first[:2]):
+        return True
     contrasts = []
     for column, cell in enumerate(first):
         kinds = {_kind(value) for row in below for value in row.cells[column : column + 1] if value}

@@ -45,7 +45,7 @@ _QUALIFIERS = re.compile(rf"^({'|'.join(_NOUNS)}){{1,3}}|({'|'.join(_NOUNS)}){{1
 WEIGHTS = words(
     "weight weights edgeweight linkweight wt w value count counts n freq frequency strength "
     "probability prob p score clicks amount volume flow rate links linkcount transitions "
-    "gewicht poids peso"
+    "weightfloat weightdouble weightint anzahl gewicht poids peso"
 )
 _NOT_WEIGHTS = re.compile(
     r"(.*(id|time|timestamp|date|year|status|code|type|index)|ts|t|key|no|nr|row|month|day|label"
@@ -98,6 +98,14 @@ def link_columns(names: Sequence[str], *, strict: bool = False) -> tuple[int, in
 def stem(name: str) -> str:
     """A name without words like node and id around it."""
     return _QUALIFIERS.sub("", plain(name))
+
+
+def are_counted(names: Sequence[str]) -> bool:
+    """Whether they only count columns off, as `0,1`, `V1,V2,V3`, `_c0,_c1` and `gene1,gene2` do."""
+    first = re.fullmatch(r"([^\d/:]*)([01])", names[0]) if len(names) > 1 else None
+    if first is None or first[0] == "1":
+        return False
+    return all(name == f"{first[1]}{at}" for at, name in enumerate(names, int(first[2])))
 
 
 def is_column_word(name: str) -> bool:
