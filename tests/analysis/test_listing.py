@@ -75,3 +75,9 @@ def test_look_up_keeps_the_rank_in_the_whole_and_names_what_is_missing():
 
 def test_no_place_is_certain_without_a_bound():
     assert [row.certain for row in listing_of(["a", "b"], [0.9, 0.1], None).top(2)] == [False] * 2
+
+
+def test_contains_finds_plain_text_in_any_case():
+    listing = listing_of(["/a.b", "/axb", "/shop/Über-uns"], [0.5, 0.3, 0.2])
+    found = [listing.page(selection=Selection(contains=text)).rows for text in ("A.B", "üBER", "(")]
+    assert [[row.node for row in rows] for rows in found] == [["/a.b"], ["/shop/Über-uns"], []]

@@ -43,6 +43,8 @@ class Selection(Model):
     """Only this node. Repeat it for more."""
     prefix: str = ""
     """Only nodes whose labels start with this."""
+    contains: Annotated[str, Field(max_length=1000)] = ""
+    """Only nodes whose labels have this text in them, in any letter case."""
     status_code: list[Annotated[Label, AfterValidator(_check_status)]] = Field([])
     """Only pages with this status, such as `404` or `5xx`. Repeat it for more."""
     min_in_links: Annotated[int, Field(ge=0, lt=1 << 32)] | None = None
@@ -120,6 +122,9 @@ class Listing:
 
     def _passing(self, selection: Selection) -> Flags | None:
         tests = []
+        if selection.contains:
+            pattern = f"(?i){pl.escape_regex(selection.contains)}"
+            tests.append(self.graph.labels.text().str.contains(pattern).to_numpy())
         if selection.min_in_links is not None:
             tests.append(in_degrees(self.graph) >= selection.min_in_links)
         if selection.max_in_links is not None:

@@ -52,7 +52,12 @@ class Sweeper:
     """Holds z = x / out for one vector or eight, and improves it on request."""
 
     def __init__(
-        self, layout: Layout, damping: Floats | float, immigrants: Floats, influx: Floats, z: Floats
+        self,
+        layout: Layout,
+        damping: Floats | float,
+        immigrants: Floats,
+        influx: Floats | float,
+        z: Floats,
     ) -> None:
         self._layout = layout
         self._lanes = immigrants.shape[1:]

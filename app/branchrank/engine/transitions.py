@@ -1,9 +1,8 @@
 """The transition matrix by out-links, for work that follows a few of them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -19,14 +18,15 @@ def per_graph(
     derive: Callable[Concatenate[Graph, _Options], _Value],
 ) -> Callable[Concatenate[Graph, _Options], _Value]:
     """Keep what `derive` returns while the graph lives. It must not refer to the graph."""
-    kept: WeakKeyDictionary[Graph, dict[Hashable, _Value]] = WeakKeyDictionary()
 
     @wraps(derive)
     def derived(graph: Graph, /, *args: _Options.args, **kwargs: _Options.kwargs) -> _Value:
-        values, key = kept.setdefault(graph, {}), (*args, *kwargs.items())
-        if key not in values:
-            values.setdefault(key, derive(graph, *args, **kwargs))  # the first thread's holds
-        return values[key]
+        key = (derive, *args, *kwargs.items())
+        if key not in graph.derived:
+            graph.derived.setdefault(
+                key, derive(graph, *args, **kwargs)
+            )  # the first thread's holds
+        return cast(_Value, graph.derived[key])
 
     return derived
 

@@ -1,6 +1,6 @@
 """The graph as it is stored: labels and out-links with their raw weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,6 +37,8 @@ class Graph:
     """Text columns `alias` and `node`: labels folded into a node's, such as redirects."""
     layouts: dict[bool, Layout] = field(default_factory=dict, repr=False)
     """The layouts made or loaded so far, keyed by `reverse`."""
+    derived: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
+    """What else has been worked out from the graph, kept for as long as it lives."""
 
     @property
     def node_count(self) -> int:

@@ -167,8 +167,8 @@ def _in_links(
 
     def fill(readers: tuple[int, int]) -> Singles:
         stale = np.empty(count, dtype=np.float32)
-        rows = (places, sources, weights, loops, stale)
-        _fill_rows(*links, nodes, plan.order, plan.groups, ends, *readers, *rows)
+        shape = (nodes, plan.order, plan.groups, ends, readers[0], readers[1])
+        _fill_rows(*links, *shape, places, sources, weights, loops, stale)
         return stale
 
     # Every part looks at all the links, so more than two gain little.

@@ -147,7 +147,8 @@ class Chain:
         sums = classes.sums(mass)
         if (empty := ~((sums > 0) & (sums < np.inf))).any():
             mass[empty[classes.of_state]], sums[empty] = 1, classes.sizes[empty]
-        return mass / np.append(sums, np.inf)[classes.of_state]
+        mass /= np.append(sums, np.inf)[classes.of_state]
+        return mass
 
     def _bounds(self, z: Floats, errors: Floats) -> Floats:
         """For the `_shares` of a z with these errors."""
