@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import Server, endless_job
+from tests.servers import Server, endless_job, wait_until
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LINKS = [("home", MARKUP), (MARKUP, "home"), ("home", "a&b=#c"), ("a&b=#c", MARKUP), ("z", "home")]
@@ -220,7 +220,9 @@ def test_a_failed_import_asks_for_the_columns(page):
 
 def test_a_failed_job_says_what_to_do(page, embedded):
     graph = embedded.graph([["damaged", "on disk"]])
-    embedded.http.post(f"/v1/graphs/{graph['id']}/query", json={"seeds": ["damaged"]})
+    # Once the API holds the graph it accepts the job, and only the worker finds the damage.
+    query = f"/v1/graphs/{graph['id']}/query"
+    wait_until(lambda: embedded.http.post(query, json={"seeds": ["damaged"]}).is_success)
     for name in embedded.files():
         if graph["id"] in name and name.endswith(".npy"):
             (embedded.data_dir / name).unlink()
