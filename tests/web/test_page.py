@@ -99,7 +99,7 @@ def test_the_example_on_a_narrow_screen(page):
     press(page, "Run")
     page.get_by_label("Filter").select_option("broken")
     expect(column(page, 2)).to_contain_text(["/sale/spring404", "/guides/old-kettles404"])
-    page.get_by_label("Search").fill("/guides")
+    page.get_by_label("Search").fill("Kettle")
     expect(column(page, 2)).to_have_text([f"{SHOP}/guides/old-kettles404"])
     assert fits()
 

@@ -19,7 +19,7 @@ const filtersOf = (noun, hasStatus) => ({
 });
 
 export function ranking(context) {
-  const { job, noun, read, inFull } = context;
+  const { job, noun, read } = context;
   const filters = filtersOf(
     noun,
     job.result.top.some((row) => row.status_code != null),
@@ -32,7 +32,7 @@ export function ranking(context) {
   const search = h("input.search", {
     type: "search",
     "aria-label": "Search",
-    placeholder: inFull("/") === "/" ? "Label starts with…" : "Starts with, such as /blog",
+    placeholder: `Search ${noun}s`,
     value: parameter("search"),
     oninput: () => {
       clearTimeout(typing);
@@ -52,18 +52,18 @@ export function ranking(context) {
   const list = paged({
     name: "offset",
     load: async (page) => {
-      const prefix = inFull(search.value.trim());
-      const query = { ...page, ...filters[filter.value][1], prefix, order: order.value };
+      const contains = search.value.trim();
+      const query = { ...page, ...filters[filter.value][1], contains, order: order.value };
       const { items, total } = await read("scores", query);
-      return { items: await withOtherState(items, context), total, prefix };
+      return { items: await withOtherState(items, context), total, contains };
     },
-    show: ({ items, prefix }) =>
+    show: ({ items, contains }) =>
       items.length
         ? rows(items, context)
         : empty(
             `No ${noun} `,
             filter.value && "under this filter ",
-            prefix ? `starts with “${prefix}”.` : "was found.",
+            contains ? `contains “${contains}”.` : "was found.",
           ),
   });
   return [h("div.row", search, filter, order), list];

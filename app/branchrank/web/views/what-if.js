@@ -47,13 +47,13 @@ export function whatIf(context) {
   ];
 }
 
-/** Suggests the best nodes that start with what has been typed. */
-function nodeField(name, label, { job, read, inFull }) {
+/** Suggests the best nodes that contain what has been typed. */
+function nodeField(name, label, { job, read }) {
   const options = (rows) => rows.map((row) => h("option", { value: row.node }));
   const suggestions = h("datalist", { id: `${name}-nodes` }, options(job.result.top));
   const oninput = async () => {
     const typed = input.value;
-    const found = await read("scores", { prefix: inFull(typed), limit: 10 }).catch(() => null);
+    const found = await read("scores", { contains: typed, limit: 10 }).catch(() => null);
     if (found && typed === input.value) fill(suggestions, options(found.items));
   };
   const input = h("input", {
