@@ -1,14 +1,18 @@
 """How kernels are compiled, and how they are run side by side."""
 
+import fcntl
 import logging
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -23,12 +27,12 @@ _INNER = {**_OPTIONS, "cache": False, "_nrt": False, "no_cpython_wrapper": True}
 
 def kernel(function: _Function) -> _Function:
     """Compile on first use, keep on disk, and run without the GIL, in strict IEEE arithmetic."""
-    return cast(_Function, numba.njit(**_OPTIONS)(function))
+    return cast(_Function, _in_turn(numba.njit(**_OPTIONS)(function)))
 
 
 def tight(function: _Function) -> _Function:
     """A `kernel` that allocates nothing, and so counts no references in its loops."""
-    return cast(_Function, numba.njit(**_OPTIONS, _nrt=False)(function))
+    return cast(_Function, _in_turn(numba.njit(**_OPTIONS, _nrt=False)(function)))
 
 
 def inlined(function: _Function) -> _Function:
@@ -39,6 +43,40 @@ def inlined(function: _Function) -> _Function:
 def vectorised(function: _Function) -> _Function:
     """A part of `tight` kernels whose sums may be reordered. No error bound may rest on one."""
     return cast(_Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
+
+
+def _in_turn(dispatcher: Any) -> Any:
+    """Have processes compile one at a time, so that the others find the kernel in the cache.
+
+    That spares a new server from compiling everything in each of its processes, and Numba's cache
+    is not safe against two writers.
+    """
+    compile_or_load = dispatcher.compile
+
+    def compile_in_turn(signature: Any) -> Any:
+        if global_compiler_lock.is_locked():  # called from a kernel that has the turn already
+            return compile_or_load(signature)
+        with global_compiler_lock, Path(dispatcher.py_func.__code__.co_filename).open() as source:
+            started = time.monotonic()
+            while not _try_lock(source.fileno()):
+                time.sleep(0.005)
+                if time.monotonic() - started > 1:  # longer than loading takes
+                    with event.trigger_event("numba:compile", {"dispatcher": dispatcher}):
+                        fcntl.flock(source, fcntl.LOCK_EX)
+            return compile_or_load(signature)
+
+    dispatcher.compile = compile_in_turn
+    return dispatcher
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError:  # a file system without locks
+        pass
+    return True
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]

@@ -75,6 +75,8 @@ def test_unknown_seeds_are_refused_or_listed():
         ({"personalization": []}, "at least one node"),
         ({"personalization": {"a": -1}}, "greater than or equal to 0"),
         ({"personalization": {"a": float("nan")}}, "finite"),
+        ({"personalization": [1, 0, 0]}, "a list names nodes"),
+        ({"personalization": [0.25, 0.75]}, "a list names nodes"),
         ({"alpha": 0.5}, "Extra inputs"),
     ],
 )

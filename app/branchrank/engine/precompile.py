@@ -1,7 +1,4 @@
-"""Compiles the kernels of every job kind ahead of their first use.
-
-    python -m branchrank.engine.precompile
-"""
+"""Compiles the kernels of every job kind ahead of their first use."""
 
 import numpy as np
 import polars as pl
@@ -22,7 +19,7 @@ from branchrank.graph.plan import ROW_WORK, SPLIT_WORK
 def precompile() -> None:
     # A graph large enough to be shared between threads, and mixed well enough to be iterated.
     count = SPLIT_WORK // ROW_WORK
-    rng, labels = np.random.default_rng(0), Labels(pl.Series(np.arange(count)))
+    rng = np.random.default_rng(0)
     sources, targets = rng.integers(count, size=(2, 4 * count), dtype=np.uint32)
     requests: list[Request] = [
         PageRankRequest(reverse=True),
@@ -34,10 +31,6 @@ def precompile() -> None:
     for weights in (None, rng.random(len(sources))):
         for size in (count, 20):
             links = (sources % size, targets % size, weights)
-            graph = build_graph(Labels(labels.values.head(size)), *links, duplicates="once")
+            graph = build_graph(Labels(pl.Series(np.arange(size))), *links, duplicates="once")
             for request in requests:
                 solve(graph, request)
-
-
-if __name__ == "__main__":
-    precompile()

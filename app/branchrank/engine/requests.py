@@ -35,6 +35,14 @@ def _has_mass(weights: Any) -> Any:
     return weights
 
 
+def _refuse_vector(labels: Any) -> Any:
+    """[1, 0, 0] would be read as the nodes "1" and "0"."""
+    is_numbers = isinstance(labels, list) and all(isinstance(x, int | float) for x in labels)
+    if is_numbers and (len(set(labels)) < len(labels) or float in map(type, labels)):
+        raise ValueError("a list names nodes, each once. Give weights as {label: weight}")
+    return labels
+
+
 def _refuse_damping_one(damping: Any) -> Any:
     if damping == 1:
         raise ValueError(
@@ -50,7 +58,9 @@ Label = Annotated[
 ]
 _Key = Annotated[str, BeforeValidator(_integer_as_text)]
 Distribution = Annotated[
-    dict[_Key, Annotated[float, Field(ge=0)]] | list[Label], AfterValidator(_has_mass)
+    dict[_Key, Annotated[float, Field(ge=0)]] | list[Label],
+    BeforeValidator(_refuse_vector),
+    AfterValidator(_has_mass),
 ]
 Damping = Annotated[float, Field(ge=0, lt=1), BeforeValidator(_refuse_damping_one)]
 Tolerance = Annotated[float, Field(gt=0, le=1)]
