@@ -13,6 +13,7 @@ from tempfile import TemporaryFile
 
 import httpx
 import numpy as np
+import psutil
 import redis
 
 from tests.needs import program_path
@@ -58,7 +59,7 @@ class Process:
         self._log.close()
 
     def log(self):
-        return os.pread(self._log.fileno(), 1 << 24, 0).decode(errors="replace")
+        return os.pread(self._log.fileno(), 1 << 26, 0).decode(errors="replace")
 
     def stop(self):
         self.popen.terminate()
@@ -73,10 +74,7 @@ class Process:
 
     def children(self):
         """The ids of its job processes."""
-        listed = subprocess.run(
-            [program_path("pgrep"), "-P", str(self.popen.pid)], capture_output=True, text=True
-        )
-        return [int(pid) for pid in listed.stdout.split()]
+        return [child.pid for child in psutil.Process(self.popen.pid).children()]
 
     def _is_ready(self):
         assert self.popen.poll() is None, f"{self.popen.args} ended:\n{self.log()}"
@@ -85,7 +83,7 @@ class Process:
 
 class Redis(Process):
     def __init__(self, port=None):
-        self.port = port or _free_port()
+        self.port = port or free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url)
         command = [program_path("redis-server"), "--bind", "127.0.0.1", "--port", self.port]
@@ -100,9 +98,9 @@ class Worker(Process):
 class Server(Process):
     """`branchrank serve`, with an HTTP client as `http` and short cuts for the usual steps."""
 
-    def __init__(self, data_dir, redis_url=None, workers=1, env=None):
+    def __init__(self, data_dir, redis_url=None, workers=1, env=None, port=0):
         self.data_dir = Path(data_dir)
-        command = [*_command("serve", data_dir, redis_url, workers), "--port", 0]
+        command = [*_command("serve", data_dir, redis_url, workers), "--port", port]
         super().__init__(command, r"Branchrank is at (\S+)/\n", env)
 
     def __enter__(self):
@@ -176,7 +174,7 @@ def _command(name, data_dir, redis_url, workers):
     return [*command, "--workers", workers, *(["--redis-url", redis_url] if redis_url else [])]
 
 
-def _free_port():
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 

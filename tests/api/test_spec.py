@@ -51,7 +51,9 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
             block.locator(".try-out__btn").dispatch_event("click")
             if name == "import_graph":
                 block.locator("input[type=file]").first.set_input_files(links)
-            with page.expect_response(re.compile(r"/v1/|z$"), timeout=200_000) as answered:
+            with page.expect_response(
+                re.compile(r"/v1/|z$|/metrics$"), timeout=200_000
+            ) as answered:
                 block.locator("button.execute").dispatch_event("click")
             block.locator(".opblock-summary-control").dispatch_event("click")  # open ones slow it
             assert answered.value.ok, (name, answered.value.text())

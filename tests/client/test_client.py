@@ -1,3 +1,4 @@
+import io
 import itertools
 import pickle
 import tracemalloc
@@ -211,11 +212,31 @@ def test_what_is_safe_is_tried_again(faulty, tmp_path):
 
 
 @pytest.mark.parametrize("fault", [answer_lost, bad_gateway])
-def test_a_creation_that_may_have_arrived_is_not_repeated(faulty, fault):
+def test_a_creation_that_may_have_arrived_is_made_once(faulty, fault, embedded):
+    before = embedded.get("/v1/graphs")["total"]
     faulty.faults = [fault]
+    graph = faulty.client.upload(LINKS)
+    faulty.faults = [fault]
+    graph.pagerank()
+    assert embedded.get("/v1/graphs")["total"] == before + 1
+    assert embedded.get("/v1/jobs", graph_id=graph.id)["total"] == 1
+
+
+def test_a_pipe_is_not_sent_twice(faulty):
+    class Pipe(io.BytesIO):
+        def seekable(self):
+            return False
+
+    faulty.faults = [bad_gateway]
     with pytest.raises(branchrank_client.Unavailable):
-        faulty.client.create_graph(edges=[["a", "b"]])
-    assert len(faulty.requests) == 1
+        faulty.client.upload(Pipe(b"a,b\n"))
+
+
+def test_a_busy_server_gets_the_time_that_it_asks_for(faulty, monkeypatch):
+    monkeypatch.setattr("branchrank_client.sync.session.sleep", (pauses := []).append)
+    faulty.faults = [lambda *_: httpx.Response(429, headers={"Retry-After": "7"})]
+    faulty.client.create_graph(edges=[["a", "b"]])
+    assert pauses == [7]
 
 
 def test_a_failed_download_leaves_the_old_file(faulty, tmp_path):

@@ -58,7 +58,7 @@ def test_it_calls_every_operation(alone, embedded, waiting, tmp_path):
             for verb, called in made
         )
     ]
-    assert not uncalled
+    assert uncalled == ["GET /metrics"]  # which is for Prometheus
 
 
 def test_the_generated_layer_works_by_itself(embedded):

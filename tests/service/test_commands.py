@@ -7,9 +7,9 @@ from branchrank.jit import COMPILING
 from tests.servers import Server, wait_until
 
 
-def branchrank(*arguments, options=()):
+def branchrank(*arguments, options=(), cwd=None):
     command = [sys.executable, *options, "-m", "branchrank", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+    return subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=cwd)
 
 
 def test_help_imports_nothing_heavy():
@@ -30,14 +30,21 @@ def test_serve_prints_its_addresses(embedded):
         (["worker"], "--redis-url"),
         (["worker", "--redis-url", "user:secret@localhost"], "redis://"),
         (["serve", "--data-dir", __file__], "Cannot use the data directory"),
+        (["serve", "--host", "192.0.2.1"], "BRANCHRANK_API_KEYS"),
     ],
 )
-def test_a_bad_start_says_why_in_a_line(arguments, cause):
-    refused = branchrank(*arguments)
+def test_a_bad_start_says_why_in_a_line(arguments, cause, tmp_path):
+    refused = branchrank(*arguments, cwd=tmp_path)
     (line,) = refused.stderr.splitlines()
     assert refused.returncode == 2
     assert cause in line
     assert "secret" not in line
+
+
+def test_two_embedded_servers_cannot_share_a_data_directory(embedded):
+    refused = branchrank("serve", "--port", 0, "--data-dir", embedded.data_dir)
+    (line,) = refused.stderr.splitlines()
+    assert (refused.returncode, "Another Branchrank is using" in line) == (2, True)
 
 
 def test_a_waiting_user_is_told_that_kernels_are_compiling(tmp_path):
@@ -48,3 +55,5 @@ def test_a_waiting_user_is_told_that_kernels_are_compiling(tmp_path):
         )
         assert (progress["phase"], progress["message"]) == ("compiling", COMPILING)
         assert COMPILING in server.log()
+        unready = server.http.get("/readyz")
+        assert (unready.json()["detail"], unready.headers["retry-after"]) == (COMPILING, "5")

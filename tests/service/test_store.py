@@ -14,7 +14,7 @@ from branchrank.service import store as store_module
 from branchrank.service.blobs import Blobs
 from branchrank.service.bundles import Damaged
 from branchrank.service.ids import new_id
-from branchrank.service.records import GraphSubmission, JobSubmission, Outcome, Problem, now
+from branchrank.service.records import GraphSubmission, Idempotency, JobSubmission, Outcome, Problem
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
@@ -33,13 +33,13 @@ def files_in(folder):
 
 def add_graph(store, imported=None):
     imported = imported or read_document(GraphDocument(edges=EDGES))
-    graph = GraphSubmission(id=new_id("g"), created_at=now(), name="site", upload=None)
+    graph = GraphSubmission(name="site")
     Shelf(store, Settings()).accept(graph, imported.graph, imported.report)
     return graph
 
 
 def add_job(store, graph):
-    job = JobSubmission(id=new_id("j"), created_at=now(), request={"graph_id": graph.id})
+    job = JobSubmission(kind="pagerank", graph_id=graph.id)
     with store.accepting(job):
         return job
 
@@ -66,6 +66,27 @@ def test_a_full_disk_fails_the_one_request_and_keeps_nothing(store, tmp_path, mo
         add_graph(store)
     assert Problem.of(raised.value).code == "disk_full"
     assert files_in(tmp_path) == before
+
+
+def test_deleting_writes_nothing_so_it_works_on_a_full_disk(store, tmp_path, monkeypatch):
+    before = files_in(tmp_path)
+    graph = add_graph(store)
+    add_job(store, graph)
+    monkeypatch.delattr(Blobs, "put")
+    store.delete(graph)
+    assert files_in(tmp_path) == before
+
+
+def test_a_repeat_finishes_accepting_what_a_crash_left_with_only_its_receipt(store, monkeypatch):
+    idempotency = Idempotency(key="k", request="r")
+    job = JobSubmission(kind="pagerank", graph_id=add_graph(store).id, idempotency=idempotency)
+    with monkeypatch.context() as crashing:
+        crashing.setattr(Blobs, "copy", lambda *_: None)
+        with store.accepting(job, b"{}"):
+            assert store.accepted_before(idempotency) is None
+    assert store.pending() == []
+    assert store.accepted_before(idempotency) == job.id
+    assert (store.pending(), store.request(job.id)) == ([job.id], b"{}")
 
 
 def test_a_sweep_finishes_an_interrupted_deletion(store, tmp_path, monkeypatch):
@@ -95,7 +116,7 @@ def test_a_sweep_removes_what_was_abandoned_and_nothing_else(store, tmp_path, mo
 
 
 def test_work_is_not_pending_until_it_is_accepted(store):
-    graph = GraphSubmission(id=new_id("g"), created_at=now(), name=None, upload=None)
+    graph = GraphSubmission(name=None)
     with store.accepting(graph):
         assert store.pending() == []
     assert store.pending() == [graph.id]

@@ -10,13 +10,14 @@ from branchrank.analysis.compare import Comparison, compare
 from branchrank.analysis.explain import Explanation
 from branchrank.analysis.groups import Group, Grouping, groups
 from branchrank.analysis.losses import Losses, losses
-from branchrank.api.bodies import JsonRoute
 from branchrank.api.common import (
+    READING,
     JobReference,
     OtherJobReference,
     Page,
     Paging,
     Running,
+    StrictRoute,
     VectorChoice,
 )
 from branchrank.api.problems import declared
@@ -24,8 +25,9 @@ from branchrank.api.problems import declared
 router = APIRouter(
     prefix="/v1/jobs/{job_id}",
     tags=["analysis"],
-    route_class=JsonRoute,
-    responses=declared(404, 409, 422),
+    route_class=StrictRoute,
+    dependencies=[READING],
+    responses=declared(404, 409, 422, 429),
 )
 
 

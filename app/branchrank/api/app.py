@@ -1,6 +1,5 @@
 """The FastAPI application."""
 
-import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,16 +7,15 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
-from pydantic.json_schema import models_json_schema
 
-from branchrank import engine
-from branchrank.analysis.warming import warm_up_analysis
 from branchrank.api import analysis, graphs, health, jobs, rank, scores
 from branchrank.api.access import Access, needs_key
+from branchrank.api.bodies import HeldBodies
+from branchrank.api.kernels import Kernels
+from branchrank.api.observing import Observing
 from branchrank.api.page import add_page
 from branchrank.api.problems import answer_with_problems, declared
 from branchrank.api.swagger import add_swagger_ui
-from branchrank.service.documents import NewEdits, NewGraph
 from branchrank.service.records import Problem
 from branchrank.service.running import open_service
 from branchrank.service.settings import Settings
@@ -47,7 +45,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with open_service(settings) as app.state.service:
-            threading.Thread(target=_warm_up, daemon=True).start()
+            threading.Thread(target=app.state.kernels.warm_up, daemon=True).start()
             yield
 
     app = _Application(
@@ -61,30 +59,24 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
     )
+    app.state.kernels, app.state.held_bodies = Kernels(), HeldBodies()
     for routes in (rank, graphs, jobs, scores, analysis, health):
         app.include_router(routes.router)
     add_swagger_ui(app)
     add_page(app)
     answer_with_problems(app)
     app.add_middleware(Access, settings)
+    app.add_middleware(Observing)
     return app
-
-
-def _warm_up() -> None:
-    engine.warm_up()
-    warm_up_analysis()
-    # Walking Numba's objects makes each full collection a pause of about 80 ms.
-    gc.collect()
-    gc.freeze()
 
 
 def _complete(spec: dict[str, Any]) -> None:
     """Add what routes cannot declare, and drop FastAPI's own kind of error."""
-    _, referred = models_json_schema(
-        [(model, "validation") for model in (NewGraph, NewEdits, Problem)],
-        ref_template="#/components/schemas/{model}",
-    )
-    schemas = referred["$defs"] | spec["components"]["schemas"]
+    schemas = {"Problem": Problem.model_json_schema()}
+    for operations in spec["paths"].values():
+        for operation in operations.values():
+            schemas |= operation.pop("$defs", {})
+    schemas |= spec["components"]["schemas"]
     unused = ("HTTPValidationError", "ValidationError")
     spec["components"]["schemas"] = {
         name: schemas[name] for name in sorted(schemas) if name not in unused

@@ -1,17 +1,21 @@
 """Request bodies: of the right media type, and no larger than the limit."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
-from typing import Any
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from fastapi import Request, Response
-from fastapi.routing import APIRoute
+from fastapi import Depends, Request
+from pydantic import TypeAdapter
 from python_multipart.multipart import parse_options_header
 
 from branchrank.api.common import service_of
 from branchrank.errors import InvalidInput, TooLarge
-from branchrank.validation import parse_json
+from branchrank.service.gates import Busy
+from branchrank.service.intake import LARGEST_READ_IN_PROCESS
 
 JSON = "application/json"
+_LARGEST_BODIES_HELD = 4
+_NEVER_REFUSED = 64 << 10
 
 
 class WrongMediaType(InvalidInput):
@@ -45,29 +49,48 @@ async def limited_stream(request: Request, limit: int, advice: str) -> AsyncIter
         yield chunk
 
 
-async def json_body(request: Request, most_bytes: int | None = None) -> bytes:
-    require_media_type(request, JSON, f"With curl, add -H 'Content-Type: {JSON}'.")
-    limit: int = service_of(request).settings.max_json_bytes
-    advice = "Send a large graph as a file to POST /v1/graphs/import, and rank it with a job."
-    chunks = limited_stream(request, min(limit, most_bytes or limit), advice)
-    return b"".join([chunk async for chunk in chunks])
+@dataclass
+class HeldBodies:
+    """The JSON bodies in memory. Each counts as it arrives, so a slow sender holds up nobody."""
+
+    size: int = 0
 
 
-class _ParsedRequest(Request):
-    def __init__(self, request: Request, body: bytes) -> None:
-        super().__init__(request.scope, request.receive)
-        self._body, self._json = body, parse_json(body)
+@dataclass(frozen=True)
+class _JsonBody:
+    most_bytes: int | None
+    advice: str
+
+    async def __call__(self, request: Request) -> AsyncIterator[bytes]:
+        require_media_type(request, JSON, f"With curl, add -H 'Content-Type: {JSON}'.")
+        limit: int = service_of(request).settings.max_json_bytes
+        held: HeldBodies = request.app.state.held_bodies
+        chunks, size = [], 0
+        try:
+            async for chunk in limited_stream(
+                request, min(limit, self.most_bytes or limit), self.advice
+            ):
+                chunks.append(chunk)
+                size, held.size = size + len(chunk), held.size + len(chunk)
+                if size > _NEVER_REFUSED and held.size > _LARGEST_BODIES_HELD * limit:
+                    detail = "The server is reading too many large bodies. Try again in a moment."
+                    raise Busy("too_busy", detail, retry_after=2)
+            body = b"".join(chunks)
+            chunks.clear()
+            yield body
+        finally:
+            held.size -= size
 
 
-class JsonRoute(APIRoute):
-    """Reads a JSON body by our rules before FastAPI validates it. Every router uses it."""
+_ADVICE = "Send a large graph as a file to POST /v1/graphs/import, and many seeds in a job."
+# Routes take a body as bytes, since FastAPI would parse and validate it on the event loop.
+JsonBody = Annotated[bytes, Depends(_JsonBody(None, _ADVICE))]
+SmallJsonBody = Annotated[bytes, Depends(_JsonBody(LARGEST_READ_IN_PROCESS, _ADVICE))]
 
-    most_bytes: int | None = None
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def read_and_handle(request: Request) -> Response:
-            return await handle(_ParsedRequest(request, await json_body(request, self.most_bytes)))
-
-        return read_and_handle if self.body_field else handle
+def described(body: Any, example: dict[str, Any]) -> dict[str, Any]:
+    """The `openapi_extra` of a route whose body is a model, or a union of models."""
+    # As a list's item, a model is a reference too.
+    listed = TypeAdapter(list[body]).json_schema(ref_template="#/components/schemas/{model}")
+    content = {JSON: {"schema": listed["items"], "example": example}}
+    return {"requestBody": {"required": True, "content": content}, "$defs": listed["$defs"]}

@@ -1,13 +1,16 @@
 """Parameters and shapes that the routes share."""
 
 from asyncio import to_thread
-from typing import Annotated, Generic, TypeVar
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Header, Path, Request, Response
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
 from branchrank.engine.requests import Model
 from branchrank.service.running import Service
+from branchrank.validation import validated
 
 _Item = TypeVar("_Item")
 
@@ -34,6 +37,23 @@ async def _service(request: Request) -> Service:
 
 
 Running = Annotated[Service, Depends(_service)]
+
+
+async def _turn_to_read(service: Running) -> AsyncIterator[None]:
+    async with service.readings:
+        yield
+
+
+READING = Depends(_turn_to_read, scope="function")
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        min_length=1,
+        max_length=255,
+        description="Any unique text. The same request with the same key creates nothing new.",
+    ),
+]
 GraphReference = Annotated[
     str,
     Path(
@@ -66,6 +86,19 @@ async def _other_job_to_read(other_id: _JobOrLatest, service: Running) -> str:
 
 JobReference = Annotated[str, Depends(_job_to_read)]
 OtherJobReference = Annotated[str, Depends(_other_job_to_read)]
+
+
+class StrictRoute(APIRoute):
+    """Refuses query parameters where there are none, as a query's model does elsewhere."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def check_and_handle(request: Request) -> Response:
+            validated(Model, dict(request.query_params))
+            return await handle(request)
+
+        return handle if self.dependant.query_params else check_and_handle
 
 
 class VectorChoice(Model):

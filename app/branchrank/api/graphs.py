@@ -1,38 +1,37 @@
 """Routes for graphs."""
 
+from asyncio import to_thread
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 
 from branchrank.api import uploads
-from branchrank.api.bodies import JSON, JsonRoute, json_body
+from branchrank.api.bodies import JsonBody, SmallJsonBody, described
 from branchrank.api.common import (
     EXAMPLE_EDGES,
     EXAMPLE_GRAPH,
+    READING,
     GraphReference,
+    IdempotencyKey,
     Page,
     Paging,
     Running,
+    StrictRoute,
     Waiting,
 )
+from branchrank.api.kernels import COMPILED
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.engine.query import QueryRequest
 from branchrank.engine.requests import Model
 from branchrank.formats import ImportOptions
 from branchrank.service.documents import Name, NewEdits, NewGraph
 from branchrank.service.graphs import Graph, QueryAnswer
+from branchrank.service.orders import Order
+from branchrank.validation import parse_json, validated
 
-router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=JsonRoute)
+router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=StrictRoute)
 
-# These routes read the body themselves, so that a large one is not parsed on the event loop.
-_NEW_GRAPH = {
-    "schema": {"$ref": f"#/components/schemas/{NewGraph.__name__}"},
-    "example": {"name": EXAMPLE_GRAPH, "edges": EXAMPLE_EDGES},
-}
-_NEW_EDITS = {
-    "schema": {"$ref": f"#/components/schemas/{NewEdits.__name__}"},
-    "example": {"name": "what-if", "add": [["home", "post"]], "remove": [["post", "about"]]},
-}
+_EXAMPLE_EDITS = {"name": "what-if", "add": [["home", "post"]], "remove": [["post", "about"]]}
 
 
 class _Naming(Waiting):
@@ -61,14 +60,19 @@ class NodePage(Page[str]):
     "",
     summary="Store a graph from JSON",
     status_code=201,
-    responses=declared(*BODY_ERRORS),
-    openapi_extra={"requestBody": {"required": True, "content": {JSON: _NEW_GRAPH}}},
+    responses=declared(409, *BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(NewGraph, {"name": EXAMPLE_GRAPH, "edges": EXAMPLE_EDGES}),
 )
 async def create_graph(
-    request: Request, response: Response, query: Annotated[Waiting, Query()], service: Running
+    body: JsonBody,
+    response: Response,
+    query: Annotated[Waiting, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
 ) -> Graph:
     """The graph is ready when this answers."""
-    graph_id = await service.graphs.create(await json_body(request))
+    graph_id = await service.intake.accept(Order(makes="graph", key=key), body)
     response.headers["Location"] = f"{router.prefix}/{graph_id}"
     return await service.graphs.get(graph_id, query.wait)
 
@@ -77,17 +81,24 @@ async def create_graph(
     "/import",
     summary="Store a graph from files",
     status_code=201,
-    responses=declared(*BODY_ERRORS),
+    responses=declared(409, *BODY_ERRORS),
     openapi_extra={"requestBody": uploads.REQUEST_BODY},
 )
 async def import_graph(
-    request: Request, response: Response, query: Annotated[ImportQuery, Query()], service: Running
+    request: Request,
+    response: Response,
+    query: Annotated[ImportQuery, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
 ) -> Graph:
     """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
     given = query.model_dump(exclude=set(_Naming.model_fields), exclude_defaults=True)
+    await to_thread(service.intake.orders.require_room_in_queue)
     with service.store.blobs.scratch() as folder:
         files, nodes = await uploads.receive_files(request, folder, service.settings)
-        graph_id = await service.graphs.submit(files, nodes, ImportOptions(**given), query.name)
+        graph_id = await service.intake.accept_files(
+            files, nodes, ImportOptions(**given), query.name, key
+        )
     response.headers["Location"] = f"{router.prefix}/{graph_id}"
     return await service.graphs.get(graph_id, query.wait)
 
@@ -106,7 +117,10 @@ async def get_graph(
 
 
 @router.get(
-    "/{graph_id}/nodes", summary="List labels in vector order", responses=declared(404, 409, 422)
+    "/{graph_id}/nodes",
+    summary="List labels in vector order",
+    responses=declared(404, 409, 422, 429),
+    dependencies=[READING],
 )
 def list_nodes(
     graph_id: GraphReference, query: Annotated[Paging, Query()], service: Running
@@ -119,14 +133,17 @@ def list_nodes(
     "/{graph_id}/query",
     summary="Rank by nearness to seeds, at once",
     responses=declared(404, 409, *BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(QueryRequest, {"seeds": ["post"], "exclude_seeds": True}),
 )
-def query_graph(
-    graph_id: GraphReference,
-    body: Annotated[QueryRequest, Body(examples=[{"seeds": ["post"], "exclude_seeds": True}])],
-    service: Running,
+async def query_graph(
+    graph_id: GraphReference, body: SmallJsonBody, service: Running
 ) -> QueryAnswer:
     """Personalized PageRank with no queue. Nothing is stored."""
-    return service.graphs.query(graph_id, body)
+    async with service.queries:
+        return await to_thread(
+            lambda: service.graphs.query(graph_id, validated(QueryRequest, parse_json(body)))
+        )
 
 
 @router.post(
@@ -134,23 +151,25 @@ def query_graph(
     summary="Store a changed copy of a graph",
     status_code=201,
     responses=declared(404, 409, *BODY_ERRORS),
-    openapi_extra={"requestBody": {"required": True, "content": {JSON: _NEW_EDITS}}},
+    dependencies=[COMPILED],
+    openapi_extra=described(NewEdits, _EXAMPLE_EDITS),
 )
 async def edit_graph(
     graph_id: GraphReference,
-    request: Request,
+    body: JsonBody,
     response: Response,
     query: Annotated[Waiting, Query()],
     service: Running,
+    key: IdempotencyKey = None,
 ) -> Graph:
     """The new graph is ready when this answers, and outlives its parent."""
-    edited_id = await service.graphs.edit(graph_id, await json_body(request))
+    edited_id = await service.intake.accept(Order(makes="edit", parent=graph_id, key=key), body)
     response.headers["Location"] = f"{router.prefix}/{edited_id}"
     return await service.graphs.get(edited_id, query.wait)
 
 
 @router.delete(
-    "/{graph_id}", summary="Delete a graph", status_code=204, responses=declared(404, 409, 422)
+    "/{graph_id}", summary="Delete a graph", status_code=204, responses=declared(404, 409, 422, 503)
 )
 async def delete_graph(
     graph_id: Annotated[str, Path(description="The graph's id. A name will not do.")],

@@ -7,23 +7,35 @@ from collections.abc import AsyncIterator
 from typing import Annotated
 
 import polars as pl
-from fastapi import APIRouter, Body, Header, Query, Response
+from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 from pydantic import Field
 
-from branchrank.api.bodies import JsonRoute
-from branchrank.api.common import EXAMPLE_GRAPH, JobId, JobReference, Page, Paging, Running, Waiting
+from branchrank.api.bodies import JSON, JsonBody, described
+from branchrank.api.common import (
+    EXAMPLE_GRAPH,
+    IdempotencyKey,
+    JobId,
+    JobReference,
+    Page,
+    Paging,
+    Running,
+    StrictRoute,
+    Waiting,
+)
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.arrays import Floats
 from branchrank.engine.requests import Model
 from branchrank.errors import BranchrankError
 from branchrank.service import traces
-from branchrank.service.jobs import Job
+from branchrank.service.jobs import Job, JobState
 from branchrank.service.kinds import JobRequest
+from branchrank.service.orders import Order
 from branchrank.service.records import Problem, Record
+from branchrank.service.running import Service
 
-router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=JsonRoute)
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=StrictRoute)
 
 _EVENTS_PER_CHUNK = 10_000
 _KEEPALIVE_SECONDS = 15
@@ -63,33 +75,39 @@ class TracePage(Page[TraceRow]):
     pass
 
 
-@router.post("", summary="Start a job", status_code=201, responses=declared(404, 409, *BODY_ERRORS))
+@router.post(
+    "",
+    summary="Start a job",
+    status_code=201,
+    response_model=Job,
+    responses=declared(404, 409, *BODY_ERRORS),
+    openapi_extra=described(
+        JobRequest, {"graph_id": EXAMPLE_GRAPH, "kind": "pagerank", "damping": 0.85}
+    ),
+)
 async def create_job(
-    body: Annotated[
-        JobRequest,
-        Body(examples=[{"graph_id": EXAMPLE_GRAPH, "kind": "pagerank", "damping": 0.85}]),
-    ],
-    query: Annotated[Waiting, Query()],
-    response: Response,
-    service: Running,
-) -> Job:
+    body: JsonBody, query: Annotated[Waiting, Query()], service: Running, key: IdempotencyKey = None
+) -> Response:
     """With `wait`, the answer to a job that finishes in time holds its top ten."""
-    job_id = await service.jobs.submit(body)
-    response.headers["Location"] = f"{router.prefix}/{job_id}"
-    return await service.jobs.get(job_id, query.wait)
+    job_id = await service.intake.accept(Order(makes="job", key=key), body)
+    response = await _answer(service, await service.jobs.get(job_id, query.wait))
+    response.status_code, response.headers["Location"] = 201, f"{router.prefix}/{job_id}"
+    return response
 
 
-@router.get("", summary="List jobs, newest first", responses=declared(404, 422))
-async def list_jobs(query: Annotated[JobFilter, Query()], service: Running) -> JobPage:
+@router.get(
+    "", summary="List jobs, newest first", response_model=JobPage, responses=declared(404, 422)
+)
+async def list_jobs(query: Annotated[JobFilter, Query()], service: Running) -> Response:
     items, total = await service.jobs.page(query.offset, query.limit, query.graph_id)
-    return JobPage(items=items, total=total)
+    return Response(b'{"items":[%b],"total":%d}' % (b",".join(items), total), media_type=JSON)
 
 
-@router.get("/{job_id}", summary="Read a job", responses=declared(404, 422))
+@router.get("/{job_id}", summary="Read a job", response_model=Job, responses=declared(404, 422))
 async def get_job(
     job_id: JobReference, query: Annotated[Waiting, Query()], service: Running
-) -> Job:
-    return await service.jobs.get(job_id, query.wait)
+) -> Response:
+    return await _answer(service, await service.jobs.get(job_id, query.wait))
 
 
 @router.get("/{job_id}/trace", summary="Read the convergence trace", responses=declared(404, 422))
@@ -120,21 +138,34 @@ async def get_events(
     await service.jobs.get(job_id)  # a 404 has to come before the stream starts
     updates = service.jobs.follow(job_id, max(query.after, last_event_id))
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return EventSourceResponse(_as_events(updates), headers=headers)
+    return EventSourceResponse(_as_events(service, updates), headers=headers)
 
 
-@router.post("/{job_id}/cancel", summary="Stop a job", responses=declared(404, 409))
-async def cancel_job(job_id: JobId, service: Running) -> Job:
-    return await service.jobs.cancel(job_id)
+@router.post(
+    "/{job_id}/cancel",
+    summary="Stop a job",
+    response_model=Job,
+    responses=declared(404, 409, 422, 503),
+)
+async def cancel_job(job_id: JobId, service: Running) -> Response:
+    return await _answer(service, await service.jobs.cancel(job_id))
 
 
-@router.delete("/{job_id}", summary="Delete a job", status_code=204, responses=declared(404))
+@router.delete(
+    "/{job_id}", summary="Delete a job", status_code=204, responses=declared(404, 422, 503)
+)
 async def delete_job(job_id: JobId, service: Running) -> None:
     """A job that is running stops."""
     await service.jobs.delete(job_id)
 
 
-async def _as_events(updates: AsyncIterator[tuple[Job, Floats]]) -> AsyncIterator[bytes]:
+async def _answer(service: Service, job: JobState) -> Response:
+    return Response(await to_thread(service.jobs.as_json, job), media_type=JSON)
+
+
+async def _as_events(
+    service: Service, updates: AsyncIterator[tuple[JobState, Floats]]
+) -> AsyncIterator[bytes]:
     phase, pinged = None, -math.inf
     try:
         async for job, rows in updates:
@@ -144,7 +175,7 @@ async def _as_events(updates: AsyncIterator[tuple[Job, Floats]]) -> AsyncIterato
             for start in range(0, len(rows), _EVENTS_PER_CHUNK):
                 yield await to_thread(_trace_events, rows[start : start + _EVENTS_PER_CHUNK])
             if job.finished_at:
-                yield format_sse_event(event="end", data_str=job.model_dump_json())
+                yield b"event: end\ndata: %b\n\n" % await to_thread(service.jobs.as_json, job)
             elif time.monotonic() - pinged > _KEEPALIVE_SECONDS:
                 pinged = time.monotonic()
                 yield KEEPALIVE_COMMENT

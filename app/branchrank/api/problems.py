@@ -23,16 +23,21 @@ _MEANINGS = {
     413: "The request is past a limit.",
     415: "The body has the wrong media type.",
     422: "The request is wrong.",
+    429: "The server is too busy. Try again after `Retry-After` seconds.",
     500: "The server failed, or found a stored file damaged.",
     503: "The service cannot do this now.",
 }
-BODY_ERRORS = (413, 415, 422, 503)
+BODY_ERRORS = (413, 415, 422, 429, 503)
 
 
 def declared(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """The `responses` of a route that can answer with these problems."""
     content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
-    return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
+    return {
+        status: {"description": _MEANINGS[status], "content": content}
+        | ({"headers": {"Retry-After": {"schema": {"type": "integer"}}}} if status == 429 else {})
+        for status in statuses
+    }
 
 
 def answer_with_problems(app: FastAPI) -> None:
@@ -42,7 +47,7 @@ def answer_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def on_invalid(request: Request, error: RequestValidationError) -> Response:
-        sent = {"query": request.query_params, "header": request.headers, "body": error.body}
+        sent = {"query": request.query_params, "header": request.headers}
         place = error.errors()[0]["loc"][0]
         faults = [
             fault | {"loc": fault["loc"][1:]}
@@ -67,4 +72,6 @@ async def _on_error(_: Request, error: Exception) -> Response:
 
 
 def respond(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    if seconds := getattr(problem, "retry_after", None):
+        headers = {"Retry-After": str(seconds)}
     return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)

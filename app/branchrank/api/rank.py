@@ -1,31 +1,28 @@
 """A first ranking, in one request."""
 
+from asyncio import to_thread
 from typing import Annotated
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter
 from pydantic import Field
 
 from branchrank import engine
 from branchrank.analysis.listing import Listing
 from branchrank.analysis.rows import ScoreRow
-from branchrank.api.bodies import JsonRoute
-from branchrank.api.common import EXAMPLE_EDGES, Running
+from branchrank.api.bodies import SmallJsonBody, described
+from branchrank.api.common import EXAMPLE_EDGES, Running, StrictRoute
+from branchrank.api.kernels import COMPILED
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.engine.requests import Damping, Distribution, PageRankRequest, Seeded
 from branchrank.errors import TooLarge
-from branchrank.formats import GraphDocument, read_document
-from branchrank.service.documents import LARGEST_READ_IN_PROCESS
+from branchrank.formats import GraphDocument, Limits, read_document
 from branchrank.service.records import Record
-from branchrank.validation import validated
+from branchrank.service.results import check_row_count
+from branchrank.validation import parse_json, validated
 
 MOST_SECONDS = 10
 
-
-class _SmallJsonRoute(JsonRoute):
-    most_bytes = LARGEST_READ_IN_PROCESS
-
-
-router = APIRouter(tags=["rank"], route_class=_SmallJsonRoute)
+router = APIRouter(tags=["rank"], route_class=StrictRoute)
 
 
 class RankRequest(Seeded, GraphDocument):
@@ -44,21 +41,31 @@ class Ranking(Record):
     ignored_seeds: list[str]
 
 
-@router.post("/v1/rank", summary="Rank a small graph", responses=declared(*BODY_ERRORS))
-def rank(
-    body: Annotated[RankRequest, Body(examples=[{"edges": EXAMPLE_EDGES, "top": 10}])],
-    service: Running,
-) -> Ranking:
+@router.post(
+    "/v1/rank",
+    summary="Rank a small graph",
+    responses=declared(*BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(RankRequest, {"edges": EXAMPLE_EDGES, "top": 10}),
+)
+async def rank(body: SmallJsonBody, service: Running) -> Ranking:
     """PageRank of a graph of up to 4 MiB of JSON. Nothing is stored."""
+    async with service.queries:
+        return await to_thread(_rank, body, service.settings.limits)
+
+
+def _rank(sent: bytes, limits: Limits) -> Ranking:
+    body = validated(RankRequest, parse_json(sent))
     options = {"damping", "personalization", "unknown_seeds"}
     request = validated(PageRankRequest, body.model_dump(include=options))
-    graph = read_document(body, service.settings.limits).graph
+    graph = read_document(body, limits).graph
+    check_row_count(rows := min(body.top or graph.node_count, graph.node_count))
     engine.check(graph, request)
     solution = engine.solve(graph, request, _stop_if_slow)
     summary = solution.summary
     listing = Listing(graph, solution.vectors[0], summary.error_bound)
     return Ranking(
-        items=listing.top(body.top or graph.node_count),
+        items=listing.top(rows),
         error_bound=summary.error_bound,
         ignored_seeds=summary.ignored_seeds or [],
     )

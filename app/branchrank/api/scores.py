@@ -8,8 +8,15 @@ from fastapi.responses import FileResponse, StreamingResponse
 
 from branchrank.analysis.listing import Selection
 from branchrank.analysis.rows import ScoreRow
-from branchrank.api.bodies import JsonRoute
-from branchrank.api.common import JobReference, Page, Paging, Running, VectorChoice
+from branchrank.api.common import (
+    READING,
+    JobReference,
+    Page,
+    Paging,
+    Running,
+    StrictRoute,
+    VectorChoice,
+)
 from branchrank.api.problems import declared
 from branchrank.formats.exports import csv_chunks, parquet_chunks
 
@@ -18,8 +25,9 @@ _CSV, _BINARY = "text/csv", "application/octet-stream"
 router = APIRouter(
     prefix="/v1/jobs/{job_id}",
     tags=["scores"],
-    route_class=JsonRoute,
-    responses=declared(404, 409, 422),
+    route_class=StrictRoute,
+    dependencies=[READING],
+    responses=declared(404, 409, 422, 429),
 )
 
 

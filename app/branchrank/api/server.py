@@ -4,12 +4,35 @@ import socket
 from collections.abc import Callable
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from branchrank.api.access import require_keys_beyond_loopback
 from branchrank.api.app import create_app
+from branchrank.service.machine import holding
 from branchrank.service.settings import Settings
 
 _SECONDS_TO_FINISH_ANSWERS = 10
+LONGEST_HEAD = 1 << 20
+
+
+class _Protocol(HttpToolsProtocol):
+    """uvicorn's own would keep an endless address or header until memory ran out."""
+
+    _head_bytes = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._head_bytes += len(data)
+        super().data_received(data)
+        if self._head_bytes > LONGEST_HEAD and not self.transport.is_closing():
+            self.send_400_response("The request's headers are too long.")
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_message_complete()
 
 
 def serve(settings: Settings, on_listening: Callable[[str], None]) -> None:
@@ -32,8 +55,12 @@ def serve(settings: Settings, on_listening: Callable[[str], None]) -> None:
         app,
         host=settings.host,
         port=settings.port,
+        http=_Protocol,
+        ws="none",
         lifespan="on",
+        access_log=False,
         log_config=None,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH_ANSWERS,
     )
-    Server(config).run()
+    with holding(settings.data_dir, alone=settings.embedded):
+        Server(config).run()

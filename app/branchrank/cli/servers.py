@@ -1,12 +1,14 @@
 """The commands that run the service."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from branchrank.cli.output import fail
+from branchrank.errors import BranchrankError
 
 if TYPE_CHECKING:
     from branchrank.service.settings import Settings
@@ -22,7 +24,11 @@ RedisUrl = Annotated[
 
 def serve(
     host: Annotated[
-        str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
+        str | None,
+        Option(
+            help="The address to listen on. Beyond loopback, it needs BRANCHRANK_API_KEYS.",
+            show_default="127.0.0.1",
+        ),
     ] = None,
     port: Annotated[int | None, Option(help="0 picks a free one.", show_default="8000")] = None,
     data_dir: DataDir = None,
@@ -40,7 +46,7 @@ def serve(
     settings = _prepare(
         host=host, port=port, data_dir=data_dir, redis_url=redis_url, workers=workers
     )
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), _refusals_as_messages():
         server.serve(settings, print_addresses)
 
 
@@ -57,25 +63,33 @@ def worker(
     settings = _prepare(data_dir=data_dir, redis_url=redis_url, workers=workers, needs_redis=True)
     if not settings.workers:
         fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
-    asyncio.run(work_until_signalled(settings))
+    with _refusals_as_messages():
+        asyncio.run(work_until_signalled(settings))
+
+
+@contextmanager
+def _refusals_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except BranchrankError as error:
+        fail(error.detail)
 
 
 def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
     """The settings from options and variables, once they and the data directory are known good."""
     from pydantic import ValidationError
 
-    from branchrank.errors import BranchrankError
     from branchrank.service.blobs import Blobs
     from branchrank.service.logs import configure_logging
     from branchrank.service.settings import Settings
     from branchrank.service.store import Store
 
-    configure_logging()
     try:
         settings = Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         fail(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}")
+    configure_logging(settings.log_level)
     if needs_redis and settings.embedded:
         fail("A worker needs --redis-url, the same as its server's.")
     try:

@@ -1,7 +1,7 @@
 """Immutable blobs under slash-separated keys: the one seam between the service and its storage.
 
-`put`, `put_file`, `get`, `path`, `exists`, `names` and `delete` ask for nothing that an object
-store lacks. Scratch space is always a local folder.
+`put`, `put_file`, `copy`, `get`, `path`, `exists`, `names` and `delete` ask for nothing that an
+object store lacks. Scratch space is always a local folder.
 """
 
 import os
@@ -51,6 +51,11 @@ class Blobs:
         except FileNotFoundError:
             file.stat()  # if the file is there, its new folder was deleted, and the blob with it
         return True
+
+    def copy(self, source: str, key: str) -> None:
+        """Give a blob a second key, unless the blob is gone or the key is taken."""
+        with suppress(FileNotFoundError):
+            self.put_file(key, self._root / source)
 
     def get(self, key: str) -> bytes | None:
         try:

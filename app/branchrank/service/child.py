@@ -8,14 +8,15 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict
 
+from branchrank.service.machine import private_memory
 from branchrank.service.records import Progress
 from branchrank.service.settings import Settings
 
 _LONGEST_REPORT = 64 << 20  # a whole trace of a million rows
 
 
-class Order(BaseModel):
-    """Start this attempt. An empty line in place of an order asks it to stop."""
+class Start(BaseModel):
+    """Make this attempt. An empty line in place of a `Start` asks it to stop."""
 
     work_id: str
     folder: str
@@ -25,7 +26,7 @@ class Report(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     progress: Progress | None
-    """None when the attempt is over."""
+    """None when the process is free: after its start, and when an attempt is over."""
     rows: bytes = b""
 
 
@@ -48,13 +49,15 @@ class Child:
             self._send(self._settings.model_dump_json())
             if self._closed:  # in the meantime
                 await self.kill()
+            assert self._process.stdout
+            await self._process.stdout.readline()
 
-    async def run(self, order: Order, relay: Callable[[Progress, bytes], Awaitable[None]]) -> bool:
+    async def run(self, start: Start, relay: Callable[[Progress, bytes], Awaitable[None]]) -> bool:
         """Relay the attempt's reports until it is over. False if the process died first."""
         await self.start()
         assert self._process
         assert self._process.stdout
-        self._send(order.model_dump_json())
+        self._send(start.model_dump_json())
         while (line := await self._process.stdout.readline()).endswith(b"\n"):
             report = Report.model_validate_json(line)
             if report.progress is None:
@@ -62,6 +65,10 @@ class Child:
             await relay(report.progress, report.rows)
         await self.kill()
         return False
+
+    def memory(self) -> int:
+        process = self._process
+        return private_memory(process.pid) if process and process.returncode is None else 0
 
     def ask_to_stop(self) -> None:
         self._send("")

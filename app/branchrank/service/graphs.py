@@ -1,40 +1,26 @@
 """Graphs, as clients create and see them."""
 
-from asyncio import Semaphore, to_thread
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from asyncio import to_thread
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 import numpy as np
 
 from branchrank.analysis.related import Related, related
-from branchrank.analysis.what_if import edited
 from branchrank.engine.query import QueryRequest
 from branchrank.errors import Conflict, InvalidInput
-from branchrank.formats import ImportOptions, ImportReport, InputFile
-from branchrank.service.documents import (
-    LARGEST_READ_IN_PROCESS,
-    NewEdits,
-    store_document,
-    store_document_apart,
-)
-from branchrank.service.ids import is_id, new_id
+from branchrank.formats import ImportReport
+from branchrank.service import memory
+from branchrank.service.ids import is_id
 from branchrank.service.live import Live
-from branchrank.service.queue import Queue
-from branchrank.service.records import (
-    GraphFacts,
-    GraphSubmission,
-    Problem,
-    Progress,
-    Record,
-    Upload,
-    now,
-)
+from branchrank.service.records import GraphSubmission, Problem, Progress, Record
+from branchrank.service.results import check_row_count
 from branchrank.service.settings import Settings
-from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store, input_keys
-from branchrank.validation import parse_json, validated
+from branchrank.service.shelf import Shelf, facts_of
+from branchrank.service.store import Store
+
+_SHOWN_FACTS = ("nodes", "edges", "directed", "weighted", "report")
 
 
 class Graph(Record):
@@ -49,6 +35,7 @@ class Graph(Record):
     """Distinct links, an undirected one once."""
     directed: bool | None
     weighted: bool | None
+    memory_bytes: memory.MemoryEstimates | None
     report: ImportReport | None
     """How the input was read. Null for an edited graph."""
     parent_id: str | None
@@ -66,61 +53,13 @@ class Graphs:
     settings: Settings
     store: Store
     shelf: Shelf
-    queue: Queue
     live: Live
-    _readers: Semaphore = field(default_factory=lambda: Semaphore(2))
-
-    async def create(self, body: bytes) -> str:
-        """Store the `NewGraph` that `body` holds as JSON, ready for use."""
-        if len(body) <= LARGEST_READ_IN_PROCESS:
-            limits = self.settings.limits
-            return await to_thread(store_document, body, self.shelf, limits)
-        async with self._readers:
-            return await store_document_apart(body, self.settings)
-
-    async def submit(
-        self,
-        files: Sequence[InputFile],
-        nodes: InputFile | None,
-        options: ImportOptions,
-        name: str | None,
-    ) -> str:
-        """Accept files from scratch space, for a worker to read."""
-        upload = Upload(
-            files=[file.name for file in files],
-            nodes=None if nodes is None else nodes.name,
-            options=options,
-        )
-        graph = GraphSubmission(id=new_id("g"), created_at=now(), name=name, upload=upload)
-
-        def accept() -> None:
-            received = files if nodes is None else [*files, nodes]
-            with self.store.accepting(graph):
-                for (key, _), file in zip(input_keys(graph.id, upload), received, strict=True):
-                    self.store.blobs.put_file(key, file.path)
-
-        await to_thread(accept)
-        await self.queue.add(graph.id)
-        return graph.id
-
-    async def edit(self, reference: str, body: bytes) -> str:
-        """Store the graph with the `NewEdits` that `body` holds as JSON, ready for use."""
-
-        def store_edited() -> str:
-            edits, parent_id = validated(NewEdits, parse_json(body)), self.store.graph(reference).id
-            graph = edited(self.shelf.graph(parent_id), edits)
-            submission = GraphSubmission(
-                id=new_id("g"), created_at=now(), name=edits.name, upload=None, parent_id=parent_id
-            )
-            self.shelf.accept(submission, graph, None)
-            return submission.id
-
-        async with self._readers:
-            return await to_thread(store_edited)
 
     def query(self, reference: str, request: QueryRequest) -> QueryAnswer:
         graph_id = self.store.graph(reference).id
         graph = self.shelf.graph(graph_id)
+        check_row_count(min(request.top, graph.node_count))
+        memory.require(memory.for_vectors(facts_of(graph)), self.settings.memory_bytes, "A query")
         answer = related(graph, request, lambda: self.shelf.matrix(graph_id, graph))
         return QueryAnswer(graph_id=graph_id, **dict(answer))
 
@@ -167,7 +106,7 @@ class Graphs:
         stopped = list(filter(self.store.is_open, [graph_id, *jobs]))
         self.store.delete(graph)
         self.shelf.uncache(graph_id)
-        self.shelf.forget_deleted()
+        self.shelf.tidy()
         return stopped
 
     def _view(self, submission: GraphSubmission) -> Graph:
@@ -178,7 +117,8 @@ class Graphs:
             name=submission.name,
             status="importing" if outcome is None else "ready" if facts else "failed",
             created_at=submission.created_at,
-            **(dict(facts) if facts else dict.fromkeys(GraphFacts.model_fields)),
+            **{name: getattr(facts, name, None) for name in _SHOWN_FACTS},
+            memory_bytes=memory.by_kind(facts) if facts else None,
             parent_id=submission.parent_id,
             progress=None,
             error=outcome.error if outcome else None,

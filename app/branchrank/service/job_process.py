@@ -1,21 +1,21 @@
 """The program of a long-lived job process, which keeps kernels and matrices warm.
 
-It reads its settings and then `Order`s as lines of JSON, and answers with `Report`s. It ends
+It reads its settings and then `Start`s as lines of JSON, and answers with `Report`s. It ends
 when its input closes, so it never outlives the worker that started it.
 """
 
 import os
 import sys
 import threading
+import time
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 from branchrank import engine
 from branchrank.jit import COMPILING, on_compile
-from branchrank.service import traces
+from branchrank.service import logs, traces
 from branchrank.service.blobs import Blobs
-from branchrank.service.child import Order, Report
-from branchrank.service.logs import configure_logging
+from branchrank.service.child import Report, Start
 from branchrank.service.records import Progress
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
@@ -24,7 +24,7 @@ from branchrank.service.work import Attempt, perform
 
 # Quicker work sends no progress at all, and a fast trace travels in batches.
 REPORT_SECONDS = 0.05
-IDLE_SECONDS = 5
+TIDY_SECONDS = 2
 
 
 class JobProcess:
@@ -35,18 +35,24 @@ class JobProcess:
         self._compiled = threading.Event()
 
     def run(self) -> None:
+        logs.configure_logging(self._settings.log_level)
+        self._send(Report(progress=None))
         threading.Thread(target=self._take_orders, daemon=True).start()
         store = Store(Blobs(self._settings.data_dir))
         shelf = Shelf(store, self._settings)
         with on_compile(self._compiled.set):
             engine.warm_up()
+        tidied = time.monotonic()
         while True:
             self._compiled.clear()
-            shelf.forget_deleted()
+            if time.monotonic() - tidied > TIDY_SECONDS:
+                shelf.tidy()
+                tidied = time.monotonic()
             try:
-                attempt = self._attempts.get(timeout=IDLE_SECONDS)
+                attempt = self._attempts.get(timeout=TIDY_SECONDS)
             except Empty:
                 continue
+            logs.work_id.set(attempt.work_id)
             with on_compile(self._compiled.set):
                 perform(attempt, store, shelf, self._settings.limits)
             attempt.finished.set()
@@ -55,8 +61,8 @@ class JobProcess:
         attempt = None
         for line in self._orders:
             if line.strip():
-                order = Order.model_validate_json(line)
-                attempt = Attempt(order.work_id, order.folder)
+                start = Start.model_validate_json(line)
+                attempt = Attempt(start.work_id, start.folder)
                 threading.Thread(target=self._report_on, args=[attempt], daemon=True).start()
                 self._attempts.put(attempt)
             elif attempt:
@@ -91,7 +97,6 @@ class JobProcess:
 
 
 if __name__ == "__main__":
-    configure_logging()
     private_stdout = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble a report
     JobProcess(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), private_stdout).run()

@@ -1,20 +1,20 @@
 """Jobs, as clients create, watch and stop them."""
 
 from asyncio import to_thread
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal
 
-from branchrank import engine
 from branchrank.arrays import Floats
-from branchrank.errors import Conflict
-from branchrank.service import traces
+from branchrank.errors import Conflict, NotFound
+from branchrank.service import places, traces
 from branchrank.service.bundles import read_array, write_bundle
-from branchrank.service.ids import is_id, new_id
+from branchrank.service.ids import age_of, is_id
 from branchrank.service.kinds import JobRequest
 from branchrank.service.live import Live
-from branchrank.service.queue import Queue
 from branchrank.service.records import (
     JobResult,
     JobSubmission,
@@ -24,63 +24,78 @@ from branchrank.service.records import (
     Record,
     now,
 )
-from branchrank.service.results import Results
-from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store, new_attempt
+from branchrank.service.store import Store
 
 JobStatus = Literal["queued", "running", "succeeded", "unconverged", "failed", "cancelled"]
+PAGE_BYTES = 64 << 20
 
 
-class Job(Record):
-    """One computation on a graph."""
-
+class JobState(Record):
     id: str
     graph_id: str
-    request: JobRequest
     status: JobStatus
     """An `unconverged` job still serves its vectors, with their true error bound."""
     created_at: datetime
     finished_at: datetime | None
+    memory_bytes: int
+    """The most that it should need. It waits until a worker has as much free, or all it has."""
     progress: Progress | None
     error: Problem | None
     result: JobResult | None
 
 
+class Job(JobState):
+    """One computation on a graph."""
+
+    request: JobRequest
+
+
 @dataclass(frozen=True)
 class Jobs:
     store: Store
-    shelf: Shelf
-    results: Results
-    queue: Queue
     live: Live
 
-    async def submit(self, request: JobRequest) -> str:
-        job_id = await to_thread(self._accept, request)
-        await self.queue.add(job_id)
-        return job_id
-
-    async def get(self, job_id: str, wait: float = 0) -> Job:
+    async def get(self, job_id: str, wait: float = 0) -> JobState:
         if is_id(job_id, "j"):
             await self.live.wait_while(self.store.is_open, job_id, wait)
         job = await to_thread(lambda: self._view(self.store.job(job_id)))
         return (await self._with_progress([job]))[0]
 
-    async def page(self, offset: int, limit: int, graph: str | None) -> tuple[list[Job], int]:
-        def read() -> tuple[list[Job], int]:
+    async def page(self, offset: int, limit: int, graph: str | None) -> tuple[list[bytes], int]:
+        """Each `Job` as JSON. The page ends early once it holds `PAGE_BYTES`."""
+
+        def read() -> tuple[list[JobState], int]:
             graph_id = None if graph is None else self.store.graph(graph).id
             ids, total = self.store.newest_jobs(offset, limit, graph_id)
             found = map(self.store.submission, ids)
             return [self._view(one) for one in found if isinstance(one, JobSubmission)], total
 
-        jobs, total = await to_thread(read)
-        return await self._with_progress(jobs), total
+        def render(jobs: Sequence[JobState]) -> list[bytes]:
+            items, size = [], 0
+            for job in jobs:
+                with suppress(NotFound):  # deleted in the meantime
+                    items.append(self.as_json(job))
+                    size += len(items[-1])
+                if size >= PAGE_BYTES:
+                    break
+            return items
 
-    async def cancel(self, job_id: str) -> Job:
+        jobs, total = await to_thread(read)
+        return await to_thread(render, await self._with_progress(jobs)), total
+
+    def as_json(self, job: JobState) -> bytes:
+        """The whole `Job`, with its request just as it is stored."""
+        state = job.model_dump_json().encode()
+        return b"".join([state[:-1], b',"request":', self.store.request(job.id), b"}"])
+
+    async def cancel(self, job_id: str) -> JobState:
         """End the job now, with the trace that it has. Its worker notices and stops."""
         job = await self.get(job_id)
         if job.finished_at is None:
-            await to_thread(self._commit_cancelled, job_id, await self.live.trace(job_id, -1))
-            await self.live.announce(job_id)
+            trace = await self.live.trace(job_id, -1)
+            if ended := await to_thread(self._commit_cancelled, job_id, trace):
+                await self.live.announce(job_id)
+                await self.live.tally(*ended)
             job = await self.get(job_id)
         if job.status != "cancelled":
             raise Conflict(
@@ -88,11 +103,18 @@ class Jobs:
             )
         return job
 
+    def expire(self, seconds: float) -> None:
+        """Delete the jobs that ended longer ago than this."""
+        for job_id in takewhile(lambda one: age_of(one) > seconds, self.store.oldest_jobs()):
+            ended, job = self.store.outcome(job_id), self.store.submission(job_id)
+            if job and ended and (now() - ended.finished_at).total_seconds() > seconds:
+                self.store.delete(job)
+
     async def delete(self, job_id: str) -> None:
         await to_thread(lambda: self.store.delete(self.store.job(job_id)))
         await self.live.announce(job_id)
 
-    async def trace(self, job_id: str, after: int) -> tuple[Job, Floats]:
+    async def trace(self, job_id: str, after: int) -> tuple[JobState, Floats]:
         """The job, and its trace rows after an iteration. If it has ended, none are missing."""
         live_rows = await self.live.trace(job_id, after)  # first, since ending removes them
         job = await self.get(job_id)
@@ -100,7 +122,7 @@ class Jobs:
             return job, live_rows
         return job, traces.rows_after(await to_thread(self._kept_trace, job_id), after)
 
-    async def follow(self, job_id: str, after: int) -> AsyncIterator[tuple[Job, Floats]]:
+    async def follow(self, job_id: str, after: int) -> AsyncIterator[tuple[JobState, Floats]]:
         """`trace`, with the new rows only, at each change and heartbeat until the job ends."""
         with self.live.watching(job_id) as news:
             while True:
@@ -111,19 +133,14 @@ class Jobs:
                 after = int(rows[-1, 0]) if len(rows) else after
                 await news()
 
-    def _accept(self, request: JobRequest) -> str:
-        request = request.resolved(lambda reference: self.store.graph(reference).id)
-        load = self.shelf.graph
-        engine.check(load(request.graph_id), request, **request.inputs(load, self.results.of))
-        job = JobSubmission(id=new_id("j"), created_at=now(), request=request)
-        with self.store.accepting(job):
-            self.store.graph(request.graph_id)  # from here on, deleting the graph finds this job
-        return job.id
-
-    def _commit_cancelled(self, job_id: str, trace: Floats) -> None:
-        files = write_bundle(self.store.blobs, new_attempt(job_id), {"trace": trace})
-        self.store.commit(job_id, Outcome(status="cancelled", files=files))
+    def _commit_cancelled(self, job_id: str, trace: Floats) -> tuple[JobSubmission, Outcome] | None:
+        """None if the job has ended in another way."""
+        job = self.store.job(job_id)
+        files = write_bundle(self.store.blobs, places.new_attempt(job_id), {"trace": trace})
+        outcome = Outcome(status="cancelled", files=files)
+        is_first = self.store.commit(job_id, outcome)
         self.store.tidy(job_id)
+        return (job, outcome) if is_first else None
 
     def _kept_trace(self, job_id: str) -> Floats:
         outcome = self.store.outcome(job_id)
@@ -131,15 +148,15 @@ class Jobs:
             return traces.pack([])
         return read_array(self.store.blobs, outcome.files, "trace")
 
-    def _view(self, submission: JobSubmission) -> Job:
+    def _view(self, submission: JobSubmission) -> JobState:
         ended = self.store.outcome(submission.id)
-        return Job(
+        return JobState(
             id=submission.id,
-            graph_id=submission.request.graph_id,
-            request=submission.request,
+            graph_id=submission.graph_id,
             status=ended.status if ended else self._open_status(submission.id),
             created_at=submission.created_at,
             finished_at=ended.finished_at if ended else None,
+            memory_bytes=submission.memory_bytes,
             progress=None,
             error=ended.error if ended else None,
             result=ended.result if ended else None,
@@ -148,7 +165,7 @@ class Jobs:
     def _open_status(self, job_id: str) -> JobStatus:
         return "running" if self.store.attempts(job_id) else "queued"
 
-    async def _with_progress(self, jobs: list[Job]) -> list[Job]:
+    async def _with_progress(self, jobs: list[JobState]) -> list[JobState]:
         progress = await self.live.progress([job.id for job in jobs if job.status == "running"])
         for job in jobs:
             job.progress = progress.get(job.id)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Discriminator
+from pydantic import BeforeValidator, Discriminator, TypeAdapter
 
 from branchrank.analysis.result import Result
 from branchrank.engine.requests import (
@@ -94,3 +94,4 @@ JobRequest = Annotated[
     Discriminator("kind"),
     BeforeValidator(_pagerank_by_default),
 ]
+JOB_REQUEST: TypeAdapter[JobRequest] = TypeAdapter(JobRequest)

@@ -14,9 +14,9 @@ from typing import Any
 from redis import RedisError
 
 from branchrank.arrays import Floats
-from branchrank.service import traces
+from branchrank.service import metrics, traces
 from branchrank.service.queue import if_redis_answers
-from branchrank.service.records import Progress
+from branchrank.service.records import Outcome, Progress, Submission, Tally
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ HEARTBEAT_SECONDS = 1.0
 class Live:
     def __init__(self, redis: Any, namespace: str) -> None:
         self._redis, self._namespace = redis, namespace
-        self._news = f"{namespace}:news"
+        self._news, self._tallies = f"{namespace}:news", f"{namespace}:tallies"
         self._watchers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self.closing = False
 
@@ -99,6 +99,13 @@ class Live:
         async with if_redis_answers():
             await self._redis.publish(self._news, work_id)
 
+    async def tally(self, work: Submission, outcome: Outcome) -> None:
+        """Log how the work ended, and tell every process's metrics."""
+        tally = Tally.of(work, outcome)
+        log.info("%s ended: %s", work.id, tally.status, extra={"work_id": work.id, **dict(tally)})
+        async with if_redis_answers():
+            await self._redis.publish(self._tallies, tally.model_dump_json())
+
     @contextmanager
     def watching(self, work_id: str) -> Iterator[Callable[[], Awaitable[None]]]:
         """Gives a function that waits for news since its last call, or for one heartbeat.
@@ -140,13 +147,19 @@ class Live:
         while True:
             try:
                 async with aclosing(self._redis.pubsub()) as subscription:
-                    await subscription.subscribe(self._news)
+                    await subscription.subscribe(self._news, self._tallies)
                     async for message in subscription.listen():
                         if message["type"] == "message":
-                            self._wake(message["data"].decode())
+                            self._hear(message["channel"].decode(), message["data"].decode())
             except (RedisError, OSError) as error:
                 log.warning("Redis is out of reach, and work waits for it: %s", error)
             await asyncio.sleep(CLAIM_SECONDS)
+
+    def _hear(self, channel: str, message: str) -> None:
+        if channel == self._news:
+            self._wake(message)
+        else:
+            metrics.count(Tally.model_validate_json(message))
 
     def _wake(self, work_id: str) -> None:
         for changed in self._watchers.get(work_id, ()):

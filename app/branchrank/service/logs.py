@@ -1,10 +1,36 @@
-"""One log format for the server, the workers and their job processes."""
+"""One log for the server, the workers and their job processes: JSON lines, or text on a terminal.
+
+Each line has the id of the request or the work that it is about.
+"""
 
 import logging
+import sys
+from contextvars import ContextVar
+
+from pythonjsonlogger.json import JsonFormatter
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+work_id: ContextVar[str | None] = ContextVar("work_id", default=None)
 
 
-def configure_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("branchrank").setLevel(logging.INFO)
+def configure_logging(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.addFilter(_add_ids)
+    handler.setFormatter(
+        logging.Formatter("%(asctime)s %(levelname)s %(message)s")
+        if sys.stderr.isatty()
+        else JsonFormatter(
+            ["levelname", "name", "message"],
+            rename_fields={"levelname": "level", "name": "logger"},
+            timestamp="time",
+        )
+    )
+    logging.basicConfig(handlers=[handler])
+    logging.getLogger("branchrank").setLevel(level.upper())
     # It logs a traceback every second while Redis is down, which `Live.listen` says in a line.
     logging.getLogger("docket").setLevel(logging.ERROR)
+
+
+def _add_ids(record: logging.LogRecord) -> bool:
+    vars(record).update({one.name: one.get() for one in (request_id, work_id) if one.get()})
+    return True

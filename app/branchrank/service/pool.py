@@ -11,12 +11,15 @@ from asyncio import to_thread
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import Literal
 
-from branchrank.errors import BranchrankError
-from branchrank.service.child import Child, Order
+from branchrank.errors import BranchrankError, TooLarge
+from branchrank.service import logs
+from branchrank.service.child import Child, Start
+from branchrank.service.gates import Room
 from branchrank.service.live import HEARTBEAT_SECONDS, Live
 from branchrank.service.queue import Queue
-from branchrank.service.records import Outcome
+from branchrank.service.records import Outcome, Submission
 from branchrank.service.settings import Settings
 from branchrank.service.store import Store
 
@@ -24,55 +27,86 @@ log = logging.getLogger(__name__)
 
 MAX_STARTS = 3
 STOP_GRACE_SECONDS = 0.5
+_WEIGHING_SECONDS = 0.05
+
+_Ending = Literal["over", "died", "outgrew"]
 
 
 class Pool:
     def __init__(self, settings: Settings, store: Store, live: Live) -> None:
-        self._store, self._live = store, live
+        self._settings, self._store, self._live = settings, store, live
         self._children = [Child(settings) for _ in range(settings.workers)]
         # A stack, since the child that worked last most likely holds the graph that is next.
         self._idle = list(self._children)
+        self._room = Room(settings.memory_bytes)
+        self._outgrown: set[Child] = set()
         self._closing = False
 
     @asynccontextmanager
     async def serving(self, queue: Queue) -> AsyncIterator[None]:
         """Work during the block, and hand unfinished work back after it."""
-        for child in self._children:
-            await child.start()
-        delivering = asyncio.create_task(queue.serve(self._handle, len(self._children)))
+        tasks = [asyncio.create_task(work) for work in (self._deliver(queue), self._weigh())]
         try:
             yield
         finally:
             self._closing = True
-            delivering.cancel()
+            for task in tasks:
+                task.cancel()
             await asyncio.gather(*(child.close() for child in self._children))
-            await asyncio.wait([delivering])
+            await asyncio.wait(tasks)
+
+    async def _deliver(self, queue: Queue) -> None:
+        # Work that was taken any sooner would be blamed for a kill during the start.
+        await asyncio.gather(*(child.start() for child in self._children))
+        await queue.serve(self._handle, len(self._children))
 
     async def _handle(self, work_id: str) -> None:
-        if await to_thread(self._was_started, work_id):
+        logs.work_id.set(work_id)
+        work, was_started = await to_thread(self._look_up, work_id)
+        if work is None:
+            return
+        if was_started:
             # Redis may have been emptied under a healthy worker. Let it claim its work again.
             await asyncio.sleep(2 * HEARTBEAT_SECONDS)
-        if not await self._live.claim(work_id):
-            return
-        child = self._idle.pop()
-        try:
-            while not self._closing and (order := await to_thread(self._next_attempt, work_id)):
-                if await self._attempt(child, order):
-                    break
-            await to_thread(self._store.tidy, work_id)
-        finally:
-            self._idle.append(child)
-            await self._live.announce(work_id)
-            await self._live.release(work_id)
+        if await self._work(work, work.memory_bytes, is_last_try=False) == "outgrew":
+            log.warning("Memory ran short. %s starts again once it can have all of it.", work_id)
+            await self._work(work, self._settings.memory_bytes, is_last_try=True)
 
-    def _was_started(self, work_id: str) -> bool:
-        return bool(self._store.attempts(work_id)) and self._store.is_open(work_id)
+    def _look_up(self, work_id: str) -> tuple[Submission | None, bool]:
+        """The work, unless it has ended, and whether it was started before."""
+        if self._store.is_open(work_id):
+            return self._store.submission(work_id), bool(self._store.attempts(work_id))
+        self._store.tidy(work_id)
+        return None, False
 
-    def _next_attempt(self, work_id: str) -> Order | None:
+    async def _work(self, work: Submission, memory: int, is_last_try: bool) -> _Ending:
+        store, ending = self._store, "died"
+        async with self._room.reserved(
+            memory, lambda: not self._closing and store.is_open(work.id)
+        ):
+            if not await self._live.claim(work.id):
+                return "over"
+            child = self._idle.pop()
+            try:
+                while ending == "died" and not self._closing:
+                    start = await to_thread(self._next_start, work.id)
+                    ending = await self._attempt(child, start) if start else "over"
+                if ending == "outgrew" and is_last_try:
+                    await to_thread(store.commit, work.id, Outcome.failure(self._out_of_memory()))
+                await to_thread(store.tidy, work.id)
+            finally:
+                self._idle.append(child)
+                await self._live.announce(work.id)
+                await self._live.release(work.id)
+        if (outcome := await to_thread(store.outcome, work.id)) and outcome.status != "cancelled":
+            await self._live.tally(work, outcome)
+        return "outgrew" if ending == "outgrew" else "over"
+
+    def _next_start(self, work_id: str) -> Start | None:
         if not self._store.is_open(work_id):
             return None
         if len(self._store.attempts(work_id)) < MAX_STARTS:
-            return Order(work_id=work_id, folder=self._store.start_attempt(work_id))
+            return Start(work_id=work_id, folder=self._store.start_attempt(work_id))
         error = BranchrankError(
             "worker_died",
             f"This was started {MAX_STARTS} times, and each time its worker died, most likely for "
@@ -81,32 +115,64 @@ class Pool:
         self._store.commit(work_id, Outcome.failure(error))
         return None
 
-    async def _attempt(self, child: Child, order: Order) -> bool:
-        """False if the job process died."""
-        supervising = asyncio.create_task(self._supervise(child, order.work_id))
+    async def _attempt(self, child: Child, start: Start) -> _Ending:
+        supervising = asyncio.create_task(self._supervise(child, start.work_id))
+        self._outgrown.discard(child)
         try:
-            if await child.run(order, partial(self._live.report, order.work_id)):
-                return True
+            if await child.run(start, partial(self._live.report, start.work_id)):
+                return "over"
         finally:
             supervising.cancel()
-        await to_thread(self._store.blobs.drop_scratch, order.folder)
-        if self._closing:
-            await to_thread(self._store.withdraw_attempt, order.work_id, order.folder)
-        else:
-            log.warning("The job process for %s has ended. Starting another.", order.work_id)
-            await self._live.forget_trace(order.work_id)
-            await child.start()
-        return False
+        await to_thread(self._store.blobs.drop_scratch, start.folder)
+        await self._live.forget_trace(start.work_id)
+        if self._closing or child in self._outgrown:
+            await to_thread(self._store.withdraw_attempt, start.work_id, start.folder)
+            return "over" if self._closing else "outgrew"
+        log.warning("The job process for %s has ended. Starting another.", start.work_id)
+        await child.start()
+        return "died"
 
     async def _supervise(self, child: Child, work_id: str) -> None:
-        """Keep the claim, and stop the child once the work is cancelled or deleted."""
-        renewed = time.monotonic()
+        """Keep the claim, and stop the child once the work is cancelled, deleted or overdue."""
+        began = renewed = time.monotonic()
         with self._live.watching(work_id) as news:
             while await to_thread(self._store.is_open, work_id):
                 await news()
                 if time.monotonic() - renewed > HEARTBEAT_SECONDS / 2:
                     await self._live.renew(work_id)
                     renewed = time.monotonic()
+                if renewed - began > self._settings.max_job_seconds:
+                    await to_thread(self._store.commit, work_id, Outcome.failure(self._overdue()))
         child.ask_to_stop()
         await asyncio.sleep(STOP_GRACE_SECONDS)
         await child.kill()
+
+    async def _weigh(self) -> None:
+        """End a job process before the system would: an idle one first, else the largest."""
+        while True:
+            await asyncio.sleep(_WEIGHING_SECONDS)
+            if len(self._idle) == len(self._children):
+                continue
+            sizes = {child: size for child in self._children if (size := child.memory())}
+            if sum(sizes.values()) > self._settings.memory_bytes:
+                child = max(sizes, key=lambda child: (child in self._idle, sizes[child]))
+                self._outgrown.add(child)
+                await child.kill()
+
+    def _out_of_memory(self) -> TooLarge:
+        allowed = self._settings.memory_bytes
+        return TooLarge(
+            "out_of_memory",
+            f"This needs more than the {allowed >> 20:,} MiB of memory that its worker may use. "
+            "Ask for less, or raise BRANCHRANK_MEMORY_BYTES.",
+            limit=allowed,
+        )
+
+    def _overdue(self) -> TooLarge:
+        allowed = self._settings.max_job_seconds
+        return TooLarge(
+            "too_slow",
+            f"This was stopped after {allowed:g} seconds. Ask for less, or raise "
+            "BRANCHRANK_MAX_JOB_SECONDS.",
+            limit=allowed,
+        )

@@ -20,6 +20,7 @@ LEASE = timedelta(seconds=10)
 REDIS_PATIENCE_SECONDS = 2
 _RETRY = timedelta(seconds=1)
 _TASK = "work"
+_BATCH = 50
 
 
 @asynccontextmanager
@@ -51,10 +52,13 @@ class Queue:
 
     async def add_missing(self, work_ids: Sequence[str]) -> None:
         """Ids that are queued or running are left alone."""
-        async with if_redis_answers():
-            await self._docket.add_many(
-                self._docket.call(_TASK, key=work_id)(work_id) for work_id in work_ids
-            )
+        for start in range(0, len(work_ids), _BATCH):
+            batch = work_ids[start : start + _BATCH]
+            async with if_redis_answers():
+                await self._docket.add_many(self._docket.call(_TASK, key=id_)(id_) for id_ in batch)
+                await asyncio.sleep(0.01)  # a long queue must leave time for requests
+                continue
+            return
 
     async def serve(self, handle: Callable[[str], Awaitable[None]], concurrency: int) -> None:
         """Deliver ids until cancelled, then wait for the handlers that are running."""

@@ -4,16 +4,24 @@ import errno
 import logging
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, TypeAdapter
 
 from branchrank.analysis.rows import ScoreRow
 from branchrank.engine import Summary
-from branchrank.errors import BranchrankError, InvalidInput, TooLarge, Unavailable
+from branchrank.errors import (
+    BranchrankError,
+    Conflict,
+    InvalidInput,
+    NotFound,
+    TooLarge,
+    Unavailable,
+)
 from branchrank.formats import ImportOptions, ImportReport
 from branchrank.service.bundles import Bundle
-from branchrank.service.kinds import JobRequest
+from branchrank.service.gates import Busy
+from branchrank.service.ids import new_id
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +56,8 @@ class Problem(Record):
 
     def as_error(self) -> BranchrankError:
         """The reverse of `of`, for a problem that has come from another process."""
-        kinds = {kind.status: kind for kind in (InvalidInput, TooLarge, Unavailable)}
-        kind = kinds.get(self.status, BranchrankError)
+        kinds = (InvalidInput, NotFound, Conflict, TooLarge, Busy, Unavailable)
+        kind = next((kind for kind in kinds if kind.status == self.status), BranchrankError)
         return kind(self.code, self.detail, **(self.model_extra or {}))
 
 
@@ -97,6 +105,7 @@ class GraphFacts(Record):
     edges: int
     directed: bool
     weighted: bool
+    stored_bytes: int
     report: ImportReport | None
 
 
@@ -108,25 +117,42 @@ class Upload(Record):
     options: ImportOptions
 
 
-class GraphSubmission(Record):
-    id: str
-    created_at: datetime
-    name: str | None
-    upload: Upload | None
-    parent_id: str | None = None
-
-
-class JobSubmission(Record):
-    id: str
-    created_at: datetime
-    request: JobRequest
-
-
-Submission = GraphSubmission | JobSubmission
+class Idempotency(Record):
+    key: str
+    """A digest of the client's key."""
+    request: str
+    """A checksum of what it sent."""
 
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+class _Submission(Record):
+    created_at: datetime = Field(default_factory=now)
+    memory_bytes: int = 0
+    """What a worker sets aside for it."""
+    idempotency: Idempotency | None = None
+
+
+class GraphSubmission(_Submission):
+    id: str = Field(default_factory=lambda: new_id("g"))
+    kind: Literal["import"] = "import"
+    name: str | None
+    upload: Upload | None = None
+    parent_id: str | None = None
+
+
+class JobSubmission(_Submission):
+    """The request itself is the next line of its file."""
+
+    id: str = Field(default_factory=lambda: new_id("j"))
+    kind: Literal["pagerank", "diffusion", "stationary", "forest", "simulation"]
+    graph_id: str
+
+
+Submission = GraphSubmission | JobSubmission
+SUBMISSION: TypeAdapter[Submission] = TypeAdapter(Annotated[Submission, Discriminator("kind")])
 
 
 class Outcome(Record):
@@ -140,3 +166,24 @@ class Outcome(Record):
     @classmethod
     def failure(cls, error: Exception) -> Self:
         return cls(status="failed", error=Problem.of(error))
+
+
+class Tally(Record):
+    """How some work ended, for the log and the metrics."""
+
+    kind: str
+    status: str
+    code: str | None
+    seconds: dict[str, float]
+    matrix_source: MatrixSource | None
+
+    @classmethod
+    def of(cls, work: Submission, outcome: Outcome) -> Self:
+        result, total = outcome.result, (outcome.finished_at - work.created_at).total_seconds()
+        return cls(
+            kind=work.kind,
+            status=outcome.status,
+            code=outcome.error.code if outcome.error else None,
+            seconds={"total": total, **(dict(result.seconds) if result else {})},
+            matrix_source=result.matrix_source if result else None,
+        )

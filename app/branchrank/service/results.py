@@ -4,11 +4,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from branchrank.analysis.result import Result
-from branchrank.errors import Conflict
+from branchrank.errors import Conflict, TooLarge
 from branchrank.service.bundles import Bundle, checked_path, read_array, read_tables
+from branchrank.service.kinds import JOB_REQUEST
 from branchrank.service.records import JobResult
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
+
+MOST_ROWS = 100_000
+
+
+def check_row_count(rows: int) -> None:
+    if rows > MOST_ROWS:
+        detail = f"An answer holds {MOST_ROWS:,} rows at most. Lower `top`, or run a job."
+        raise TooLarge("too_many_rows", detail, limit=MOST_ROWS)
 
 
 @dataclass(frozen=True)
@@ -17,19 +26,18 @@ class Results:
     shelf: Shelf
 
     def of(self, job_id: str) -> Result:
-        def load() -> tuple[Result, int]:
-            request, blobs = self.store.job(job_id).request, self.store.blobs
+        def load() -> Result:
+            request, blobs = JOB_REQUEST.validate_json(self.store.request(job_id)), self.store.blobs
             summary, files = self._finished(job_id)
             vectors, tables = read_array(blobs, files, "vectors"), read_tables(blobs, files)
             graph = self.shelf.graph(request.graph_id)
-            result = Result(graph, request, summary, summary.vectors, vectors, tables)
-            return result, 2 * vectors.nbytes  # as much again for their orders
+            return Result(graph, request, summary, summary.vectors, vectors, tables)
 
-        self.store.require_job(job_id)
+        self.store.job(job_id)
         return self.shelf.recent.get((job_id, "result"), load)
 
     def vectors_file(self, job_id: str) -> Path:
-        self.store.require_job(job_id)
+        self.store.job(job_id)
         return checked_path(self.store.blobs, self._finished(job_id)[1], "vectors.npy")
 
     def _finished(self, job_id: str) -> tuple[JobResult, Bundle]:

@@ -11,9 +11,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from branchrank.service.blobs import Blobs
+from branchrank.service.gates import Gate
 from branchrank.service.graphs import Graphs
+from branchrank.service.intake import Intake
 from branchrank.service.jobs import Jobs
 from branchrank.service.live import Live
+from branchrank.service.machine import holding
+from branchrank.service.orders import Orders
 from branchrank.service.pool import Pool
 from branchrank.service.queue import Queue, open_queue
 from branchrank.service.results import Results
@@ -33,9 +37,12 @@ class Service:
     settings: Settings
     store: Store
     live: Live
+    intake: Intake
     graphs: Graphs
     jobs: Jobs
     results: Results
+    queries: Gate
+    readings: Gate
 
 
 @asynccontextmanager
@@ -46,32 +53,44 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
     async with AsyncExitStack() as stack:
         queue = await stack.enter_async_context(open_queue(settings.redis_url, store.namespace))
         live = Live(queue.redis, store.namespace)
-        for background in (live.listen(), _sweep(store, shelf, queue)):
+        jobs = Jobs(store, live)
+        for background in (live.listen(), _sweep(settings, store, shelf, jobs, queue)):
             stack.push_async_callback(_end, asyncio.create_task(background))
         if settings.workers:
             await stack.enter_async_context(Pool(settings, store, live).serving(queue))
         elif settings.embedded:
             log.warning("With no job processes and no Redis URL, imports and jobs will only wait")
-        graphs, results = Graphs(settings, store, shelf, queue, live), Results(store, shelf)
-        jobs = Jobs(store, shelf, results, queue, live)
-        yield Service(settings, store, live, graphs, jobs, results)
+        yield Service(
+            settings,
+            store,
+            live,
+            Intake(Orders(settings, store, shelf), queue),
+            Graphs(settings, store, shelf, live),
+            jobs,
+            Results(store, shelf),
+            queries=Gate("queries", settings.max_queries),
+            readings=Gate("questions about results", settings.max_queries),
+        )
 
 
 async def work_until_signalled(settings: Settings) -> None:
     signalled = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signalled.set)
-    async with open_service(settings):
-        log.info("Working on %s with %d job processes", settings.data_dir, settings.workers)
-        await signalled.wait()
+    with holding(settings.data_dir, alone=False):
+        async with open_service(settings):
+            log.info("Working on %s with %d job processes", settings.data_dir, settings.workers)
+            await signalled.wait()
 
 
-async def _sweep(store: Store, shelf: Shelf, queue: Queue) -> None:
+async def _sweep(settings: Settings, store: Store, shelf: Shelf, jobs: Jobs, queue: Queue) -> None:
     """Queue whatever is open, which is why losing Redis loses nothing."""
     for sweep in itertools.count():
         try:
             await queue.add_missing(await to_thread(store.pending))
-            await to_thread(shelf.forget_deleted)
+            await to_thread(shelf.tidy)
+            if settings.retention_days:
+                await to_thread(jobs.expire, settings.retention_days * 24 * 3600)
             if sweep % _SWEEPS_PER_CLEANUP == 0:
                 await to_thread(store.sweep)
         except Exception:

@@ -1,12 +1,13 @@
 """What an operator can set. Each field is also a variable, such as `BRANCHRANK_REDIS_URL`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import ByteSize, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from branchrank.formats import Limits
+from branchrank.service.machine import memory_limit
 
 IN_PROCESS = "memory://"
 MIB, GIB = 1 << 20, 1 << 30
@@ -26,11 +27,17 @@ class Settings(BaseSettings):
     data_dir: Path = Path("branchrank-data")
     redis_url: str = IN_PROCESS
     workers: Annotated[int, Field(ge=0)] = 2
+    memory_bytes: ByteSize = Field(default_factory=lambda: ByteSize(memory_limit() * 3 // 4), gt=0)
     memory_cache_bytes: ByteSize = ByteSize(2 * GIB)
     redis_cache_bytes: ByteSize = ByteSize(1 * GIB)
     max_upload_bytes: ByteSize = ByteSize(16 * GIB)
     max_json_bytes: ByteSize = ByteSize(64 * MIB)
+    max_queued: Annotated[int, Field(ge=1)] = 10_000
+    max_queries: Annotated[int, Field(ge=1, le=16)] = 4
+    max_job_seconds: Annotated[float, Field(gt=0)] = 24 * 3600
     limits: Limits = Limits()
+    retention_days: Annotated[float, Field(gt=0)] | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("api_keys", mode="before")
     @classmethod
@@ -41,6 +48,11 @@ class Settings(BaseSettings):
         if not keys or not (given.isascii() and all(map(str.isprintable, keys))):
             raise ValueError("must be one or more keys of ASCII characters, separated by commas")
         return keys
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, level: str) -> str:
+        return level.lower()
 
     @field_validator("redis_url")
     @classmethod

@@ -1,13 +1,10 @@
 """Stored graphs and their matrices, as one process holds them."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
 
 import polars as pl
-from cachetools import LRUCache
 
 from branchrank.engine.transitions import per_graph
 from branchrank.errors import Conflict
@@ -15,6 +12,7 @@ from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
 from branchrank.graph.layout import LAYOUT_VERSION, Layout
+from branchrank.service import places
 from branchrank.service.bundles import (
     Array,
     Bundle,
@@ -24,54 +22,19 @@ from branchrank.service.bundles import (
     write_bundle,
 )
 from branchrank.service.matrix_cache import MatrixCache
+from branchrank.service.recent import Recent, weigh
 from branchrank.service.records import GraphFacts, GraphSubmission, MatrixSource, Outcome
 from branchrank.service.settings import Settings
-from branchrank.service.store import Store, files_folder, new_attempt
+from branchrank.service.store import Store
 
-_Item = TypeVar("_Item")
-_MOST_ITEMS = 64
 _LOST = "lost-"
-
-
-class Recent:
-    """The things used last, within a byte budget. Keys are `(work id, detail)`."""
-
-    def __init__(self, budget: int) -> None:
-        self._budget = max(budget, _MOST_ITEMS)
-        self._items: LRUCache[tuple[str, str], tuple[Any, int]] = LRUCache(
-            self._budget, getsizeof=lambda entry: entry[1]
-        )
-        self._loading: set[tuple[str, str]] = set()
-        self._changed = threading.Condition()
-
-    def get(self, key: tuple[str, str], load: Callable[[], tuple[_Item, int]]) -> _Item:
-        """`load` gives the item and its bytes, and runs once however many threads ask."""
-        with self._changed:
-            self._changed.wait_for(lambda: key not in self._loading)
-            if key in self._items:
-                kept: _Item = self._items[key][0]
-                return kept
-            self._loading.add(key)
-        try:
-            item, size = load()
-            with self._changed:
-                self._items[key] = item, min(max(size, self._budget // _MOST_ITEMS), self._budget)
-            return item
-        finally:
-            with self._changed:
-                self._loading.remove(key)
-                self._changed.notify_all()
-
-    def keep_only(self, wanted: Callable[[str], bool]) -> None:
-        with self._changed:
-            for key in [key for key in self._items if not wanted(key[0])]:
-                del self._items[key]
 
 
 class Shelf:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._blobs = store, store.blobs
-        self.recent = Recent(settings.memory_cache_bytes)
+        share = settings.memory_bytes // (2 * max(settings.workers, 1))
+        self.recent = Recent(min(settings.memory_cache_bytes, share))
         self._background = ThreadPoolExecutor(1, thread_name_prefix="branchrank-matrix")
         self._cache = (
             None  # the files are local, and nobody else could read the cache
@@ -85,7 +48,7 @@ class Shelf:
         """Store a graph that is already read, so that it is ready at once."""
         store, graph_id = self._store, submission.id
         with store.accepting(submission):
-            store.commit(graph_id, self.save(graph_id, new_attempt(graph_id), graph, report))
+            store.commit(graph_id, self.save(graph_id, places.new_attempt(graph_id), graph, report))
         store.tidy(graph_id)
 
     def save(
@@ -103,14 +66,8 @@ class Shelf:
                 writing = beside.submit(write_bundle, self._blobs, folder, _contents(graph))
                 self._publish(graph_id, False, graph.layout())
             files = writing.result()
-        self.recent.get((graph_id, "graph"), lambda: (graph, _weigh(graph)))
-        facts = GraphFacts(
-            nodes=graph.node_count,
-            edges=graph.edge_count,
-            directed=graph.directed,
-            weighted=graph.weights is not None,
-            report=report,
-        )
+        self.recent.get((graph_id, "graph"), lambda: graph)
+        facts = facts_of(graph).model_copy(update={"report": report})
         return Outcome(status="ready", files=files, graph=facts)
 
     def graph(self, graph_id: str) -> Graph:
@@ -138,8 +95,8 @@ class Shelf:
         self._publish(graph_id, reverse, graph.layout(reverse))
         return "built"
 
-    def forget_deleted(self) -> None:
-        """Free the memory, and the mapped files, of whatever has been deleted."""
+    def tidy(self) -> None:
+        """Free the memory and the mapped files of what was deleted, or is over the budget."""
         self.recent.keep_only(self._store.exists)
 
     def uncache(self, graph_id: str) -> None:
@@ -147,7 +104,7 @@ class Shelf:
             for reverse in (False, True):
                 self._cache.drop(_cache_name(graph_id, reverse))
 
-    def _read_graph(self, graph_id: str) -> tuple[Graph, int]:
+    def _read_graph(self, graph_id: str) -> Graph:
         outcome = self._store.outcome(graph_id)
         if outcome is None or outcome.files is None or outcome.graph is None:
             self._store.graph(graph_id)  # a deleted graph is "not found" instead
@@ -159,7 +116,7 @@ class Shelf:
             )
         arrays = read_arrays(self._blobs, outcome.files)
         tables = read_tables(self._blobs, outcome.files)
-        graph = Graph(
+        return Graph(
             Labels(tables["labels"].to_series().rechunk()),
             arrays["offsets"],
             arrays["targets"],
@@ -169,7 +126,6 @@ class Shelf:
             tables.get("attributes"),
             tables.get("aliases"),
         )
-        return graph, _weigh(graph)
 
     def _read_layout(self, graph_id: str, reverse: bool) -> dict[str, Array] | None:
         folder = _layout_folder(graph_id, reverse)
@@ -198,6 +154,18 @@ class Shelf:
 
 
 @per_graph
+def facts_of(graph: Graph) -> GraphFacts:
+    return GraphFacts(
+        nodes=graph.node_count,
+        edges=graph.edge_count,
+        directed=graph.directed,
+        weighted=graph.weights is not None,
+        stored_bytes=weigh(_contents(graph), {}),
+        report=None,
+    )
+
+
+@per_graph
 def _lock_of(graph: Graph) -> threading.Lock:
     return threading.Lock()
 
@@ -215,20 +183,12 @@ def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
     return {name: content for name, content in contents.items() if content is not None}
 
 
-def _weigh(graph: Graph) -> int:
-    """The graph's bytes, and as much again for its matrix."""
-    return 2 * sum(
-        int(content.estimated_size()) if isinstance(content, pl.DataFrame) else content.nbytes
-        for content in _contents(graph).values()
-    )
-
-
 def _layout_name(reverse: bool) -> str:
     return f"layout-{LAYOUT_VERSION}-{'reverse' if reverse else 'forward'}"
 
 
 def _layout_folder(graph_id: str, reverse: bool) -> str:
-    return f"{files_folder(graph_id)}/{_layout_name(reverse)}"
+    return f"{places.files(graph_id)}/{_layout_name(reverse)}"
 
 
 def _cache_name(graph_id: str, reverse: bool) -> str:

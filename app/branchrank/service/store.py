@@ -1,4 +1,4 @@
-"""The durable truth about graphs and jobs. docs/operations.md describes the files.
+"""The durable truth about graphs and jobs.
 
 Nothing is ever rewritten. Work is accepted once its submission is stored, and has ended once an
 outcome is. Only the first outcome is kept, which settles a cancel against a finish, and any
@@ -6,19 +6,33 @@ double delivery. Index entries are written before the submission, so one can be 
 missing.
 """
 
-import hashlib
 import json
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from branchrank.errors import Conflict, NotFound
+from branchrank.errors import Conflict, InvalidInput, NotFound
+from branchrank.service import places
 from branchrank.service.blobs import Blobs
-from branchrank.service.ids import age_of, is_id, new_id
-from branchrank.service.records import GraphSubmission, JobSubmission, Outcome, Submission, Upload
+from branchrank.service.ids import age_of, is_id
+from branchrank.service.records import (
+    SUBMISSION,
+    GraphSubmission,
+    Idempotency,
+    JobSubmission,
+    Outcome,
+    Submission,
+)
 
 FORMAT = 1
 ABANDONED_SECONDS = 3600
+
+
+class KeyTaken(Conflict):
+    def __init__(self) -> None:
+        super().__init__(
+            "idempotency_key_in_use", "Another request has this Idempotency-Key. Send it again."
+        )
 
 
 class Store:
@@ -37,6 +51,7 @@ class Store:
         self.namespace = f"branchrank:{found['id']}"
         """Starts every Redis key, so that stores which share a Redis never mix their work."""
         if not blobs.exists("index/complete"):
+            blobs.put(f"{places.TOMBSTONES}/keep")  # a full disk has no room for a new folder
             self._rebuild_index()
 
     # Reading
@@ -45,9 +60,7 @@ class Store:
         return self.blobs.exists("format.json")
 
     def submission(self, work_id: str) -> Submission | None:
-        record = self.blobs.get(_submission_key(work_id))
-        model = GraphSubmission if is_id(work_id, "g") else JobSubmission
-        return None if record is None else model.model_validate_json(record)
+        return self._submission_at(places.submission(work_id))
 
     def job(self, job_id: str) -> JobSubmission:
         found = self.submission(job_id) if is_id(job_id, "j") else None
@@ -55,15 +68,17 @@ class Store:
             raise _no_job(job_id)
         return found
 
-    def require_job(self, job_id: str) -> None:
-        """Raise as `job` does, without reading a request that may hold many seeds."""
-        if not (is_id(job_id, "j") and self.exists(job_id)):
+    def request(self, job_id: str) -> bytes:
+        """As JSON. It can hold millions of seeds, so only those who need them parse it."""
+        record = self.blobs.get(places.submission(job_id))
+        if record is None:
             raise _no_job(job_id)
+        return record[record.index(b"\n") + 1 :]
 
     def graph(self, reference: str) -> GraphSubmission:
         """The graph with this id, or the newest ready one with this name."""
         by_id = is_id(reference, "g")
-        for graph_id in [reference] if by_id else reversed(self.blobs.names(_named(reference))):
+        for graph_id in [reference] if by_id else self.blobs.names(places.named(reference))[::-1]:
             found = self.submission(graph_id)
             if isinstance(found, GraphSubmission) and (by_id or self._is_ready(graph_id)):
                 return found
@@ -74,19 +89,19 @@ class Store:
         )
 
     def outcome(self, work_id: str) -> Outcome | None:
-        record = self.blobs.get(_outcome_key(work_id))
+        record = self.blobs.get(places.outcome(work_id))
         return None if record is None else Outcome.model_validate_json(record)
 
     def exists(self, work_id: str) -> bool:
-        return self.blobs.exists(_submission_key(work_id))
+        return self.blobs.exists(places.submission(work_id))
 
     def is_wanted(self, work_id: str) -> bool:
         """Whether the work is being accepted, or was accepted and has not been deleted."""
-        return self.blobs.exists(_pending_key(work_id)) or self.exists(work_id)
+        return self.blobs.exists(places.pending(work_id)) or self.exists(work_id)
 
     def is_open(self, work_id: str) -> bool:
         """Whether the work was accepted, and has neither ended nor been deleted."""
-        return self.exists(work_id) and not self.blobs.exists(_outcome_key(work_id))
+        return self.exists(work_id) and not self.blobs.exists(places.outcome(work_id))
 
     def newest_graphs(self, offset: int, limit: int) -> tuple[list[str], int]:
         """A page of ids, newest first, and how many there are."""
@@ -95,36 +110,70 @@ class Store:
     def newest_jobs(
         self, offset: int, limit: int, graph_id: str | None = None
     ) -> tuple[list[str], int]:
-        return self._page("jobs" if graph_id is None else _jobs_of(graph_id), offset, limit)
+        return self._page("jobs" if graph_id is None else places.jobs_of(graph_id), offset, limit)
+
+    def oldest_jobs(self) -> Iterator[str]:
+        return (one for one in map(_id_in, self.blobs.names("jobs")) if is_id(one, "j"))
 
     def jobs_of(self, graph_id: str) -> list[str]:
-        return list(filter(self.exists, self.blobs.names(_jobs_of(graph_id))))
+        return list(filter(self.exists, self.blobs.names(places.jobs_of(graph_id))))
 
     def pending(self) -> list[str]:
         """The ids of all accepted work that may still be open."""
-        return list(filter(self.exists, self.blobs.names("index/pending")))
+        return list(filter(self.exists, self.blobs.names(places.PENDING)))
+
+    def backlog(self) -> int:
+        """About `len(self.pending())`, without a look at each."""
+        return len(self.blobs.names(places.PENDING))
 
     def attempts(self, work_id: str) -> Sequence[str]:
-        return self.blobs.names(_attempts(work_id))
+        return self.blobs.names(places.attempts(work_id))
 
     # Writing
 
     @contextmanager
-    def accepting(self, submission: Submission) -> Iterator[None]:
-        """Accept the work if the block, which stores what it needs, succeeds. Else keep nothing."""
+    def accepting(self, work: Submission, request: bytes = b"") -> Iterator[None]:
+        """Accept the work if the block, which stores what it needs, succeeds. Else keep nothing.
+
+        Of requests that share an idempotency key, the first to store its receipt is accepted. The
+        receipt is the submission itself, so after a crash a repeat can finish accepting it.
+        """
+        record = (work.model_dump_json().encode(), b"\n", request)
         try:
-            for key in _index_keys(submission):
-                self.blobs.put(key)
+            for entry in places.index_entries(work):
+                self.blobs.put(entry)
             yield
-            record = submission.model_dump_json(exclude_unset=True)
-            self.blobs.put(_submission_key(submission.id), record.encode())
+            if work.idempotency is None:
+                self.blobs.put(places.submission(work.id), *record)
+            elif self.blobs.put(receipt := places.receipt(work.idempotency.key), *record):
+                self.blobs.copy(receipt, places.submission(work.id))
+            else:
+                raise KeyTaken
         except BaseException:
-            self._erase(_all_keys(submission))
+            self._remove(work)
             raise
+
+    def accepted_before(self, idempotency: Idempotency | None) -> str | None:
+        """The id of the work that an earlier request with this key made."""
+        if idempotency is None:
+            return None
+        receipt = places.receipt(idempotency.key)
+        if (work := self._submission_at(receipt)) is None:
+            return None
+        if not self.is_wanted(work.id):  # never accepted, and swept up since
+            self.blobs.delete(receipt)
+            return None
+        if work.idempotency != idempotency:
+            raise InvalidInput(
+                "idempotency_key_reused",
+                f"This Idempotency-Key made {work.id} from a different request. Use a new key.",
+            )
+        self.blobs.copy(receipt, places.submission(work.id))
+        return work.id
 
     def start_attempt(self, work_id: str) -> str:
         """Count a start, and return the folder that it alone writes to."""
-        folder = new_attempt(work_id)
+        folder = places.new_attempt(work_id)
         self.blobs.put(f"{folder}/started")
         return folder
 
@@ -133,39 +182,52 @@ class Store:
         if self.is_open(work_id):
             self.blobs.delete(folder)
 
-    def commit(self, work_id: str, outcome: Outcome) -> None:
-        """End the work, unless it has ended already."""
-        self.blobs.put(_outcome_key(work_id), outcome.model_dump_json().encode())
+    def commit(self, work_id: str, outcome: Outcome) -> bool:
+        """End the work. False if it had ended already."""
+        return self.blobs.put(places.outcome(work_id), outcome.model_dump_json().encode())
 
     def tidy(self, work_id: str) -> None:
         """Drop whatever ended or deleted work no longer needs. Not for work being accepted."""
         if not self.exists(work_id):
-            self._erase(_own_keys(work_id))
+            self._erase(places.belongings(work_id))
         elif outcome := self.outcome(work_id):
             kept = outcome.files.folder if outcome.files else None
-            folders = [f"{_attempts(work_id)}/{attempt}" for attempt in self.attempts(work_id)]
-            unused = [_input_folder(work_id), *(folder for folder in folders if folder != kept)]
-            self._erase([*(unused if kept else [files_folder(work_id)]), _pending_key(work_id)])
+            folders = [f"{places.attempts(work_id)}/{name}" for name in self.attempts(work_id)]
+            unused = [places.input_folder(work_id), *(one for one in folders if one != kept)]
+            self._erase([*(unused if kept else [places.files(work_id)]), places.pending(work_id)])
 
-    def delete(self, submission: Submission) -> None:
-        """A tombstone lists what has to go, so that a sweep can finish after a crash."""
-        keys = _all_keys(submission)
-        if isinstance(submission, GraphSubmission):
-            jobs = filter(None, map(self.submission, self.jobs_of(submission.id)))
-            keys += [*(key for job in jobs for key in _all_keys(job)), _jobs_of(submission.id)]
-        tombstone = f"tombstones/{submission.id}"
-        self.blobs.put(tombstone, json.dumps(keys).encode())
-        self._erase([*keys, tombstone])
+    def delete(self, work: Submission) -> None:
+        """A tombstone lets a sweep finish after a crash. It is a link, which a full disk allows."""
+        tombstone = f"{places.TOMBSTONES}/{work.id}"
+        self.blobs.copy(places.submission(work.id), tombstone)
+        self._remove(work)
+        self.blobs.delete(tombstone)
 
     def sweep(self) -> None:
         """Finish interrupted deletions, and remove what was never accepted."""
-        for name in self._ids("tombstones"):
-            tombstone = f"tombstones/{name}"
-            self._erase([*json.loads(self.blobs.get(tombstone) or "[]"), tombstone])
-        for work_id in self._ids("files", "outcomes", "index/pending") - self._accepted():
+        for work_id in self._ids(places.TOMBSTONES):
+            if work := self._submission_at(f"{places.TOMBSTONES}/{work_id}"):
+                self.delete(work)
+        for work_id in self._ids("files", "outcomes", places.PENDING) - self._accepted():
             if age_of(work_id) > ABANDONED_SECONDS:
                 self.tidy(work_id)
         self.blobs.sweep_scratch(ABANDONED_SECONDS)
+
+    def _remove(self, work: Submission) -> None:
+        if work.idempotency:
+            receipt = places.receipt(work.idempotency.key)
+            if (holder := self._submission_at(receipt)) and holder.id == work.id:
+                self.blobs.delete(receipt)
+        if isinstance(work, GraphSubmission):
+            self.blobs.delete(places.submission(work.id))  # so that it gets no more jobs
+            for job in filter(None, map(self.submission, self.jobs_of(work.id))):
+                self.delete(job)
+        self._erase(places.everything(work))
+
+    def _submission_at(self, place: str) -> Submission | None:
+        with suppress(FileNotFoundError), self.blobs.path(place).open("rb") as record:
+            return SUBMISSION.validate_json(record.readline())
+        return None
 
     def _is_ready(self, graph_id: str) -> bool:
         outcome = self.outcome(graph_id)
@@ -174,11 +236,10 @@ class Store:
     def _page(self, prefix: str, offset: int, limit: int) -> tuple[list[str], int]:
         names = self.blobs.names(prefix)
         end = max(len(names) - offset, 0)
-        page = reversed(names[max(end - limit, 0) : end])
-        return [name.removesuffix(".json") for name in page], len(names)
+        return [_id_in(name) for name in reversed(names[max(end - limit, 0) : end])], len(names)
 
     def _ids(self, *prefixes: str) -> set[str]:
-        stems = (name.removesuffix(".json") for at in prefixes for name in self.blobs.names(at))
+        stems = (_id_in(name) for prefix in prefixes for name in self.blobs.names(prefix))
         return {stem for stem in stems if is_id(stem, "g") or is_id(stem, "j")}
 
     def _accepted(self) -> set[str]:
@@ -189,72 +250,16 @@ class Store:
             self.blobs.delete(key)
 
     def _rebuild_index(self) -> None:
-        for submission in filter(None, map(self.submission, self._accepted())):
-            for key in _index_keys(submission):
-                if key != _pending_key(submission.id) or self.is_open(submission.id):
-                    self.blobs.put(key)
+        for work in filter(None, map(self.submission, self._accepted())):
+            for entry in places.index_entries(work):
+                if entry != places.pending(work.id) or self.is_open(work.id):
+                    self.blobs.put(entry)
         self.blobs.put("index/complete")
 
 
-def files_folder(work_id: str) -> str:
-    return f"files/{work_id}"
-
-
-def input_keys(graph_id: str, upload: Upload) -> list[tuple[str, str]]:
-    """The key and the name of each uploaded file, with the nodes file last."""
-    names = upload.files if upload.nodes is None else [*upload.files, upload.nodes]
-    return [(f"{_input_folder(graph_id)}/{number}", name) for number, name in enumerate(names)]
-
-
-def new_attempt(work_id: str) -> str:
-    return f"{_attempts(work_id)}/{new_id('a')}"
+def _id_in(file_name: str) -> str:
+    return file_name.partition(".")[0]
 
 
 def _no_job(job_id: str) -> NotFound:
     return NotFound("job_not_found", f"There is no job {job_id!r}. GET /v1/jobs lists them.")
-
-
-def _input_folder(graph_id: str) -> str:
-    return f"{files_folder(graph_id)}/input"
-
-
-def _attempts(work_id: str) -> str:
-    return f"{files_folder(work_id)}/attempts"
-
-
-def _submission_key(work_id: str) -> str:
-    return f"{'graphs' if is_id(work_id, 'g') else 'jobs'}/{work_id}.json"
-
-
-def _outcome_key(work_id: str) -> str:
-    return f"outcomes/{work_id}.json"
-
-
-def _pending_key(work_id: str) -> str:
-    return f"index/pending/{work_id}"
-
-
-def _jobs_of(graph_id: str) -> str:
-    return f"index/jobs-of/{graph_id}"
-
-
-def _named(name: str) -> str:
-    return f"index/named/{hashlib.sha256(name.encode()).hexdigest()[:32]}"
-
-
-def _index_keys(submission: Submission) -> list[str]:
-    keys = [_pending_key(submission.id)]
-    if isinstance(submission, JobSubmission):
-        keys.append(f"{_jobs_of(submission.request.graph_id)}/{submission.id}")
-    elif submission.name is not None:
-        keys.append(f"{_named(submission.name)}/{submission.id}")
-    return keys
-
-
-def _own_keys(work_id: str) -> list[str]:
-    return [_outcome_key(work_id), files_folder(work_id), _pending_key(work_id)]
-
-
-def _all_keys(submission: Submission) -> list[str]:
-    """The submission comes first: without it, nothing else shows."""
-    return [_submission_key(submission.id), *_own_keys(submission.id), *_index_keys(submission)]

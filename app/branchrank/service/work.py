@@ -8,8 +8,9 @@ from branchrank import engine
 from branchrank.analysis.result import Result
 from branchrank.errors import NotFound
 from branchrank.formats import InputFile, Limits, read_files
-from branchrank.service import traces
+from branchrank.service import places, traces
 from branchrank.service.bundles import write_bundle
+from branchrank.service.kinds import JOB_REQUEST
 from branchrank.service.records import (
     JobResult,
     JobSubmission,
@@ -21,7 +22,7 @@ from branchrank.service.records import (
 )
 from branchrank.service.results import Results
 from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store, input_keys
+from branchrank.service.store import Store
 
 TOP = 10
 
@@ -40,14 +41,16 @@ class Attempt:
         self.stopping = False
         self.finished = threading.Event()
 
-    def advance(self, progress: Progress) -> None:
+    def check(self) -> None:
         if self.stopping:
             raise Stopped
+
+    def advance(self, progress: Progress) -> None:
+        self.check()
         self.progress = progress
 
     def observe(self, row: engine.TraceRow) -> None:
-        if self.stopping:
-            raise Stopped
+        self.check()
         self.rows.append(row)
 
 
@@ -78,7 +81,8 @@ def _import(
 
     advance(0.0)
     files = [
-        InputFile(store.blobs.path(key), name) for key, name in input_keys(attempt.work_id, upload)
+        InputFile(store.blobs.path(key), name)
+        for key, name in places.inputs(attempt.work_id, upload)
     ]
     nodes = None if upload.nodes is None else files.pop()
     with store.blobs.scratch(attempt.folder) as scratch:
@@ -90,11 +94,11 @@ def _import(
 
 
 def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> Outcome:
-    request = job.request
     waited = max((now() - job.created_at).total_seconds(), 0.0)
 
     attempt.advance(Progress(phase="loading"))
     started = time.perf_counter()
+    request = JOB_REQUEST.validate_json(store.request(job.id))
     graph = shelf.graph(request.graph_id)
     reverse = request.matrix_direction()
     source = None if reverse is None else shelf.load_matrix(request.graph_id, graph, reverse)
@@ -102,7 +106,7 @@ def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> 
     loading = time.perf_counter() - started
 
     attempt.advance(Progress(phase="solving"))
-    solution = engine.solve(graph, request, attempt.observe, **inputs)
+    solution = engine.solve(graph, request, attempt.observe, on_pause=attempt.check, **inputs)
 
     attempt.advance(Progress(phase="storing"))
     started = time.perf_counter()

@@ -59,7 +59,8 @@ class TooLarge(BranchrankError):
 
 
 class Unavailable(BranchrankError):
-    pass
+    retry_after = 0
+    """How many seconds the server asked for."""
 
 
 class Cancelled(BranchrankError):
@@ -88,7 +89,14 @@ def error_for(problem: Problem) -> BranchrankError:
     return _BY_STATUS.get(problem.status, BranchrankError)(problem)
 
 
-def problem_in(response: httpx.Response) -> Problem:
+def error_in(response: httpx.Response) -> BranchrankError:
+    error, seconds = error_for(_problem_in(response)), response.headers.get("retry-after", "")
+    if isinstance(error, Unavailable) and seconds.isdecimal():
+        error.retry_after = int(seconds)
+    return error
+
+
+def _problem_in(response: httpx.Response) -> Problem:
     if response.headers.get("content-type", "").startswith(_PROBLEM):
         return Problem.from_dict(response.json())
     status, title = response.status_code, response.reason_phrase

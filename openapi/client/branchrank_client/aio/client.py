@@ -85,9 +85,7 @@ class AsyncClient:
 
     async def rank(self, **request: Any) -> models.Ranking:
         """PageRank of a small graph in one request, which stores nothing."""
-        return await self._session.call(
-            models.Ranking, "POST", "/v1/rank", body=request, repeatable=True
-        )
+        return await self._session.call(models.Ranking, "POST", "/v1/rank", body=request)
 
     async def graph(self, id_or_name: str) -> AsyncGraph:
         path = f"/v1/graphs/{quote(id_or_name, safe='')}"

@@ -46,9 +46,7 @@ class AsyncGraph:
     async def query(self, seeds: Any, **options: Any) -> models.QueryAnswer:
         """The nodes nearest to `seeds`, at once."""
         path, body = f"/v1/graphs/{self.id}/query", {"seeds": seeds, **options}
-        return await self._session.call(
-            models.QueryAnswer, "POST", path, body=body, repeatable=True
-        )
+        return await self._session.call(models.QueryAnswer, "POST", path, body=body)
 
     async def edit(self, **edits: Any) -> "AsyncGraph":
         """A new graph, after `add`, `remove`, `add_nodes` and `remove_nodes`. It takes a `name`."""

@@ -66,7 +66,7 @@ class AsyncJob:
 
     async def cancel(self) -> None:
         path = f"{self._path}/cancel"
-        self.info = await self._session.call(models.Job, "POST", path, repeatable=True)
+        self.info = await self._session.call(models.Job, "POST", path)
 
     async def delete(self) -> None:
         await self._session.send("DELETE", self._path)

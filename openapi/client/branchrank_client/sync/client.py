@@ -86,7 +86,7 @@ class Client:
 
     def rank(self, **request: Any) -> models.Ranking:
         """PageRank of a small graph in one request, which stores nothing."""
-        return self._session.call(models.Ranking, "POST", "/v1/rank", body=request, repeatable=True)
+        return self._session.call(models.Ranking, "POST", "/v1/rank", body=request)
 
     def graph(self, id_or_name: str) -> Graph:
         path = f"/v1/graphs/{quote(id_or_name, safe='')}"

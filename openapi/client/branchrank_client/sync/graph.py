@@ -47,7 +47,7 @@ class Graph:
     def query(self, seeds: Any, **options: Any) -> models.QueryAnswer:
         """The nodes nearest to `seeds`, at once."""
         path, body = f"/v1/graphs/{self.id}/query", {"seeds": seeds, **options}
-        return self._session.call(models.QueryAnswer, "POST", path, body=body, repeatable=True)
+        return self._session.call(models.QueryAnswer, "POST", path, body=body)
 
     def edit(self, **edits: Any) -> "Graph":
         """A new graph, after `add`, `remove`, `add_nodes` and `remove_nodes`. It takes a `name`."""

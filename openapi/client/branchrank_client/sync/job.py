@@ -65,7 +65,7 @@ class Job:
 
     def cancel(self) -> None:
         path = f"{self._path}/cancel"
-        self.info = self._session.call(models.Job, "POST", path, repeatable=True)
+        self.info = self._session.call(models.Job, "POST", path)
 
     def delete(self) -> None:
         self._session.send("DELETE", self._path)

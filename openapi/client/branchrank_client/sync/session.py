@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from time import sleep
 from typing import IO, Any, Protocol, Self, TypeVar
+from uuid import uuid4
 
 import httpx
 
-from branchrank_client.errors import TimedOut, Unavailable, error_for, problem_in
+from branchrank_client.errors import TimedOut, Unavailable, error_for, error_in
 from branchrank_client.generated import models
 from branchrank_client.inputs import plain
 from branchrank_client.progress import DELAY_SECONDS, Bar
@@ -74,12 +75,15 @@ class Session:
         body: Mapping[str, Any] | None = None,
         files: Any = None,
         into: IO[bytes] | None = None,
-        repeatable: bool = False,
     ) -> httpx.Response:
-        """A GET, or a `repeatable` request, is tried again after any passing fault. Another is
-        tried again only if it was never sent. With `into`, the answer is streamed to that file."""
+        """Tried again after a passing fault; a POST's key keeps it from creating twice. A DELETE,
+        or an upload from a pipe, is tried again only if it was never sent. With `into`, the answer
+        is streamed to that file."""
         content = None if body is None else json.dumps(plain(body))
         headers = {} if body is None else {"Content-Type": "application/json"}
+        if method == "POST":
+            headers["Idempotency-Key"] = str(uuid4())
+        repeatable = method != "DELETE" and all(_rewinds(file) for _, (_, file) in files or ())
         failures = 0
         while True:
             try:
@@ -89,7 +93,7 @@ class Session:
                     (response.read() if into is None else self._copy(response, into))
                     return response
             except Unavailable as error:
-                if not (method == "GET" or repeatable or error.code == "unreachable"):
+                if not (repeatable or error.code == "unreachable"):
                     raise
                 failures += 1
                 self.pause(error, failures)
@@ -105,7 +109,7 @@ class Session:
             with self.http.stream(method, path, params=params, **request) as response:
                 if not response.is_success:
                     response.read()
-                    raise error_for(problem_in(response))
+                    raise error_in(response)
                 yield response
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             detail = f"Cannot connect to {server} ({error}). Is the server running?"
@@ -118,7 +122,7 @@ class Session:
         """Wait before the next attempt, or raise `error` if there is none left."""
         if failures > self.retries:
             raise error
-        sleep(min(_FIRST_PAUSE * 2 ** (failures - 1), _LONGEST_PAUSE))
+        sleep(min(max(_FIRST_PAUSE * 2 ** (failures - 1), error.retry_after), _LONGEST_PAUSE))
 
     def finish(self, work: _Work, path: str, timeout: float | None = None) -> _Work:
         """`work`, once it has ended. Raises its problem if it failed."""
@@ -144,3 +148,7 @@ class Session:
         with Bar.of_bytes("downloading", self.progress, size or None) as bar:
             for chunk in response.iter_bytes():
                 bar.update(file.write(chunk))
+
+
+def _rewinds(file: IO[bytes]) -> bool:
+    return hasattr(file, "seekable") and file.seekable()

@@ -55,6 +55,7 @@ from .job_status import JobStatus
 from .leak import Leak
 from .loss import Loss
 from .losses import Losses
+from .memory_estimates import MemoryEstimates
 from .menu import Menu
 from .move import Move
 from .new_edits import NewEdits
@@ -155,6 +156,7 @@ __all__ = (
     "Leak",
     "Loss",
     "Losses",
+    "MemoryEstimates",
     "Menu",
     "Move",
     "NewEdits",

@@ -11,6 +11,7 @@ from ..models.graph_status import GraphStatus, check_graph_status
 
 if TYPE_CHECKING:
     from ..models.import_report import ImportReport
+    from ..models.memory_estimates import MemoryEstimates
     from ..models.problem import Problem
     from ..models.progress import Progress
 
@@ -31,6 +32,7 @@ class Graph:
     """ Distinct links, an undirected one once. """
     directed: bool | None
     weighted: bool | None
+    memory_bytes: MemoryEstimates | None
     report: ImportReport | None
     """ How the input was read. Null for an edited graph. """
     parent_id: str | None
@@ -41,6 +43,7 @@ class Graph:
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.import_report import ImportReport
+        from ..models.memory_estimates import MemoryEstimates
         from ..models.problem import Problem
         from ..models.progress import Progress
 
@@ -64,6 +67,12 @@ class Graph:
 
         weighted: bool | None
         weighted = self.weighted
+
+        memory_bytes: dict[str, Any] | None
+        if isinstance(self.memory_bytes, MemoryEstimates):
+            memory_bytes = self.memory_bytes.to_dict()
+        else:
+            memory_bytes = self.memory_bytes
 
         report: dict[str, Any] | None
         report = self.report.to_dict() if isinstance(self.report, ImportReport) else self.report
@@ -89,6 +98,7 @@ class Graph:
                 "edges": edges,
                 "directed": directed,
                 "weighted": weighted,
+                "memory_bytes": memory_bytes,
                 "report": report,
                 "parent_id": parent_id,
                 "progress": progress,
@@ -101,6 +111,7 @@ class Graph:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.import_report import ImportReport
+        from ..models.memory_estimates import MemoryEstimates
         from ..models.problem import Problem
         from ..models.progress import Progress
 
@@ -145,6 +156,20 @@ class Graph:
             return cast(bool | None, data)
 
         weighted = _parse_weighted(d.pop("weighted"))
+
+        def _parse_memory_bytes(data: object) -> MemoryEstimates | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return MemoryEstimates.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(MemoryEstimates | None, data)
+
+        memory_bytes = _parse_memory_bytes(d.pop("memory_bytes"))
 
         def _parse_report(data: object) -> ImportReport | None:
             if data is None:
@@ -204,6 +229,7 @@ class Graph:
             edges=edges,
             directed=directed,
             weighted=weighted,
+            memory_bytes=memory_bytes,
             report=report,
             parent_id=parent_id,
             progress=progress,

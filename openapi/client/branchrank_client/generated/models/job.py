@@ -29,14 +29,16 @@ class Job:
 
     id: str
     graph_id: str
-    request: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob
     status: JobStatus
     """ An `unconverged` job still serves its vectors, with their true error bound. """
     created_at: datetime.datetime
     finished_at: datetime.datetime | None
+    memory_bytes: int
+    """ The most that it should need. It waits until a worker has as much free, or all it has. """
     progress: Progress | None
     error: Problem | None
     result: JobResult | None
+    request: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,12 +54,6 @@ class Job:
 
         graph_id = self.graph_id
 
-        request: dict[str, Any]
-        if isinstance(self.request, (PageRankJob, DiffusionJob, StationaryJob, ForestJob)):
-            request = self.request.to_dict()
-        else:
-            request = self.request.to_dict()
-
         status: str = self.status
 
         created_at = self.created_at.isoformat()
@@ -68,6 +64,8 @@ class Job:
         else:
             finished_at = self.finished_at
 
+        memory_bytes = self.memory_bytes
+
         progress: dict[str, Any] | None
         progress = self.progress.to_dict() if isinstance(self.progress, Progress) else self.progress
 
@@ -77,19 +75,26 @@ class Job:
         result: dict[str, Any] | None
         result = self.result.to_dict() if isinstance(self.result, JobResult) else self.result
 
+        request: dict[str, Any]
+        if isinstance(self.request, (PageRankJob, DiffusionJob, StationaryJob, ForestJob)):
+            request = self.request.to_dict()
+        else:
+            request = self.request.to_dict()
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
             {
                 "id": id,
                 "graph_id": graph_id,
-                "request": request,
                 "status": status,
                 "created_at": created_at,
                 "finished_at": finished_at,
+                "memory_bytes": memory_bytes,
                 "progress": progress,
                 "error": error,
                 "result": result,
+                "request": request,
             }
         )
 
@@ -111,43 +116,6 @@ class Job:
 
         graph_id = d.pop("graph_id")
 
-        def _parse_request(
-            data: object,
-        ) -> DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob:
-            try:
-                if not isinstance(data, dict):
-                    raise TypeError()
-                return PageRankJob.from_dict(data)
-
-            except (TypeError, ValueError, AttributeError, KeyError):
-                pass
-            try:
-                if not isinstance(data, dict):
-                    raise TypeError()
-                return DiffusionJob.from_dict(data)
-
-            except (TypeError, ValueError, AttributeError, KeyError):
-                pass
-            try:
-                if not isinstance(data, dict):
-                    raise TypeError()
-                return StationaryJob.from_dict(data)
-
-            except (TypeError, ValueError, AttributeError, KeyError):
-                pass
-            try:
-                if not isinstance(data, dict):
-                    raise TypeError()
-                return ForestJob.from_dict(data)
-
-            except (TypeError, ValueError, AttributeError, KeyError):
-                pass
-            if not isinstance(data, dict):
-                raise TypeError()
-            return SimulationJob.from_dict(data)
-
-        request = _parse_request(d.pop("request"))
-
         status = check_job_status(d.pop("status"))
 
         created_at = datetime.datetime.fromisoformat(d.pop("created_at"))
@@ -165,6 +133,8 @@ class Job:
             return cast(datetime.datetime | None, data)
 
         finished_at = _parse_finished_at(d.pop("finished_at"))
+
+        memory_bytes = d.pop("memory_bytes")
 
         def _parse_progress(data: object) -> Progress | None:
             if data is None:
@@ -208,16 +178,54 @@ class Job:
 
         result = _parse_result(d.pop("result"))
 
+        def _parse_request(
+            data: object,
+        ) -> DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob:
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return PageRankJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return DiffusionJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return StationaryJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return ForestJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            if not isinstance(data, dict):
+                raise TypeError()
+            return SimulationJob.from_dict(data)
+
+        request = _parse_request(d.pop("request"))
+
         job = cls(
             id=id,
             graph_id=graph_id,
-            request=request,
             status=status,
             created_at=created_at,
             finished_at=finished_at,
+            memory_bytes=memory_bytes,
             progress=progress,
             error=error,
             result=result,
+            request=request,
         )
 
         job.additional_properties = d

@@ -15,8 +15,11 @@ def _get_kwargs(
     *,
     body: NewGraph,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
+    if not isinstance(idempotency_key, Unset):
+        headers["Idempotency-Key"] = idempotency_key
 
     params: dict[str, Any] = {}
 
@@ -50,6 +53,9 @@ def _parse_response(
     if response.status_code == 403:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 409:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 413:
         return Problem.from_dict(response.json())
 
@@ -57,6 +63,9 @@ def _parse_response(
         return Problem.from_dict(response.json())
 
     if response.status_code == 422:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 429:
         return Problem.from_dict(response.json())
 
     if response.status_code == 500:
@@ -86,6 +95,7 @@ def sync_detailed(
     client: AuthenticatedClient | Client,
     body: NewGraph,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a graph from JSON
 
@@ -94,6 +104,8 @@ def sync_detailed(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewGraph): A graph as `edges` or as a `matrix`.
 
     Raises:
@@ -107,6 +119,7 @@ def sync_detailed(
     kwargs = _get_kwargs(
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     )
 
     response = client.get_httpx_client().request(
@@ -121,6 +134,7 @@ def sync(
     client: AuthenticatedClient | Client,
     body: NewGraph,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a graph from JSON
 
@@ -129,6 +143,8 @@ def sync(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewGraph): A graph as `edges` or as a `matrix`.
 
     Raises:
@@ -143,6 +159,7 @@ def sync(
         client=client,
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     ).parsed
 
 
@@ -151,6 +168,7 @@ async def asyncio_detailed(
     client: AuthenticatedClient | Client,
     body: NewGraph,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a graph from JSON
 
@@ -159,6 +177,8 @@ async def asyncio_detailed(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewGraph): A graph as `edges` or as a `matrix`.
 
     Raises:
@@ -172,6 +192,7 @@ async def asyncio_detailed(
     kwargs = _get_kwargs(
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -184,6 +205,7 @@ async def asyncio(
     client: AuthenticatedClient | Client,
     body: NewGraph,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a graph from JSON
 
@@ -192,6 +214,8 @@ async def asyncio(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewGraph): A graph as `edges` or as a `matrix`.
 
     Raises:
@@ -207,5 +231,6 @@ async def asyncio(
             client=client,
             body=body,
             wait=wait,
+            idempotency_key=idempotency_key,
         )
     ).parsed

@@ -57,6 +57,9 @@ def _parse_response(
     if response.status_code == 500:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 503:
+        return Problem.from_dict(response.json())
+
     if client.raise_on_unexpected_status:
         raise errors.UnexpectedStatus(response.status_code, response.content)
     return None

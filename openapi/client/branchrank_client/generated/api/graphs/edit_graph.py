@@ -17,8 +17,11 @@ def _get_kwargs(
     *,
     body: NewEdits,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
+    if not isinstance(idempotency_key, Unset):
+        headers["Idempotency-Key"] = idempotency_key
 
     params: dict[str, Any] = {}
 
@@ -69,6 +72,9 @@ def _parse_response(
     if response.status_code == 422:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 429:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 500:
         return Problem.from_dict(response.json())
 
@@ -97,6 +103,7 @@ def sync_detailed(
     client: AuthenticatedClient | Client,
     body: NewEdits,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a changed copy of a graph
 
@@ -106,6 +113,8 @@ def sync_detailed(
         graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewEdits): Changes that make a new graph. Removals come first.
 
     Raises:
@@ -120,6 +129,7 @@ def sync_detailed(
         graph_id=graph_id,
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     )
 
     response = client.get_httpx_client().request(
@@ -135,6 +145,7 @@ def sync(
     client: AuthenticatedClient | Client,
     body: NewEdits,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a changed copy of a graph
 
@@ -144,6 +155,8 @@ def sync(
         graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewEdits): Changes that make a new graph. Removals come first.
 
     Raises:
@@ -159,6 +172,7 @@ def sync(
         client=client,
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     ).parsed
 
 
@@ -168,6 +182,7 @@ async def asyncio_detailed(
     client: AuthenticatedClient | Client,
     body: NewEdits,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a changed copy of a graph
 
@@ -177,6 +192,8 @@ async def asyncio_detailed(
         graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewEdits): Changes that make a new graph. Removals come first.
 
     Raises:
@@ -191,6 +208,7 @@ async def asyncio_detailed(
         graph_id=graph_id,
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -204,6 +222,7 @@ async def asyncio(
     client: AuthenticatedClient | Client,
     body: NewEdits,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a changed copy of a graph
 
@@ -213,6 +232,8 @@ async def asyncio(
         graph_id (str): A graph's id, or a name, which means the newest ready graph of that name.
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (NewEdits): Changes that make a new graph. Removals come first.
 
     Raises:
@@ -229,5 +250,6 @@ async def asyncio(
             client=client,
             body=body,
             wait=wait,
+            idempotency_key=idempotency_key,
         )
     ).parsed

@@ -56,8 +56,11 @@ def _get_kwargs(
     keep_self_links: bool | Unset = False,
     keep_fragments: bool | Unset = False,
     position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
+    if not isinstance(idempotency_key, Unset):
+        headers["Idempotency-Key"] = idempotency_key
 
     params: dict[str, Any] = {}
 
@@ -212,6 +215,9 @@ def _parse_response(
     if response.status_code == 403:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 409:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 413:
         return Problem.from_dict(response.json())
 
@@ -219,6 +225,9 @@ def _parse_response(
         return Problem.from_dict(response.json())
 
     if response.status_code == 422:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 429:
         return Problem.from_dict(response.json())
 
     if response.status_code == 500:
@@ -272,6 +281,7 @@ def sync_detailed(
     keep_self_links: bool | Unset = False,
     keep_fragments: bool | Unset = False,
     position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a graph from files
 
@@ -320,6 +330,8 @@ def sync_detailed(
             False.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (ImportGraphGraphFiles):
 
     Raises:
@@ -357,6 +369,7 @@ def sync_detailed(
         keep_self_links=keep_self_links,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
+        idempotency_key=idempotency_key,
     )
 
     response = client.get_httpx_client().request(
@@ -395,6 +408,7 @@ def sync(
     keep_self_links: bool | Unset = False,
     keep_fragments: bool | Unset = False,
     position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a graph from files
 
@@ -443,6 +457,8 @@ def sync(
             False.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (ImportGraphGraphFiles):
 
     Raises:
@@ -481,6 +497,7 @@ def sync(
         keep_self_links=keep_self_links,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
+        idempotency_key=idempotency_key,
     ).parsed
 
 
@@ -513,6 +530,7 @@ async def asyncio_detailed(
     keep_self_links: bool | Unset = False,
     keep_fragments: bool | Unset = False,
     position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a graph from files
 
@@ -561,6 +579,8 @@ async def asyncio_detailed(
             False.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (ImportGraphGraphFiles):
 
     Raises:
@@ -598,6 +618,7 @@ async def asyncio_detailed(
         keep_self_links=keep_self_links,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
+        idempotency_key=idempotency_key,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -634,6 +655,7 @@ async def asyncio(
     keep_self_links: bool | Unset = False,
     keep_fragments: bool | Unset = False,
     position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a graph from files
 
@@ -682,6 +704,8 @@ async def asyncio(
             False.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (ImportGraphGraphFiles):
 
     Raises:
@@ -721,5 +745,6 @@ async def asyncio(
             keep_self_links=keep_self_links,
             keep_fragments=keep_fragments,
             position_weights=position_weights,
+            idempotency_key=idempotency_key,
         )
     ).parsed

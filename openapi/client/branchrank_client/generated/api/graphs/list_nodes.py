@@ -58,6 +58,9 @@ def _parse_response(
     if response.status_code == 422:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 429:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 500:
         return Problem.from_dict(response.json())
 

@@ -43,7 +43,13 @@ def _parse_response(
     if response.status_code == 409:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 422:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 500:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 503:
         return Problem.from_dict(response.json())
 
     if client.raise_on_unexpected_status:

@@ -19,8 +19,11 @@ def _get_kwargs(
     *,
     body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
+    if not isinstance(idempotency_key, Unset):
+        headers["Idempotency-Key"] = idempotency_key
 
     params: dict[str, Any] = {}
 
@@ -72,6 +75,9 @@ def _parse_response(
     if response.status_code == 422:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 429:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 500:
         return Problem.from_dict(response.json())
 
@@ -99,6 +105,7 @@ def sync_detailed(
     client: AuthenticatedClient | Client,
     body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Job | Problem]:
     """Start a job
 
@@ -107,6 +114,8 @@ def sync_detailed(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
@@ -120,6 +129,7 @@ def sync_detailed(
     kwargs = _get_kwargs(
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     )
 
     response = client.get_httpx_client().request(
@@ -134,6 +144,7 @@ def sync(
     client: AuthenticatedClient | Client,
     body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Job | Problem | None:
     """Start a job
 
@@ -142,6 +153,8 @@ def sync(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
@@ -156,6 +169,7 @@ def sync(
         client=client,
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     ).parsed
 
 
@@ -164,6 +178,7 @@ async def asyncio_detailed(
     client: AuthenticatedClient | Client,
     body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Job | Problem]:
     """Start a job
 
@@ -172,6 +187,8 @@ async def asyncio_detailed(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
@@ -185,6 +202,7 @@ async def asyncio_detailed(
     kwargs = _get_kwargs(
         body=body,
         wait=wait,
+        idempotency_key=idempotency_key,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -197,6 +215,7 @@ async def asyncio(
     client: AuthenticatedClient | Client,
     body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
     wait: float | Unset = 0.0,
+    idempotency_key: str | Unset | None = UNSET,
 ) -> Job | Problem | None:
     """Start a job
 
@@ -205,6 +224,8 @@ async def asyncio(
     Args:
         wait (float | Unset): Answer as soon as the work ends, or with its state after this many
             seconds. Default: 0.0.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
         body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
@@ -220,5 +241,6 @@ async def asyncio(
             client=client,
             body=body,
             wait=wait,
+            idempotency_key=idempotency_key,
         )
     ).parsed

@@ -20,6 +20,7 @@ def _get_kwargs(
     offset: int | Unset = 0,
     node: list[int | str] | Unset = UNSET,
     prefix: str | Unset = "",
+    contains: str | Unset = "",
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
@@ -47,6 +48,8 @@ def _get_kwargs(
     params["node"] = json_node
 
     params["prefix"] = prefix
+
+    params["contains"] = contains
 
     json_status_code: list[int | str] | Unset = UNSET
     if not isinstance(status_code, Unset):
@@ -106,6 +109,9 @@ def _parse_response(
     if response.status_code == 422:
         return Problem.from_dict(response.json())
 
+    if response.status_code == 429:
+        return Problem.from_dict(response.json())
+
     if response.status_code == 500:
         return Problem.from_dict(response.json())
 
@@ -134,6 +140,7 @@ def sync_detailed(
     offset: int | Unset = 0,
     node: list[int | str] | Unset = UNSET,
     prefix: str | Unset = "",
+    contains: str | Unset = "",
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
@@ -150,6 +157,8 @@ def sync_detailed(
         offset (int | Unset):  Default: 0.
         node (list[int | str] | Unset): Only this node. Repeat it for more.
         prefix (str | Unset): Only nodes whose labels start with this. Default: ''.
+        contains (str | Unset): Only nodes whose labels have this text in them, in any letter
+            case. Default: ''.
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
@@ -171,6 +180,7 @@ def sync_detailed(
         offset=offset,
         node=node,
         prefix=prefix,
+        contains=contains,
         status_code=status_code,
         min_in_links=min_in_links,
         max_in_links=max_in_links,
@@ -193,6 +203,7 @@ def sync(
     offset: int | Unset = 0,
     node: list[int | str] | Unset = UNSET,
     prefix: str | Unset = "",
+    contains: str | Unset = "",
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
@@ -209,6 +220,8 @@ def sync(
         offset (int | Unset):  Default: 0.
         node (list[int | str] | Unset): Only this node. Repeat it for more.
         prefix (str | Unset): Only nodes whose labels start with this. Default: ''.
+        contains (str | Unset): Only nodes whose labels have this text in them, in any letter
+            case. Default: ''.
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
@@ -231,6 +244,7 @@ def sync(
         offset=offset,
         node=node,
         prefix=prefix,
+        contains=contains,
         status_code=status_code,
         min_in_links=min_in_links,
         max_in_links=max_in_links,
@@ -247,6 +261,7 @@ async def asyncio_detailed(
     offset: int | Unset = 0,
     node: list[int | str] | Unset = UNSET,
     prefix: str | Unset = "",
+    contains: str | Unset = "",
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
@@ -263,6 +278,8 @@ async def asyncio_detailed(
         offset (int | Unset):  Default: 0.
         node (list[int | str] | Unset): Only this node. Repeat it for more.
         prefix (str | Unset): Only nodes whose labels start with this. Default: ''.
+        contains (str | Unset): Only nodes whose labels have this text in them, in any letter
+            case. Default: ''.
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
@@ -284,6 +301,7 @@ async def asyncio_detailed(
         offset=offset,
         node=node,
         prefix=prefix,
+        contains=contains,
         status_code=status_code,
         min_in_links=min_in_links,
         max_in_links=max_in_links,
@@ -304,6 +322,7 @@ async def asyncio(
     offset: int | Unset = 0,
     node: list[int | str] | Unset = UNSET,
     prefix: str | Unset = "",
+    contains: str | Unset = "",
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
@@ -320,6 +339,8 @@ async def asyncio(
         offset (int | Unset):  Default: 0.
         node (list[int | str] | Unset): Only this node. Repeat it for more.
         prefix (str | Unset): Only nodes whose labels start with this. Default: ''.
+        contains (str | Unset): Only nodes whose labels have this text in them, in any letter
+            case. Default: ''.
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
@@ -343,6 +364,7 @@ async def asyncio(
             offset=offset,
             node=node,
             prefix=prefix,
+            contains=contains,
             status_code=status_code,
             min_in_links=min_in_links,
             max_in_links=max_in_links,
