@@ -1,6 +1,7 @@
 """Diffusion: the mass after some steps or some time, its stable state, or fixed values."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -60,11 +61,13 @@ def _after_time(
     included = math.fsum(weights[: steps + 1])
     weights = weights[: steps + 1] / included if included else np.eye(1, steps + 1, steps)[0]
     mean = weights[0] * population.mass
+
+    def include(weight: float, rows: slice) -> None:
+        add_scaled(mean[rows], weight, population.mass[rows], mean[rows])
+
     for step in range(1, steps + 1):
-        change = float(population.advance())
-        if weights[step]:
-            add_scaled(mean, weights[step], population.mass, mean)
-        yield Step(change, bounds[step])
+        change = population.advance(partial(include, weights[step]))
+        yield Step(float(change), bounds[step])
     summary = Summary(error_bound=bounds[steps], reason=shortfall(bounds[steps], request.tolerance))
     return Solution(unpack(layout, [mean], 1), [NAME], summary)
 

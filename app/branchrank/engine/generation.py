@@ -10,6 +10,7 @@ For α < 1, G shrinks L1 distances by α. So if y is G(x) to within the rounding
     ‖y − π‖ ≤ (α·‖y − x‖ + ε) / (1−α).
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -24,8 +25,8 @@ from branchrank.jit import in_parallel
 
 def spread(layout: Layout, mass: Floats, z: Floats) -> None:
     """Write each row's mass per unit of out-weight to z, and each relay's sum of those."""
-    in_parallel(lambda rows: kernels.spread(mass, layout.out, z, *rows), layout.even_blocks)
-    in_parallel(lambda rows: kernels.reflect(z, rows, layout.mirror), layout.mirrored)
+    vectors = (mass, layout.out, z, layout.mirror, *layout.mirrored)
+    in_parallel(lambda rows: kernels.spread(*vectors, *rows), layout.even_blocks)
     if len(layout.relays):
         parts = np.array_split(layout.relays, len(layout.even_blocks))
         in_parallel(lambda rows: kernels.relay(layout.offsets, layout.sources, rows, z), parts)
@@ -54,8 +55,11 @@ class Population:
         """Scratch: each row's mass per unit of out-weight."""
         return aligned_zeros((self.layout.slots, *self._lanes))
 
-    def advance(self) -> Floats:
-        """Replace the mass by G(mass). Returns how far each vector moved, in L1."""
+    def advance(self, then: Callable[[slice], None] | None = None) -> Floats:
+        """Replace the mass by G(mass). Returns how far each vector moved, in L1.
+
+        `then` is called with each block of rows as it is done, while that is still in the cache.
+        """
         layout, z = self.layout, self.z
         spread(layout, self.mass, z)
         factors = np.empty((2, *self._lanes))
@@ -66,6 +70,8 @@ class Population:
         def pull(rows: tuple[int, int]) -> Floats:
             change = np.empty((1, *self._lanes))
             kernels.pull(*matrix, z, factors, frozen(arrivals), self.mass, change, *rows)
+            if then is not None:
+                then(slice(*rows))
             return change
 
         change: Floats = np.sum(in_parallel(pull, layout.blocks), axis=0)[0]

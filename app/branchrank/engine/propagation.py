@@ -7,7 +7,7 @@ import numpy as np
 
 from branchrank.arrays import Floats, Ints
 from branchrank.engine.chains.balance import Balance, Estimate, fills_little
-from branchrank.engine.chains.walk import Walk, as_matrix
+from branchrank.engine.chains.walk import Walk
 from branchrank.engine.driver import Budget, Step, Steps, proven, untraced
 from branchrank.engine.requests import Iterative
 from branchrank.engine.rounding import SLACK, UNIT
@@ -63,5 +63,5 @@ def settle(graph: Graph, limits: Iterative, fixed: Weighted, name: str) -> Steps
 
 def _mean_less_value(walk: Walk, free: Ints, values: Floats) -> Floats:
     """What one plain generation adds to each free node."""
-    moves: Floats = ((as_matrix(walk.jumps) @ values - walk.leave * values) / walk.total)[free]
+    moves: Floats = ((walk.outflow(values) - walk.leave * values) / walk.total)[free]
     return moves

@@ -11,7 +11,7 @@ between sweeps. Such a link names its source's slot in the mirror.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -25,7 +25,7 @@ from branchrank.graph.relays import with_relays
 from branchrank.jit import in_parallel, tight
 
 LAYOUT_VERSION = 1
-_SHARED_ROWS = 200_000
+_SHARED_ROWS = 80_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +83,10 @@ class Layout:
         return self.rows + 1 if self.split.any() else 0
 
     @cached_property
-    def mirrored(self) -> list[Nodes]:
-        """For each block of a split component, the rows that others may read from the mirror."""
-        tasks = self.tasks[:-1][np.repeat(self.split, np.diff(self.stages))]
-        return [self.watched[slice(*self.watched_groups[group : group + 2])] for group in tasks]
+    def mirrored(self) -> tuple[int, int]:
+        """A range that holds every row of the split components."""
+        stage_rows, split = self.groups[self.tasks[self.stages]], np.flatnonzero(self.split)
+        return (int(stage_rows[split[0]]), int(stage_rows[split[-1] + 1])) if len(split) else (0, 0)
 
     @property
     def slots(self) -> int:
@@ -164,11 +164,11 @@ def _in_links(
     sources = np.full(slots[-1], count, dtype=np.uint32)
     weights = None if links.weights is None else np.zeros(slots[-1])
     loops = np.zeros(count)
+    fill_rows = partial(_fill_rows, *links, nodes, plan.order, plan.groups, ends)
 
     def fill(readers: tuple[int, int]) -> Singles:
         stale = np.empty(count, dtype=np.float32)
-        shape = (nodes, plan.order, plan.groups, ends, readers[0], readers[1])
-        _fill_rows(*links, *shape, places, sources, weights, loops, stale)
+        fill_rows(*readers, places, sources, weights, loops, stale)
         return stale
 
     # Every part looks at all the links, so more than two gain little.

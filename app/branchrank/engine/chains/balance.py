@@ -22,7 +22,7 @@ import numpy as np
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.chains.elimination import Factors, are_safe, factor
 from branchrank.engine.chains.krylov import Krylov
-from branchrank.engine.chains.walk import Walk, among, as_matrix, two_sum
+from branchrank.engine.chains.walk import Walk, among, two_sum
 from branchrank.engine.driver import Budget, Step, Steps
 from branchrank.engine.lanes import product_error
 from branchrank.engine.rounding import SLACK, UNIT, relative_error
@@ -84,7 +84,8 @@ class Balance:
     ) -> Steps[Estimate]:
         """Refine until `miss`, the ratio of the caller's bound to its tolerance, is at most 1.
 
-        `known` and `source` have an entry for every state. `known` is 0 on the free ones.
+        `known` and `source` have an entry for every state. On the free ones, `known` is a
+        guess that iteration starts from.
         """
         if not len(self._free):
             return Estimate(known, np.zeros(len(known)), 0.0, np.zeros(len(known)))
@@ -105,6 +106,9 @@ class Balance:
     def _refine(
         self, known: Floats, source: Floats, miss: Callable[[Estimate], float], budget: Budget
     ) -> Steps[tuple[float, Estimate]]:
+        if self._factors is not None:
+            known = known.copy()
+            known[self._free] = 0
         x = _Refined(known, source[self._free])
         self._subtract(x, known)
         best: tuple[float, Estimate] | None = None
@@ -149,6 +153,11 @@ class Balance:
             if 0 < flow.mean() < np.inf:
                 source += flow / flow.mean()
         y = _Refined(np.zeros(walk.count), source)
+        if self._factors is None and not self._backward and guess[self._free].any():
+            # Mass lingers in the guess's shape until it escapes. That is y's one slow part.
+            escaping = np.bincount(self._blocks, guess[self._free] * self.escapes)
+            scales = np.nan_to_num(np.bincount(self._blocks, source) / escaping, posinf=0)
+            self._correct(y, scales[self._blocks] * guess[self._free])
         for _ in range(_REFINEMENTS // 2):
             self._correct(y, (yield from self._approximate(y.residual, source / 8, budget)))
             floor = source - y.residual - y.doubt
@@ -190,8 +199,7 @@ class Balance:
         """The weight of each free state's jumps to the others."""
         outside = np.ones(self._walk.count)
         outside[self._free] = 0
-        weights: Floats = as_matrix(self._walk.jumps) @ outside
-        return weights[self._free]
+        return self._walk.outflow(outside)[self._free]
 
     @cached_property
     def _precision(self) -> float:
@@ -256,7 +264,7 @@ def _subtract_product(
         low += residual_error[row] - product_error(x[state], leave[state])
         low -= x[state] * leave_error[state]
         size, values = abs(residual[row]) + abs(outflow), abs(x[state])
-        for link in range(offsets[state], offsets[state + 1]):
+        for link in range(np.uint64(offsets[state]), np.uint64(offsets[state + 1])):
             other = x[others[link]]
             high, error = two_sum(high, other * weights[link])
             low += error + product_error(other, weights[link])

@@ -18,7 +18,7 @@ from branchrank.engine.chains.ordering import minimum_degree
 from branchrank.engine.chains.walk import two_sum
 from branchrank.engine.driver import PAUSE, Steps
 from branchrank.engine.rounding import UNIT
-from branchrank.graph.links import offsets_of
+from branchrank.graph.links import Links, offsets_of
 from branchrank.jit import inlined, kernel, tight, vectorised
 
 MOST_FLOPS = 1.5e11  # a dense block of 6,000 states
@@ -81,9 +81,11 @@ def _is_safe(values: Floats) -> bool:
     return safe
 
 
-def factor(jumps: sp.csr_array, escapes: Floats) -> Steps[Factors | None]:
+def factor(jumps: Links, escapes: Floats) -> Steps[Factors | None]:
     """Factor A = diag(escapes + row sums) − jumps. None if that would cost too much."""
-    present = sp.csr_array((np.ones(jumps.nnz, np.int8), jumps.indices, jumps.indptr), jumps.shape)
+    assert jumps.weights is not None
+    marks, shape = np.ones(len(jumps.targets), np.int8), (jumps.node_count, jumps.node_count)
+    present = sp.csr_array((marks, jumps.targets.astype(np.int64), jumps.offsets), shape)
     pattern = present + present.T
     front_of = yield from minimum_degree(pattern, MOST_FLOPS)
     if front_of is None:
@@ -103,8 +105,7 @@ def factor(jumps: sp.csr_array, escapes: Floats) -> Steps[Factors | None]:
         return None
 
     weights, pivots = np.zeros((2, fronts.panels[-1])), escapes[order]
-    rows = (jumps.indptr.astype(np.int64), jumps.indices.astype(np.uint32), jumps.data)
-    _enter_jumps(*fronts, *rows, position, weights)
+    _enter_jumps(*fronts, jumps.offsets, jumps.targets, jumps.weights, position, weights)
     sums, places = np.empty(lengths.max()), np.empty(lengths.max(), dtype=np.uint32)
     cuts = np.searchsorted(flops, np.arange(0, flops[-1], _SLICE))
     for first, last in pairwise([*cuts.tolist(), len(widths)]):

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-import scipy.sparse as sp
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.engine.kernels import add_scaled, sweep
 from branchrank.graph.layout import padded_lengths
-from branchrank.graph.links import offsets_of
+from branchrank.graph.links import Links, offsets_of
 from branchrank.jit import tight, vectorised
 
 _ATTAINABLE = 1e-15
@@ -22,12 +21,11 @@ _ATTAINABLE = 1e-15
 class Krylov:
     """Solves diagonal·x = right + rows·x."""
 
-    def __init__(self, rows: sp.csr_array, diagonal: Floats) -> None:
-        count, lengths = len(diagonal), np.diff(rows.indptr).astype(np.int64)
-        offsets = offsets_of(padded_lengths(lengths))
-        slots = np.arange(rows.nnz) + np.repeat(offsets[:-1] - rows.indptr[:-1], lengths)
+    def __init__(self, rows: Links, diagonal: Floats) -> None:
+        count, offsets = len(diagonal), offsets_of(padded_lengths(rows.degrees()))
         sources, weights = np.full(offsets[-1], count, dtype=np.uint32), np.zeros(offsets[-1])
-        sources[slots], weights[slots] = rows.indices, rows.data
+        assert rows.weights is not None
+        _copy_rows(rows.offsets, rows.targets, rows.weights, offsets, sources, weights)
         self._diagonal, self._zeros = diagonal, frozen(np.zeros(count))
         system = (frozen(offsets), frozen(sources), frozen(weights), frozen(diagonal), self._zeros)
         self._step = partial(_step, *system, np.zeros(count + 1))
@@ -62,6 +60,17 @@ class Krylov:
             omega = _dot(second, residual) / (_dot(second, second) or 1.0)
             add_scaled(x, omega, residual, x)
             add_scaled(residual, -omega, second, residual)
+
+
+@tight
+def _copy_rows(
+    offsets: Ints, sources: Nodes, weights: Floats, starts: Ints, padded: Nodes, scales: Floats
+) -> None:
+    for row in range(len(offsets) - 1):
+        slot = np.uint64(starts[row])
+        for link in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            padded[slot], scales[slot] = sources[link], weights[link]
+            slot += np.uint64(1)
 
 
 @tight

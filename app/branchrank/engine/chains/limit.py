@@ -1,17 +1,19 @@
 """Where a chain's mass ends up: how much each closed class absorbs, and how it spreads there."""
 
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints, frozen
+from branchrank.arrays import Flags, Floats, Ints, frozen
 from branchrank.engine.chains.balance import Balance, Estimate, fills_little
 from branchrank.engine.chains.classes import Classes
 from branchrank.engine.chains.elimination import factor
 from branchrank.engine.chains.reversible import balance_in_detail
 from branchrank.engine.chains.walk import Walk, among
 from branchrank.engine.driver import PAUSE, Budget, Steps
+from branchrank.engine.kernels import add_scaled
 from branchrank.engine.rounding import SLACK, START_ERROR, UNIT, at_most_two
 from branchrank.graph import Graph
 from branchrank.graph.links import sum_runs
@@ -20,7 +22,7 @@ from branchrank.graph.search import search
 # From z to normalised mass: a total (4), a product (1) and a compensated sum (2), each felt twice,
 # and a quotient.
 _NORMALISING = 15 * UNIT
-_GUESSING_STEPS = 12
+_GUESSING_STEPS, _LAZINESS, _QUICK = 6, 1 / 8, 0.9
 
 
 class Equilibria(NamedTuple):
@@ -52,15 +54,21 @@ class Chain:
         depths = np.maximum.reduceat(classes.search.levels[classes.members], classes.bounds[:-1])
         thin = fills_little(classes.sizes, depths)
         for eliminate_first in (True, False):
-            for guess in (self._guess_flow, self._solve_leaky_flow):
+            for retrying in (False, True):
                 pending = (thin == eliminate_first) & (best.bounds > tolerance)
                 if not pending.any() or not budget.left:
                     break
                 states = classes.members[np.repeat(pending, classes.sizes)]
-                if (flow := (yield from guess(states))) is None:
+                # Elimination needs only a heavy state. Iteration gains from all that is guessed.
+                goal = np.inf if eliminate_first else tolerance / 16
+                flow = yield from (
+                    self._solve_leaky_flow(states) if retrying else self._guess_flow(states, goal)
+                )
+                if flow is None:
                     break
-                grounds = classes.heaviest(flow)[pending]
-                found = yield from self._ground(states, grounds, eliminate_first, tolerance, budget)
+                found = yield from self._ground(
+                    states, flow, pending, eliminate_first, tolerance, budget
+                )
                 better = pending & (found.bounds <= best.bounds)
                 best = Equilibria(
                     np.where(better[classes.of_state], found.shares, best.shares),
@@ -124,12 +132,20 @@ class Chain:
         return Balance(self.walk, transient, eliminate_first=thin)
 
     def _ground(
-        self, states: Ints, grounds: Ints, eliminate_first: bool, tolerance: float, budget: Budget
+        self,
+        states: Ints,
+        flow: Floats,
+        solved: Flags,
+        eliminate_first: bool,
+        tolerance: float,
+        budget: Budget,
     ) -> Steps[Equilibria]:
-        """Fix z at one heavy state of each class, and solve for the rest."""
-        classes, known = self.classes, np.zeros(self.walk.count)
-        known[grounds] = 1
-        free, solved = states[known[states] == 0], classes.of_state[grounds]
+        """Fix z at the state of each class that has the most `flow`, and solve for the rest."""
+        classes, guess = self.classes, flow / self.walk.leave
+        grounds = classes.heaviest(flow)
+        known = _cleaned(guess / classes.per_state(guess[grounds]))
+        known[grounds[solved]] = 1
+        free = states[states != grounds[classes.of_state[states]]]
 
         def miss(z: Estimate) -> float:
             return float(self._bounds(z.values, z.errors)[solved].max() / tolerance)
@@ -159,12 +175,17 @@ class Chain:
         bounds = SLACK * 2 * astray / sums + _NORMALISING
         return np.where((sums < np.inf) & (bounds < np.inf), bounds, np.inf)
 
-    def _guess_flow(self, states: Ints) -> Steps[Floats | None]:
-        """A few lazy jumps show where the flow gathers, nearly always."""
-        flow = np.zeros(self.walk.count)
-        flow[states], leave = 1, np.maximum(self.walk.leave, 1e-300)
-        for _ in range(_GUESSING_STEPS):
-            flow = flow / 4 + self.walk.inflow(flow / leave)
+    def _guess_flow(self, states: Ints, goal: float) -> Steps[Floats | None]:
+        """A few lazy jumps show where the flow gathers, nearly always. They go on for as long as
+        they converge quickly, until the total change is down to `goal`, from 1 on each state."""
+        flow, rates = np.zeros(self.walk.count), 1 / np.maximum(self.walk.leave, 1e-300)
+        flow[states], change = 1, np.inf
+        for step in count(1):
+            moved = self.walk.inflow(flow * rates) - flow
+            add_scaled(flow, 1 - _LAZINESS, moved, flow)
+            change, before = np.abs(moved, out=moved).sum(), change
+            if step >= _GUESSING_STEPS and not goal < change < _QUICK * before:
+                break
             yield PAUSE
         return flow
 

@@ -1,14 +1,16 @@
 """A graph as the undamped solvers see it: the jumps between states, with staying put apart."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
-import scipy.sparse as sp
+from numpy.typing import NDArray
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph import Graph
 from branchrank.graph.links import Links
-from branchrank.jit import inlined, kernel
+from branchrank.graph.plan import SPLIT_WORK
+from branchrank.jit import THREADS, in_parallel, inlined, kernel, tight
 
 
 class Walk:
@@ -37,20 +39,61 @@ class Walk:
 
     def inflow(self, z: Floats) -> Floats:
         """The flow into each state, by plain sums."""
-        flow: Floats = z @ as_matrix(self.jumps)
-        return flow
+        return self._weigh(self.arrivals, z)
+
+    def outflow(self, values: Floats) -> Floats:
+        """Each state's sum of weight·value over its jumps, by plain sums."""
+        return self._weigh(self.jumps, values)
+
+    def _weigh(self, rows: Links, values: Floats) -> Floats:
+        sums, parts = np.empty(self.count), THREADS if len(rows.targets) > SPLIT_WORK else 1
+        cuts = np.linspace(0, self.count, parts + 1).astype(np.int64).tolist()
+        assert rows.weights is not None
+        operands = (rows.offsets, rows.targets, rows.weights, frozen(values), sums)
+        in_parallel(lambda part: _weigh_rows(*operands, *part), list(pairwise(cuts)))
+        return sums
 
 
-def as_matrix(links: Links) -> sp.csr_array:
-    assert links.weights is not None
-    shape = (links.node_count, links.node_count)
-    offsets = links.offsets.astype(np.int32) if len(links.targets) < 2**31 else links.offsets
-    return sp.csr_array((links.weights, links.targets.view(np.int32), offsets), shape=shape)
-
-
-def among(links: Links, states: Ints) -> sp.csr_array:
+def among(links: Links, states: Ints) -> Links:
     """The links between `states`, which are numbered by their place in that list."""
-    return as_matrix(links)[states][:, states]
+    places = np.full(links.node_count, -1, dtype=np.int32)
+    places[states] = np.arange(len(states))
+    assert links.weights is not None
+    offsets, targets, weights = _among(links.offsets, links.targets, links.weights, states, places)
+    return Links(frozen(offsets), frozen(targets), frozen(weights))
+
+
+@kernel
+def _among(
+    offsets: Ints, targets: Nodes, weights: Floats, states: Ints, places: NDArray[np.int32]
+) -> tuple[Ints, Nodes, Floats]:
+    new_offsets = np.zeros(len(states) + 1, dtype=np.int64)
+    new_targets, new_weights = np.empty(len(targets), dtype=np.uint32), np.empty(len(targets))
+    kept = 0
+    for row, state in enumerate(states):
+        for link in range(np.uint64(offsets[state]), np.uint64(offsets[state + 1])):
+            if places[targets[link]] >= 0:
+                new_targets[kept], new_weights[kept] = places[targets[link]], weights[link]
+                kept += 1
+        new_offsets[row + 1] = kept
+    return new_offsets, new_targets[:kept], new_weights[:kept]
+
+
+@tight
+def _weigh_rows(
+    offsets: Ints,
+    others: Nodes,
+    weights: Floats,
+    values: Floats,
+    sums: Floats,
+    first: int,
+    last: int,
+) -> None:
+    for row in range(first, last):
+        total = 0.0
+        for link in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            total += weights[link] * values[others[link]]
+        sums[row] = total
 
 
 @inlined
@@ -68,12 +111,12 @@ def _split_off_loops(
     """The links between different states, the loops, and each row's sum in twice the precision."""
     count = len(offsets) - 1
     new_offsets = np.zeros(count + 1, dtype=np.int64)
-    new_targets, new_weights = np.zeros(len(targets), dtype=np.uint32), np.zeros(len(targets))
+    new_targets, new_weights = np.empty(len(targets), dtype=np.uint32), np.empty(len(targets))
     loops, leave, leave_error = np.zeros(count), np.zeros(count), np.zeros(count)
     kept = 0
     for state in range(count):
         high = low = 0.0
-        for link in range(offsets[state], offsets[state + 1]):
+        for link in range(np.uint64(offsets[state]), np.uint64(offsets[state + 1])):
             if targets[link] == state:
                 loops[state] = weights[link]
                 continue
