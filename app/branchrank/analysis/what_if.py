@@ -1,6 +1,6 @@
 """Edits to a graph as users ask for them: by label."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import Annotated, Any, Self
@@ -110,19 +110,21 @@ class Edits(Model):
 
 def edited(graph: Graph, edits: Edits) -> Graph:
     """A new graph. Lost weights, status codes and folded URLs carry over."""
-    gone = _known(graph, _text(edits.remove_nodes), "remove_nodes")
+    gone = _known(graph, _column(edits.remove_nodes), "remove_nodes")
     if edits.remove:
         graph = with_links(graph, _removals(graph, edits.remove))
     adding = _Links(edits.add)
-    labels = adding.labels + _text(edits.add_nodes)
-    nodes = graph.find(labels)
+    labels = _column(adding.labels + edits.add_nodes)
+    nodes = _find(graph, labels)
     if len(torn := gone[np.isin(gone, nodes)]):
         names = name_some(graph.labels.text(torn).to_list())
         raise InvalidInput("invalid_request", f"{names} cannot be both added and removed.")
-    fresh = np.flatnonzero(nodes < 0)
-    if len(fresh) or len(gone):
-        graph = with_nodes(graph, gone, pl.Series([labels[at] for at in fresh], dtype=pl.String))
-        nodes = graph.find(labels)
+    is_fresh = nodes < 0
+    if is_fresh.any() or len(gone):
+        fresh = labels.filter(is_fresh).cast(pl.String)
+        graph, new_of = with_nodes(graph, gone, fresh)
+        nodes = new_of[nodes]
+        nodes[is_fresh] = graph.labels.find(fresh)
     return with_links(graph, adding.changes(graph, nodes[: len(adding.labels)], "add")[0])
 
 
@@ -137,7 +139,7 @@ class _Links:
         if 3 in map(len, self.plain):
             self._weights[:] = [link[2] if len(link) == 3 else 1 for link in self.plain]
         ends = (map(itemgetter(end), self.plain) for end in (0, 1))
-        self.labels = _text(chain(*ends, (menu.target for menu in self.menus)))
+        self.labels = list(chain(*ends, (menu.target for menu in self.menus)))
 
     def changes(self, graph: Graph, nodes: Ints, field: str) -> tuple[Changes, list[slice]]:
         """All links, given the node of each label, and where each menu's lie among them.
@@ -159,7 +161,8 @@ class _Links:
 
 def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
     removing = _Links(links)
-    changes, spans = removing.changes(graph, _known(graph, removing.labels, "remove"), "remove")
+    nodes = _known(graph, _column(removing.labels), "remove")
+    changes, spans = removing.changes(graph, nodes, "remove")
     exists = has_links(graph, changes.sources, changes.targets)
     menus, plain = removing.menus, removing.plain
     missing = [
@@ -191,9 +194,9 @@ def _sources(graph: Graph, menu: Menu, target: int, field: str) -> Ints:
     return sources
 
 
-def _known(graph: Graph, labels: list[str], field: str) -> Ints:
-    nodes = graph.find(labels)
-    if unknown := list(dict.fromkeys(labels[at] for at in np.flatnonzero(nodes < 0))):
+def _known(graph: Graph, labels: pl.Series, field: str) -> Ints:
+    nodes = _find(graph, labels)
+    if unknown := labels.filter(nodes < 0).unique(maintain_order=True).cast(pl.String).to_list():
         raise InvalidInput(
             "unknown_node",
             f"{field}: the graph has no node {name_some(unknown)}. Check the spelling against "
@@ -202,5 +205,15 @@ def _known(graph: Graph, labels: list[str], field: str) -> Ints:
     return nodes
 
 
-def _text(labels: Iterable[str | int]) -> list[str]:
-    return list(map(str, labels))
+def _find(graph: Graph, labels: pl.Series) -> Ints:
+    if graph.aliases is None:
+        return graph.labels.find(labels)
+    return graph.find(labels.cast(pl.String).to_list())
+
+
+def _column(labels: list[str | int]) -> pl.Series:
+    """Integers stay integers if they can, since a trip through text costs more than the edit."""
+    try:
+        return pl.Series(labels, dtype=pl.Int64)
+    except (TypeError, OverflowError):
+        return pl.Series(list(map(str, labels)), dtype=pl.String)

@@ -1,7 +1,7 @@
 """A new graph that differs from an old one by a few nodes and links."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from branchrank.graph.links import Links
 from branchrank.jit import kernel, tight
 
 _SAMPLE = 100
+_Column = TypeVar("_Column", Nodes, Floats)
 
 
 class Changes(NamedTuple):
@@ -26,13 +27,14 @@ class Changes(NamedTuple):
 
 
 def has_links(graph: Graph, sources: Ints, targets: Ints) -> Flags:
-    return _find_links(graph.links.offsets, graph.links.targets, sources, targets)
+    return _locate(graph.links.offsets, graph.links.targets, sources, targets)[1]
 
 
-def with_nodes(graph: Graph, removed: Ints, added: pl.Series) -> Graph:
-    """Without the `removed` nodes and their links, and with the new labels `added`."""
-    if not len(removed) and not len(added):
-        return graph
+def with_nodes(graph: Graph, removed: Ints, added: pl.Series) -> tuple[Graph, Ints]:
+    """Without the `removed` nodes and their links, and with the new labels `added`.
+
+    Also gives each old node's new number, or -1.
+    """
     is_kept = np.ones(graph.node_count, dtype=np.bool_)
     is_kept[removed] = False
     if not is_kept.any() and not len(added):
@@ -47,7 +49,7 @@ def with_nodes(graph: Graph, removed: Ints, added: pl.Series) -> Graph:
         attributes = attributes.select(pl.all().gather(pl.Series(old_of).replace(-1, None)))
     if aliases is not None:
         aliases = aliases.filter(~pl.col("node").is_in(graph.labels.text(removed).implode()))
-    return Graph(
+    changed = Graph(
         labels,
         *_renumber(graph.links, labels, new_of, old_of),
         graph.directed,
@@ -55,6 +57,7 @@ def with_nodes(graph: Graph, removed: Ints, added: pl.Series) -> Graph:
         attributes,
         aliases if aliases is not None and len(aliases) else None,
     )
+    return changed, new_of
 
 
 def with_links(graph: Graph, changes: Changes) -> Graph:
@@ -68,9 +71,15 @@ def with_links(graph: Graph, changes: Changes) -> Graph:
     links = graph.links
     if links.weights is None and not np.isin(weights, (0, 1)).all():
         links = replace(graph, weights=np.ones(len(links.targets))).links
-    offsets, targets_out, weights_out = _room(graph.node_count, links, len(keys))
-    _merge(*links, keys, weights, offsets, targets_out, weights_out)
-    merged = _trimmed(offsets, targets_out, weights_out)
+    sources, targets = keys >> 32, keys & 0xFFFFFFFF
+    places, exists = _locate(links.offsets, links.targets, sources, targets)
+    offsets, new_targets, new_weights = _room(graph.node_count, links, len(keys))
+    is_link = weights > 0
+    np.add.at(offsets, sources + 1, is_link.astype(np.int64) - exists)
+    _splice(links.targets, places, exists, targets.astype(np.uint32), is_link, new_targets)
+    if links.weights is not None and new_weights is not None:
+        _splice(links.weights, places, exists, weights, is_link, new_weights)
+    merged = _trimmed(links.offsets + offsets.cumsum(), new_targets, new_weights)
     return Graph(graph.labels, *merged, graph.directed, graph.lost, graph.attributes, graph.aliases)
 
 
@@ -116,15 +125,18 @@ def _trimmed(offsets: Ints, targets: Nodes, weights: Floats | None) -> Links:
 
 
 @kernel
-def _find_links(offsets: Ints, targets: Nodes, sources: Ints, wanted: Ints) -> Flags:
+def _locate(offsets: Ints, targets: Nodes, sources: Ints, wanted: Ints) -> tuple[Ints, Flags]:
+    """Where each link is or would be, and whether it is there."""
+    places = np.empty(len(sources), dtype=np.int64)
     found = np.zeros(len(sources), dtype=np.bool_)
     for index, source in enumerate(sources):
         low, high = offsets[source], offsets[source + 1]
         while low < high:
             middle = (low + high) // 2
             low, high = (middle + 1, high) if targets[middle] < wanted[index] else (low, middle)
+        places[index] = low
         found[index] = low < offsets[source + 1] and targets[low] == wanted[index]
-    return found
+    return places, found
 
 
 @tight
@@ -152,36 +164,19 @@ def _copy_rows(
 
 
 @tight
-def _merge(
-    offsets: Ints,
-    targets: Nodes,
-    weights: Floats | None,
-    keys: Ints,
-    changed_weights: Floats,
-    new_offsets: Ints,
-    new_targets: Nodes,
-    new_weights: Floats | None,
+def _splice(
+    old: _Column, places: Ints, is_dropped: Flags, values: _Column, is_put: Flags, new: _Column
 ) -> None:
-    """`keys` are distinct and ascending, each a source above a target."""
-    size = change = 0
-    for node in range(len(offsets) - 1):
-        link, end = offsets[node], offsets[node + 1]
-        while True:
-            pending = change < len(keys) and keys[change] >> 32 == node
-            target = keys[change] & 0xFFFFFFFF if pending else 1 << 32
-            while link < end and targets[link] < target:
-                new_targets[size] = targets[link]
-                if weights is not None and new_weights is not None:
-                    new_weights[size] = weights[link]
-                size, link = size + 1, link + 1
-            if not pending:
-                break
-            if link < end and targets[link] == target:
-                link += 1
-            if changed_weights[change] > 0:
-                new_targets[size] = target
-                if new_weights is not None:
-                    new_weights[size] = changed_weights[change]
+    """Copy `old`. At each of the ascending `places`, maybe drop its value and maybe put one."""
+    size = start = 0
+    for change in range(len(places) + 1):
+        run = old[start : places[change] if change < len(places) else len(old)]
+        room = new[size:]
+        for index in range(len(run)):
+            room[index] = run[index]
+        size += len(run)
+        if change < len(places):
+            start = places[change] + is_dropped[change]
+            if is_put[change]:
+                new[size] = values[change]
                 size += 1
-            change += 1
-        new_offsets[node + 1] = size
