@@ -269,3 +269,11 @@ def test_help_for_a_command_imports_nothing_heavy():
     assert "--fold-redirects" in helped.stdout
     imported = {line.split("|")[-1].strip() for line in helped.stderr.splitlines()}
     assert not imported & {"numpy", "polars", "pydantic", "fastapi"}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["rank", "--status-code", "x"], ["query"], ["groups", "--depth", 0], ["what-if"]],
+)
+def test_wrong_options_are_refused_before_the_file_is_read(arguments):
+    assert "absent.csv" not in run(*arguments, "absent.csv", status=2).stderr

@@ -1,5 +1,6 @@
 import doctest
 import functools
+import io
 import itertools
 import os
 import pickle
@@ -176,3 +177,39 @@ print(*sys.modules)
     loaded = set(installs.run([sys.executable, "-c", script], ROOT).split())
     assert "branchrank.engine" in loaded
     assert not loaded & {"fastapi", "starlette", "uvicorn", "redis", "docket", "networkx", "pandas"}
+
+
+@pytest.mark.parametrize("last", [("c", "d", 3), ("c", "d")])
+def test_an_iterator_of_edits_loses_no_link(last):
+    links = [("a", "c", 2), ("b", "c", 1), last]
+    graph = branchrank.read_graph([("a", "b")]).edit(add=iter(links))
+    afresh = nx.DiGraph([("a", "b")])
+    afresh.add_weighted_edges_from((*link, 1)[:3] for link in links)
+    assert graph.pagerank().to_dict() == pytest.approx(nx.pagerank(afresh, tol=1e-14, max_iter=999))
+
+
+def test_tuples_and_numpy_integers_name_nodes():
+    grid, corner = nx.grid_2d_graph(2, 3), (0, 0)
+    graph = branchrank.read_graph(grid).edit(remove=[(corner, (0, 1))])
+    grid.remove_edge(corner, (0, 1))
+    exact = nx.pagerank(grid, personalization={corner: 1}, tol=1e-14, max_iter=999)
+    assert graph.pagerank(personalization=[corner]).to_dict() == pytest.approx(exact)
+    assert graph.query([corner]).items[0].score == pytest.approx(max(exact.values()), abs=1e-4)
+    pair = branchrank.read_graph([(0, 1)]).edit(add=[(np.int64(1), np.int64(2)), (2, 2**70)])
+    assert pair.nodes() == ["0", "1", "2", str(2**70)]
+
+
+def test_text_in_memory_is_a_file_and_faults_name_what_the_caller_gave(tmp_path):
+    ranking = branchrank.pagerank(io.StringIO("é,b\nb,é\n"))
+    assert ranking.to_dict() == pytest.approx({"é": 0.5, "b": 0.5})
+    with pytest.raises(branchrank.InvalidInput, match="after: should be"):
+        ranking.compare(ranking.graph)
+    with pytest.raises(FileNotFoundError, match=r"absent/scores\.csv'"):
+        ranking.save(tmp_path / "absent/scores.csv")
+
+
+def test_labels_that_csv_guards_still_start_a_job(tmp_path):
+    graph = branchrank.read_graph([("@a", "@b"), ("@b", "@c"), ("@c", "@a"), ("@a", "@c")])
+    graph.pagerank().save(tmp_path / "scores.csv")
+    again = graph.pagerank(warm_start=tmp_path / "scores.csv", schedule={"type": "constant"})
+    assert again.result.iterations < 3

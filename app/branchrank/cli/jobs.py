@@ -9,7 +9,7 @@ from typer import Option
 import branchrank
 from branchrank.cli.options import Options, with_fields
 from branchrank.cli.output import fail, print_answer, print_csv, say
-from branchrank.cli.running import AsJson, Files, Top, read, solver
+from branchrank.cli.running import AsJson, Files, Top, check, read, solver
 
 Output = Annotated[
     Path | None,
@@ -33,6 +33,9 @@ def _command(name: str, model: str, summary: str) -> Callable[..., None]:
         output: Output = None,
         as_json: AsJson = False,
     ) -> None:
+        from branchrank.analysis.listing import Selection
+
+        check(Selection, rows)
         if output:
             _check_output(output, as_json, [*files, reading.get("nodes"), job.get("mutation")])
         if "mutation" in job:

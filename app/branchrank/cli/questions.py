@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from branchrank.cli.options import Options, with_fields
 from branchrank.cli.output import as_cell, print_answer, say
-from branchrank.cli.running import AsJson, Files, Top, bound_as_text, read, solver
+from branchrank.cli.running import AsJson, Files, Top, bound_as_text, check, read, solver
+from branchrank.errors import name_some
 
 if TYPE_CHECKING:
     from branchrank.analysis.compare import Comparison
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 @with_fields(request="Query", reading="Reading")
 def query(files: Files, *, request: Options, reading: Options, as_json: AsJson = False) -> None:
     """List the nodes nearest to some seeds."""
-    answer = read(files, reading).query(**{"seeds": [], **request})
+    from branchrank.engine.query import QueryRequest
+
+    check(QueryRequest, {"seeds": [], **request})
+    answer = read(files, reading).query(**request)
     say(bound_as_text(answer.error_bound))
     if answer.ignored_seeds:
-        say(f"Ignored seeds: {answer.ignored_seeds}")
+        say(f"Ignored seeds: {name_some(answer.ignored_seeds)}.")
     print_answer(answer, answer.items, as_json)
 
 
@@ -54,6 +58,9 @@ def groups(
     as_json: AsJson = False,
 ) -> None:
     """Total the scores by host, domain or folder."""
+    from branchrank.analysis.groups import Grouping
+
+    check(Grouping, grouping)
     solve = solver("PageRank", **job)
     rows, total = solve(read(files, reading)).groups(limit=top, **grouping)
     print_answer({"items": rows, "total": total}, rows, as_json)
@@ -99,6 +106,9 @@ def what_if(
     as_json: AsJson = False,
 ) -> None:
     """List what would rise and fall if links changed."""
+    from branchrank.analysis.what_if import Edits
+
+    check(Edits, edits)
     solve, graph = solver("PageRank", **job), read(files, reading)
     earlier, later = map(solve, (graph, graph.edit(**edits)))
     _print_comparison(earlier.compare(later, top=top), as_json)

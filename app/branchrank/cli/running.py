@@ -17,6 +17,8 @@ from branchrank.cli.output import as_cell, say
 from branchrank.errors import name_some
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from branchrank import Graph, Ranking
     from branchrank.engine import TraceRow
 
@@ -39,6 +41,13 @@ def read(files: Sequence[Path | str], options: Options) -> "Graph":
         )
     _tell_of_graph(graph)
     return graph
+
+
+def check(model: "type[BaseModel]", options: Options) -> None:
+    """Refuse wrong options now, before a large file is read or anything is written."""
+    from branchrank.library.inputs import parse
+
+    parse(model, options)
 
 
 def solver(model: str, /, vector: str | None = None, **options: Any) -> Solver:

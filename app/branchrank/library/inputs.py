@@ -1,8 +1,9 @@
 """What a caller has in hand, as what the readers and the request models take."""
 
+import io
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,8 @@ from branchrank.graph import encode_labels
 from branchrank.validation import validated
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_LISTS_OF_NODES = {"seeds", "personalization", "dangling", "node", "add_nodes", "remove_nodes"}
+_LISTS_OF_LINKS = {"add", "remove"}
 
 
 def parse(model: type[_Model], options: Mapping[str, Any]) -> _Model:
@@ -58,6 +61,10 @@ def saved_scores(path: Path) -> WarmStart:
         detail = f"warm_start: {path.name} is no CSV or Parquet file of `node` and `score`."
         raise InvalidInput("unreadable_file", detail) from None
     table = table.drop_nulls().filter(pl.col("score").is_between(0, 1))
+    if not is_parquet:  # a leading apostrophe may be the label's own, or guard a formula
+        guarded = table.filter(pl.col("node").str.starts_with("'"))
+        bare = guarded.with_columns(pl.col("node").str.slice(1)).join(table, "node", how="anti")
+        table = pl.concat([table, bare])
     labels, (nodes,) = encode_labels(table["node"])
     scores = np.zeros((1, len(labels)))
     scores[0, nodes] = table["score"]
@@ -77,20 +84,34 @@ def _on_disk(file: str | os.PathLike[str] | IO[bytes], cleanup: ExitStack) -> In
             file.close()
             return InputFile(path, path.name)
         cleanup.enter_context(file)
+    source = getattr(file, "buffer", file)
+    if isinstance(source, io.StringIO):
+        source = io.BytesIO(source.read().encode())
     copy = Path(cleanup.enter_context(TemporaryDirectory()), "input")
     with copy.open("wb") as target:
-        shutil.copyfileobj(getattr(file, "buffer", file), target)
+        shutil.copyfileobj(source, target)
     return InputFile(copy, Path(str(getattr(file, "name", copy))).name)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, node_depth: int | None = None) -> Any:
+    """Dicts, lists and scalars. A tuple that lies `node_depth` lists down is a node."""
+    if isinstance(value, str | bytes | int | float | BaseModel):
+        return value
     if isinstance(value, Mapping):
-        return {as_text(key): _plain(item) for key, item in value.items()}
+        return {as_text(key): _plain(item, _node_depth(key)) for key, item in value.items()}
     if hasattr(value, "iloc"):
         raise InvalidInput(
             "invalid_request",
             "A Series could hold weights or labels. Give series.to_dict() or series.to_list().",
         )
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if node_depth == 0 and isinstance(value, tuple):
+        return as_text(value)
+    if isinstance(value, Iterable):  # an iterator too: a check may go through a list twice
+        return [_plain(item, node_depth - 1 if node_depth else None) for item in value]
+    return value
+
+
+def _node_depth(field: Any) -> int | None:
+    return 1 if field in _LISTS_OF_NODES else 2 if field in _LISTS_OF_LINKS else None

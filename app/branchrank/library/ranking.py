@@ -96,6 +96,8 @@ class Ranking:
 
     def compare(self, after: "Ranking", *, top: int = 20) -> Comparison:
         """What rose and fell from this ranking to `after`, by label."""
+        if not isinstance(after, Ranking):
+            raise InvalidInput("invalid_request", "after: should be a branchrank.Ranking.")
         return compare(self._listing, after._listing, *_counts(top=top))
 
     def classes(self, *, offset: int = 0, limit: int = 100, states: int = 100) -> Page[ClosedClass]:
@@ -139,6 +141,9 @@ class Ranking:
                     chunks = csv_chunks if suffix == ".csv" else parquet_chunks
                     file.writelines(chunks(self.to_polars()))
             partial.replace(path)
+        except OSError as error:
+            error.filename = str(path)  # the caller knows nothing of `partial`
+            raise
         finally:
             partial.unlink(missing_ok=True)
 
