@@ -10,9 +10,15 @@ from playwright.sync_api import expect
 from tests.servers import Server, endless_job, wait_until
 
 MARKUP = "<img src=x onerror=alert(1)>"
-LINKS = [("home", MARKUP), (MARKUP, "home"), ("home", "a&b=#c"), ("a&b=#c", MARKUP), ("z", "home")]
+SCRIPT = "javascript:alert(1)"
+LINKS = [
+    ("home", MARKUP),
+    (MARKUP, "home"),
+    ("home", "a&b=#c"),
+    ("a&b=#c", MARKUP),
+    (SCRIPT, "home"),
+]
 CHAIN = [["s", "x", 0.25], ["s", "y", 0.75], ["x", "x"], ["y", "z"], ["z", "y"]]
-SHOP = "https://shop.example"
 
 DROP = """(zone, [name, text]) => {
     const dataTransfer = new DataTransfer();
@@ -77,6 +83,9 @@ def test_from_a_dropped_file_to_the_csv_with_labels_as_text(page, embedded):
     expect(column(page, 2)).to_have_text(sorted(expected, key=expected.get, reverse=True))
     assert downloaded_scores(page) == pytest.approx(expected)
 
+    assert page.title() == f"PageRank of {MARKUP}.csv · Branchrank"
+    expect(page.locator("main a:not([href^='#/'])")).to_have_count(0)
+
     follow(page, MARKUP)
     expect(column(page, 1)).to_have_text(["a&b=#c", "home"])
     follow(page, "a&b=#c")
@@ -100,7 +109,7 @@ def test_the_example_on_a_narrow_screen(page):
     page.get_by_label("Filter").select_option("broken")
     expect(column(page, 2)).to_contain_text(["/sale/spring404", "/guides/old-kettles404"])
     page.get_by_label("Search").fill("Kettle")
-    expect(column(page, 2)).to_have_text([f"{SHOP}/guides/old-kettles404"])
+    expect(column(page, 2)).to_have_text(["/guides/old-kettles404"])
     assert fits()
 
     follow(page, "Totals")
@@ -109,7 +118,7 @@ def test_the_example_on_a_narrow_screen(page):
     expect(column(page, 2)).to_have_text(["25"])
 
     follow(page, "Lost rank")
-    expect(column(page, 1).first).to_have_text(f"{SHOP}/sale/spring")
+    expect(column(page, 1).first).to_have_text("/sale/spring")
 
     follow(page, "Try a change")
     page.get_by_label("From", exact=True).fill("/")
@@ -120,6 +129,43 @@ def test_the_example_on_a_narrow_screen(page):
     page.reload()
     expect(riser).to_contain_text("/gifts/tasting-box24 → 13")
     assert fits()
+
+
+def test_a_change_is_stored_only_if_it_is_kept(page, embedded):
+    def stored():
+        return [embedded.get(f"/v1/{kind}")["total"] for kind in ("graphs", "jobs")]
+
+    job = embedded.job(embedded.graph(LINKS, name="site"))
+    graphs, jobs = stored()
+    page.goto(f"/#/jobs/{job['id']}?tab=change&source=home&target={SCRIPT}")
+    expect(column(page, 1).first).to_have_text(SCRIPT)
+    assert stored() == [graphs, jobs]
+
+    press(page, "Keep as a new graph")
+    expect(page.locator(".trail")).to_contain_text(f"site with home → {SCRIPT}")
+    assert downloaded_scores(page) == pytest.approx(pagerank([*LINKS, ("home", SCRIPT)]))
+    page.go_back()
+    expect(page.get_by_role("heading", name="Rises")).to_be_visible()
+    assert stored() == [graphs + 1, jobs + 1]
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "words"), [(429, "too_busy", "is busy"), (503, "compiling", "getting ready")]
+)
+def test_a_curve_outlasts_a_refusal(page, embedded, status, code, words):
+    job = embedded.job(embedded.graph(LINKS))
+    problem = {"code": code, "detail": "Words for a program."}
+    page.route("**/trace?*", lambda route: route.fulfill(status=status, json=problem), times=1)
+    page.goto(f"/#/jobs/{job['id']}")
+    expect(page.get_by_role("alert")).to_contain_text(words)
+    expect(page.locator(".curve .end")).to_have_count(1)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_advice_names_the_fields_of_the_form(page, embedded):
+    graph = embedded.upload(b"from,to\na,b\n#b,c\n")
+    page.goto(f"/#/graphs/{graph['id']}")
+    expect(page.get_by_role("alert")).to_contain_text("set “Rows with # are comments” to “Yes”")
 
 
 def test_a_ranking_is_read_a_page_at_a_time(page, embedded):
@@ -216,6 +262,8 @@ def test_a_failed_import_asks_for_the_columns(page):
     press(page, "Read again")
     expect(figure(page, "Source column")).to_have_text("2")
     expect(figure(page, "Weight column")).to_have_text("4")
+    page.go_back()
+    expect(page.locator(".drop")).to_be_visible()
 
 
 def test_a_failed_job_says_what_to_do(page, embedded):

@@ -6,11 +6,15 @@ import { askForKey, currentKey } from "./key.js";
 
 const RETRY_MS = 1500;
 const OUTAGES = [502, 503, 504];
+const PASSING = [429, ...OUTAGES];
 
 /** Where the server's own words are meant for a program. */
 const REWORDED = {
   graph_not_found: "This graph does not exist, or was deleted. Open “Graphs” to see the others.",
   job_not_found: "This job does not exist, or was deleted. Open “Graphs” to see the others.",
+  compiling: "The server is getting ready, which takes a while the first time. Try again shortly.",
+  too_busy: "The server is busy. Try again in a moment.",
+  queue_full: "The server has too much work waiting. Try again later, or cancel a job.",
 };
 
 class Problem extends Error {
@@ -33,6 +37,7 @@ const url = (path, query) => `v1${path}${queryString(query)}`;
 export const get = (path, query) => call("GET", path, query);
 export const post = (path, body) => call("POST", path, {}, body);
 export const remove = (path, query) => call("DELETE", path, query);
+export const removeGraph = (id) => remove(`/graphs/${id}`, { cascade: true });
 
 /** Posts a form with XMLHttpRequest, since fetch does not report an upload's progress. */
 export async function upload(path, query, form, { onProgress, signal }) {
@@ -68,7 +73,7 @@ export async function poll(step, { onError, signal }) {
       if (await step()) return;
     } catch (error) {
       onError(error);
-      if (!OUTAGES.includes(error.status)) return;
+      if (!PASSING.includes(error.status)) return;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
@@ -77,8 +82,9 @@ export async function poll(step, { onError, signal }) {
 async function call(method, path, query, value) {
   const body = value && JSON.stringify(value);
   const type = body && { "Content-Type": "application/json" };
+  const keepalive = method === "DELETE"; // so that a closing tab can still tidy up
   const response = await answered((headers) =>
-    fetch(url(path, query), { method, body, headers: { ...headers, ...type } }),
+    fetch(url(path, query), { method, body, keepalive, headers: { ...headers, ...type } }),
   );
   return response.status === 204 ? null : response.json();
 }
@@ -103,6 +109,7 @@ async function problemOf(response) {
   const { code, detail } = await response.json().catch(() => ({}));
   if (detail) return new Problem({ status, detail: REWORDED[code] ?? detail });
   if (OUTAGES.includes(status)) return unreachable();
+  if (status === 429) return new Problem({ status, detail: REWORDED.too_busy });
   return new Problem({
     status,
     detail: `A proxy answered with status ${status}. Ask whoever runs the server to check it.`,

@@ -3,6 +3,8 @@
 import { fill, h } from "./dom.js";
 import { failure } from "./widgets.js";
 
+const TYPING_MS = 150;
+
 export const field = (label, control, hint) =>
   h("div.field", h("label", h("span", label), control), hint && h("small", hint));
 
@@ -47,6 +49,15 @@ export function action(text, errors, work) {
   const button = h("button", { type: "button" }, text);
   button.addEventListener("click", once(button, errors, work));
   return button;
+}
+
+/** A listener for `input` that waits for a pause in the typing. */
+export function afterTyping(work) {
+  let timer;
+  return ({ target }) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => target.isConnected && work(), TYPING_MS);
+  };
 }
 
 /** Ignores further clicks until the work has ended. */

@@ -19,10 +19,11 @@ export const failure = (error, ...actions) =>
 
 export const bar = (share) => h("span.bar", { "--share": Math.max(0, Math.min(1, share || 0)) });
 
-/** A label, with the host of a URL set back so that the path stands out. */
-export function nodeText(label) {
+/** A label, with the host of a URL set back, or left out if it is `site`, so the path stands out. */
+export function nodeText(label, site) {
   const [, origin, path] = label.match(/^(https?:\/\/[^/]+)(\/.+)$/s) ?? [];
-  return h("bdi.node", origin ? [h("span.origin", origin), path] : label);
+  if (!origin) return h("bdi.node", label);
+  return h("bdi.node", { title: label }, origin !== site && h("span.origin", origin), path);
 }
 
 /** Large figures from `[name, value]` pairs. */

@@ -127,22 +127,22 @@ export function convergence(job, signal) {
     remember({ with: [...curves.keys()].slice(1).join() });
   }
 
-  async function loadSiblings() {
-    const { items } = await get("/jobs", { graph_id: job.graph_id, limit: 50 });
-    siblings = items.filter(({ request }) => request.kind !== "simulation");
-  }
-
   const race = action("Compare schedules", errors, async () => {
-    const started = await Promise.all(otherSchedules(job.request).map((one) => post("/jobs", one)));
-    await loadSiblings();
-    overlay(started.map(({ id }) => id));
+    for (const request of otherSchedules(job.request)) {
+      const started = await post("/jobs", request);
+      siblings.unshift(started);
+      overlay([started.id]);
+    }
   });
   race.hidden = adder.hidden = true;
 
   addToLegend(own, h("strong", curveName(job)));
   const wanted = parameter("with")?.split(",") ?? [];
-  loadSiblings().then(
-    () => overlay(wanted),
+  get("/jobs", { graph_id: job.graph_id, limit: 50 }).then(
+    ({ items }) => {
+      siblings = items.filter(({ request }) => request.kind !== "simulation");
+      overlay(wanted);
+    },
     (error) => fill(errors, failure(error)),
   );
 

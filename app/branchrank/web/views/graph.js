@@ -1,12 +1,12 @@
 // One graph: its import, its report, and the jobs that can be run on it.
 
 import { graphAddress } from "../lib/address.js";
-import { get, poll, remove } from "../lib/api.js";
+import { get, poll, removeGraph } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, more } from "../lib/forms.js";
 import { badge, card, failure, heading, notice } from "../lib/widgets.js";
 import { graphName, graphSize, when } from "../lib/words.js";
-import { importForm } from "./import-form.js";
+import { importForm, inFormWords } from "./import-form.js";
 import { jobForm } from "./job-form.js";
 import { jobList } from "./job-list.js";
 import { report } from "./report.js";
@@ -43,8 +43,8 @@ function graphHeading(graph, errors) {
   ];
   const deleteGraph = async () => {
     if (!confirm(`Delete ${graphName(graph)} and all its jobs?`)) return;
-    await remove(`/graphs/${graph.id}`, { cascade: true });
-    location.hash = "#/";
+    await removeGraph(graph.id);
+    location.replace("#/");
   };
   return heading({
     trail: [],
@@ -68,10 +68,10 @@ function failed(graph, signal) {
   const hasGuess = Object.keys(options).length > 0;
   return [
     notice(
-      "bad",
-      "The file could not be read",
+      hasGuess ? "warning" : "bad",
+      hasGuess ? "Check how to read this file" : "The file could not be read",
       // The form holds the options that the message would have a program send.
-      h("p", hasGuess ? detail.split(/(?<=\.) Send /)[0] : detail),
+      h("p", hasGuess ? detail.split(/(?<=\.) Send /)[0] : inFormWords(detail)),
       h(
         "p",
         hasGuess
@@ -91,7 +91,7 @@ function ready(graph, signal) {
           h("a", { href: graphAddress(graph.parent_id) }, "a graph"),
           ".",
         ]
-      : "This graph was sent as JSON.";
+      : "This graph was sent by a program.";
   const source = graph.report
     ? [report(graph.report), more("Read the file differently", importForm(graph, signal))]
     : h("p.muted", origin());

@@ -23,11 +23,14 @@ export function homeView({ signal }) {
 
 function dropZone(signal) {
   const status = h("div.status");
-  const send = (files) =>
-    files.length &&
-    importFiles({ files: [...files] }, status, signal).catch((error) =>
-      fill(status, failure(error)),
-    );
+  const send = async (files) => {
+    try {
+      const graph = files.length && (await importFiles({ files: [...files] }, status, signal));
+      if (graph) location.hash = graphAddress(graph.id);
+    } catch (error) {
+      fill(status, failure(error));
+    }
+  };
   const picker = h("input", {
     type: "file",
     multiple: true,

@@ -1,6 +1,7 @@
 // Reads a file again with other options, starting from those that the server suggests.
 
-import { remove } from "../lib/api.js";
+import { graphAddress } from "../lib/address.js";
+import { removeGraph } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { field, form, more, select } from "../lib/forms.js";
 import { table } from "../lib/widgets.js";
@@ -40,6 +41,19 @@ const OPTIONS = {
   ],
 };
 
+/** The server tells a program to "send weight=Clicks". This names the form's field instead. */
+export function inFormWords(text) {
+  const setting = (whole, initial, name, value) => {
+    if (!Object.hasOwn(OPTIONS, name)) return whole;
+    const [label, detail] = OPTIONS[name];
+    const choice = Array.isArray(detail) && detail.find(([known]) => known === value);
+    return `${initial}et “${label}”${value ? ` to “${choice?.[1] ?? value}”` : ""} below`;
+  };
+  return text
+    .replace(/\b([Ss])end (?:the option )?(\w+)(?:=([^=]+?))?(?=\.(?: |$))/g, setting)
+    .replace(/send (the list of pages .*) as `nodes`/, "choose $1 as “List of nodes” below");
+}
+
 export function importForm(graph, signal) {
   const source = sources.get(graph.id);
   const { columns, preview, options: suggested = {} } = graph.error ?? {};
@@ -63,21 +77,21 @@ export function importForm(graph, signal) {
       options,
     };
     const replacement = await importFiles(again, status, signal);
-    if (replacement && graph.status === "failed") await remove(`/graphs/${graph.id}`);
+    if (!replacement) return;
+    if (graph.status === "ready") return location.assign(graphAddress(replacement.id));
+    location.replace(graphAddress(replacement.id));
+    await removeGraph(graph.id);
   };
   return form(
     submit,
     "Read again",
     preview?.length > 0 && previewTable(columns, preview),
     fields(true),
-    field(
-      "File",
-      files,
-      source ? `Leave this empty to read ${source.files[0].name} again.` : "Choose the file again.",
-    ),
+    !source && field("File", files, "Choose the file again."),
     more(
       "More options",
       fields(false),
+      source && field("Another file", files, `Instead of ${source.files[0].name}.`),
       field("List of nodes", nodes, "Such as Internal:All, for orphan pages and status codes."),
     ),
     status,

@@ -24,7 +24,7 @@ export async function jobView({ id, signal }) {
   const deleteJob = action("Delete", errors, async () => {
     if (!confirm("Delete this job and its results?")) return;
     await remove(`/jobs/${id}`);
-    location.hash = graphAddress(graph.id);
+    location.replace(graphAddress(graph.id));
   });
   const curves = job.request.kind !== "simulation" && convergence(job, signal);
 

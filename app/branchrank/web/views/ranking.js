@@ -2,16 +2,14 @@
 
 import { parameter, remember } from "../lib/address.js";
 import { h } from "../lib/dom.js";
-import { select } from "../lib/forms.js";
+import { afterTyping, select } from "../lib/forms.js";
 import { bar, empty, paged, table } from "../lib/widgets.js";
 import { capital, count, score } from "../lib/words.js";
 
-const TYPING_MS = 150;
-
 const filtersOf = (noun, hasStatus) => ({
   "": [`All ${noun}s`, {}],
-  orphans: ["No in-links", { max_in_links: 0 }],
-  weak: ["At most 2 in-links", { max_in_links: 2 }],
+  orphans: ["No links in", { max_in_links: 0 }],
+  weak: ["At most 2 links in", { max_in_links: 2 }],
   ...(hasStatus && {
     working: ["Working (2xx)", { status_code: "2xx" }],
     broken: ["Broken (4xx, 5xx)", { status_code: ["4xx", "5xx", "0"] }],
@@ -28,16 +26,12 @@ export function ranking(context) {
     remember({ search: search.value, filter: filter.value, order: order.value });
     list.restart();
   };
-  let typing;
   const search = h("input.search", {
     type: "search",
     "aria-label": "Search",
     placeholder: `Search ${noun}s`,
     value: parameter("search"),
-    oninput: () => {
-      clearTimeout(typing);
-      typing = setTimeout(() => search.isConnected && onchange(), TYPING_MS);
-    },
+    oninput: afterTyping(onchange),
   });
   const filter = select(
     { "aria-label": "Filter", onchange },

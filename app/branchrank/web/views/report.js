@@ -4,6 +4,21 @@ import { h } from "../lib/dom.js";
 import { more } from "../lib/forms.js";
 import { bar, facts, notice, table } from "../lib/widgets.js";
 import { capital, count, plural } from "../lib/words.js";
+import { inFormWords } from "./import-form.js";
+
+const FORMATS = {
+  edges: "List of links",
+  crawl: "Crawl export",
+  "screaming-frog": "Screaming Frog export",
+  ahrefs: "Ahrefs export",
+  advertools: "advertools crawl",
+  matrix: "Matrix",
+  "matrix-market": "Matrix Market",
+  "common-crawl": "Common Crawl",
+  "node-link": "Node-link JSON",
+  graphml: "GraphML",
+  pajek: "Pajek",
+};
 
 const REASONS = {
   header: "Header",
@@ -28,9 +43,16 @@ const REASONS = {
 
 export function report(report) {
   const { format, container, compression, encoding, separator, sheet, columns } = report;
-  const reading = [format, container, compression, encoding, separator, sheet];
+  const reading = [
+    FORMATS[format] ?? format.toUpperCase(),
+    container,
+    compression,
+    encoding?.toUpperCase(),
+    separator && `${separator}-separated`,
+    sheet,
+  ];
   return [
-    report.notes.map((note) => notice("warning", "Worth a look", h("p", note))),
+    report.notes.map((note) => notice("warning", "Worth a look", h("p", inFormWords(note)))),
     facts(
       ["Read as", reading.filter((part) => part && part !== "text").join(", ")],
       ["Site", report.site?.join(", ")],

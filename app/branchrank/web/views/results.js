@@ -5,7 +5,7 @@ import { download, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, select } from "../lib/forms.js";
 import { nodeText } from "../lib/widgets.js";
-import { graphName } from "../lib/words.js";
+import { capital, graphName } from "../lib/words.js";
 import { classes } from "./classes.js";
 import { explanation } from "./explanation.js";
 import { groups } from "./groups.js";
@@ -20,6 +20,7 @@ export function results(job, graph, signal) {
   const isExplained = request.kind === "pagerank" && request.steps == null;
   const isCrawl = Boolean(graph.report?.site) || best.status_code != null;
   const origin = best.node.match(/^https?:\/\/[^/]+/)?.[0];
+  const site = result.top.every(({ node }) => node.startsWith(`${origin}/`)) && origin;
   const tabs = [
     ["ranking", "Ranking", ranking],
     result.closed_classes != null && ["classes", "Classes", classes],
@@ -33,20 +34,25 @@ export function results(job, graph, signal) {
   const links = tabs.map(([, title]) => h("a", title));
   const vectors = select(
     {
-      "aria-label": "Vector",
+      "aria-label": "Scores shown",
       hidden: result.vectors.length < 2,
       onchange: () => {
         remember({ vector: vectors.value });
         show();
       },
     },
-    result.vectors.map((name) => [name, name]),
+    result.vectors.map((name) => [name, capital(name)]),
     parameter("vector"),
   );
-  const nodeLink = (node) =>
-    isExplained ? link(h("a", nodeText(node)), { node, inlinks: null }) : nodeText(node);
+  const nodeLink = (node) => {
+    const text = nodeText(node, site);
+    return isExplained ? link(h("a", text), { node, inlinks: null }) : text;
+  };
 
+  let leavingTab;
   function show() {
+    leavingTab?.abort();
+    leavingTab = new AbortController();
     const node = isExplained && parameter("node");
     const current = Math.max(
       0,
@@ -59,7 +65,7 @@ export function results(job, graph, signal) {
       graph,
       vector,
       isExplained,
-      signal,
+      signal: AbortSignal.any([signal, leavingTab.signal]),
       nodeLink,
       noun: origin || isCrawl ? "page" : "node",
       /** On a site, "/blog" will do for its whole URL. */

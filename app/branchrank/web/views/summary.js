@@ -54,11 +54,13 @@ function resultFigures({ request, result }) {
 function findings({ request, result }) {
   const periods = [...new Set(result.periods)].filter((period) => period > 1);
   const where = request.fixed ? "Each value is" : "Taken together, the scores are";
+  const places = Math.floor(-Math.log10(2 * result.error_bound));
   const sentences = [
     request.kind === "simulation" &&
       "A sample has no proven bound. Each frequency comes with its standard error instead.",
     result.error_bound != null &&
-      `${where} proven to be within ${bound(result.error_bound)} of the exact answer.`,
+      `${where} proven to be within ${bound(result.error_bound)} of the exact answer` +
+        (places > 1 && places < 16 ? `, which is ${places} decimal places.` : "."),
     result.unique === true && "There is one closed class, so the start does not matter.",
     result.unique === false && "With several closed classes, the answer depends on the start.",
     periods.length > 0 &&

@@ -1,6 +1,5 @@
-// Sends files, shows the progress, and opens the new graph.
+// Sends files, and shows the progress.
 
-import { graphAddress } from "../lib/address.js";
 import { upload } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { megabytes } from "../lib/words.js";
@@ -30,7 +29,6 @@ export async function importFiles(source, status, leaving) {
     const query = { name: asName(files[0].name), ...options };
     const graph = await upload("/graphs/import", query, form, { onProgress, signal });
     sources.set(graph.id, source);
-    location.hash = graphAddress(graph.id);
     return graph;
   } catch (error) {
     if (!signal.aborted) throw error;

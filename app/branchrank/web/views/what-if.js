@@ -1,61 +1,107 @@
 // Adds or removes a link in a copy of the graph, runs the job again, and compares the two.
 
 import { jobAddress, parameter, remember } from "../lib/address.js";
-import { get, post } from "../lib/api.js";
+import { get, post, removeGraph } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { checkbox, field, form, select } from "../lib/forms.js";
+import { action, afterTyping, checkbox, field, form, select } from "../lib/forms.js";
 import { empty, notice, region, table } from "../lib/widgets.js";
 import { capital, count, graphName, percent, plural, score } from "../lib/words.js";
 import { asName } from "./upload.js";
 
 const EDITS = { add: "Add a link", remove: "Remove a link" };
 
-export function whatIf(context) {
-  const { job, graph, noun, inFull } = context;
-  const outcome = h("div");
-  const compareWith = (id) => fill(outcome, id && region(() => comparison(id, context)));
+/** The last comparison, so that a look at another tab does not run it again. */
+let last = {};
 
-  const submit = async (values) => {
-    const [source, target] = [values.source, values.target].map((text) => inFull(text.trim()));
-    const link = values.menu ? { source_prefix: source, target } : [source, target];
-    const name = asName(`${graphName(graph)} (edited)`);
-    const edited = await post(`/graphs/${graph.id}/edits`, { [values.edit]: [link], name });
-    const start = job.request.warm_start && { warm_start: job.id }; // its own may be gone
-    const again = await post("/jobs", { ...job.request, ...start, graph_id: edited.id });
-    if (!outcome.isConnected) return;
-    remember({ menu: null, ...values, after: again.id });
-    compareWith(again.id);
+export function whatIf(context) {
+  const outcome = h("div");
+  const tryOut = (change) => {
+    const compared = async () => report(await comparison(change, context), change, context);
+    fill(outcome, region(compared));
   };
-  compareWith(parameter("after")?.match(/^\w+$/)?.[0]);
+  const submit = async (values) => {
+    const change = changeOf((name) => values[name]);
+    fill(outcome, empty("Ranking the changed graph…"));
+    await comparison(change, context).finally(() => fill(outcome));
+    if (context.signal.aborted) return;
+    remember(change);
+    tryOut(change);
+  };
+  const asked = changeOf(parameter);
+  if (asked.source && asked.target) tryOut(asked);
   return [
-    h("p.muted", "The change is made in a copy of the graph. This one stays as it is."),
+    h("p.muted", "Your graph stays as it is, and nothing is saved unless you keep the change."),
     form(
       submit,
       "See who moves",
       h(
         "div.fields",
-        field("Change", select({ name: "edit" }, Object.entries(EDITS), parameter("edit"))),
+        field("Change", select({ name: "edit" }, Object.entries(EDITS), asked.edit)),
         nodeField("source", "From", context),
         nodeField("target", "To", context),
       ),
-      checkbox(`From every ${noun} that starts this way, like a menu`, {
+      checkbox(`From every ${context.noun} that starts this way, like a menu`, {
         name: "menu",
-        checked: Boolean(parameter("menu")),
+        checked: Boolean(asked.menu),
       }),
     ),
     outcome,
   ];
 }
 
+const changeOf = (valueOf) => ({
+  edit: valueOf("edit") === "remove" ? "remove" : "add",
+  source: valueOf("source")?.trim(),
+  target: valueOf("target")?.trim(),
+  menu: valueOf("menu") ?? null,
+});
+
+function editedGraph({ edit, source, target, menu }, { graph, inFull }) {
+  const [from, to] = [source, target].map(inFull);
+  const link = menu ? { source_prefix: from, target: to } : [from, to];
+  const summary = `${edit === "add" ? "with" : "without"} ${source}${menu ? "…" : ""} → ${target}`;
+  // A name cannot hold a slash, so one that looks like it stands in.
+  const name = asName(`${graphName(graph)} ${summary.replaceAll("/", "\u2215")}`);
+  return post(`/graphs/${graph.id}/edits`, { [edit]: [link], name });
+}
+
+function runAgain(job, graph) {
+  const start = job.request.warm_start && { warm_start: job.id }; // its own may be gone
+  return post("/jobs", { ...job.request, ...start, graph_id: graph.id });
+}
+
+/** Deletes the copy and its job afterwards, even if the tab is closed meanwhile. */
+async function comparison(change, context) {
+  const { job, read, vector, signal } = context;
+  const key = JSON.stringify([job.id, vector, change]);
+  if (last.key === key) return last.found;
+  const copy = await editedGraph(change, context);
+  const discard = () => removeGraph(copy.id).catch(() => {}); // it stays listed, to delete by hand
+  addEventListener("pagehide", discard);
+  try {
+    let after = await runAgain(job, copy);
+    while (!after.finished_at) {
+      signal.throwIfAborted();
+      after = await get(`/jobs/${after.id}`, { wait: 1 });
+    }
+    if (after.error) throw new Error(after.error.detail);
+    last = { key, found: await read(`compare/${after.id}`, { other_vector: vector, top: 10 }) };
+    return last.found;
+  } finally {
+    removeEventListener("pagehide", discard);
+    await discard();
+  }
+}
+
 /** Suggests the best nodes that contain what has been typed. */
 function nodeField(name, label, { job, read }) {
   const options = (rows) => rows.map((row) => h("option", { value: row.node }));
   const suggestions = h("datalist", { id: `${name}-nodes` }, options(job.result.top));
-  const oninput = async () => {
+  const oninput = afterTyping(async () => {
     const typed = input.value;
     const found = await read("scores", { contains: typed, limit: 10 }).catch(() => null);
     if (found && typed === input.value) fill(suggestions, options(found.items));
-  };
+  });
   const input = h("input", {
     name,
     value: parameter(name),
@@ -67,28 +113,27 @@ function nodeField(name, label, { job, read }) {
   return [field(label, input), suggestions];
 }
 
-async function comparison(id, context) {
-  const { read, vector, noun, signal } = context;
-  let after;
-  do after = await get(`/jobs/${id}`, { wait: 1 });
-  while (!after.finished_at && !signal.aborted);
-  if (after.error) throw new Error(after.error.detail);
-  const found = await read(`compare/${id}`, { other_vector: vector, top: 10 });
+function report(found, change, context) {
+  const errors = h("div");
+  const keep = async () => {
+    const kept = await runAgain(context.job, await editedGraph(change, context));
+    location.hash = jobAddress(kept.id);
+  };
   // A move within the error bounds may be no move at all.
   const real = (rows) => rows.filter((row) => row.certain || found.error_bound == null);
   return [
     found.added_nodes > 0 &&
       notice(
         "warning",
-        `This change created ${plural(found.added_nodes, `new ${noun}`)}`,
+        `This change created ${plural(found.added_nodes, `new ${context.noun}`)}`,
         h("p", "If you meant one that exists, check its spelling."),
       ),
     h(
-      "p.outcome",
-      `The scores change by ${score(found.l1_distance)} in all. `,
-      h("a", { href: jobAddress(id) }, "Open the changed ranking"),
-      " to try more on top of this.",
+      "div.row.spread.outcome",
+      h("p", { role: "status" }, `The scores change by ${score(found.l1_distance)} in all.`),
+      action("Keep as a new graph", errors, keep),
     ),
+    errors,
     h(
       "div.columns",
       moves("Rises", real(found.risers), context),
