@@ -40,7 +40,7 @@ def read_graph(
 ) -> "Graph":
     """Read a graph once, to run many jobs on it.
 
-    `data` is a path, a list of paths (shards), a binary file, a list of edges, a pandas or polars
+    `data` is a path, a list of paths (shards), an open file, a list of edges, a pandas or polars
     frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a file that lists nodes.
     `options` are those of `formats.ImportOptions`, and `limits` those of `formats.Limits`.
     `progress` is told what fraction of the files has been read.
