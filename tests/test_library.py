@@ -213,3 +213,8 @@ def test_labels_that_csv_guards_still_start_a_job(tmp_path):
     graph.pagerank().save(tmp_path / "scores.csv")
     again = graph.pagerank(warm_start=tmp_path / "scores.csv", schedule={"type": "constant"})
     assert again.result.iterations < 3
+
+
+def test_a_transition_matrix_as_nested_lists():
+    ranking = branchrank.stationary([[0.9, 0.1], [0.5, 0.5]])
+    assert ranking.to_array() == pytest.approx([5 / 6, 1 / 6])

@@ -9,6 +9,7 @@ from scipy.sparse.linalg import spsolve
 
 from branchrank import engine
 from branchrank.engine.requests import DiffusionRequest, StationaryRequest
+from branchrank.errors import InvalidInput
 from tests import oracles
 from tests.graphs import (
     by_label,
@@ -118,3 +119,8 @@ def test_fixed_values_behind_weak_links(low, high):
     solution = solve(graph, fixed={"c": high, "d": low})
     assert solution.converged
     assert solution.vectors[0][0] == pytest.approx((high + 3 * low) / 4, abs=1e-12)
+
+
+def test_a_vector_for_two_states_is_not_read_as_both_nodes():
+    with pytest.raises(InvalidInput, match="could be a vector"):
+        solve(graph_of_matrix(np.array([[0.9, 0.1], [0.5, 0.5]])), start=[1, 0], steps=1)

@@ -38,3 +38,9 @@ def test_pieces_of_integers_and_of_text_share_their_labels():
     assert labels.text(first).to_list() == ["7", "10", "7", "x", "7"]
     assert labels.text(second).to_list() == ["10"]
     assert len(labels) == 3
+
+
+def test_integers_with_no_gaps_are_found_as_others_are():
+    labels, _ = encode_labels(pl.Series([-1, 0, 1, 2]))
+    wanted = ["2", "-1", "3", "-2", "01", "x", str(-(2**63))]
+    assert labels.find(wanted).tolist() == [3, 0, -1, -1, -1, -1, -1]

@@ -58,6 +58,11 @@ class Seeds:
     def shares(self, distribution: Distribution | None, field: str) -> Shares:
         if distribution is None:
             return None
+        if self._graph.node_count == 2 and distribution in (["0", "1"], ["1", "0"]):
+            raise InvalidInput(
+                "invalid_request",
+                f"{field}: this could be a vector or both nodes. Send {{label: weight}}.",
+            )
         weights = (
             dict.fromkeys(distribution, 1.0) if isinstance(distribution, list) else distribution
         )

@@ -113,7 +113,7 @@ def _check_orientation(name: str, rows: Ints, columns: Ints, values: Floats) -> 
     if (values < 1).any() and _sum_to_one(columns, values) > max(0, _sum_to_one(rows, values)):
         raise InvalidInput(
             "ambiguous_orientation",
-            f"The columns of {name} sum to 1 and its rows do not, so each column may hold a "
+            f"{name} has columns that sum to 1 and rows that do not, so each column may hold a "
             "state's transitions. Send orientation=columns if so, or else orientation=rows.",
             file=name,
             options={"orientation": "columns"},

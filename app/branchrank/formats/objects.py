@@ -46,7 +46,9 @@ def read_object(
     elif hasattr(data, "tocoo") or isinstance(data, np.ndarray):
         reading.facts["format"] = "matrix"
         read_array(links, "The matrix", data)
-    elif isinstance(data, list) and (options.format == "matrix" or options.orientation):
+    elif isinstance(data, list) and (
+        options.format == "matrix" or options.orientation or _is_square_of_fractions(data)
+    ):
         add_matrix(links, "matrix", data, None)
     elif isinstance(data, list):
         add_edges(links, "edges", data)
@@ -57,6 +59,12 @@ def read_object(
             "frame, a matrix or a NetworkX graph.",
         )
     return reading.finish(links.graph())
+
+
+def _is_square_of_fractions(rows: list[Any]) -> bool:
+    """A fraction cannot be a label, so such rows are no edges."""
+    is_square = all(isinstance(row, list | tuple) and len(row) == len(rows) for row in rows)
+    return is_square and any(isinstance(end, float) and end % 1 for row in rows for end in row[:2])
 
 
 def _as_table(reading: Reading, data: Any) -> Table | None:

@@ -36,6 +36,10 @@ class Labels:
         wanted = labels if isinstance(labels, pl.Series) else pl.Series(labels, dtype=pl.String)
         if wanted.dtype != self.values.dtype:
             wanted = _exactly(wanted.cast(pl.String), self.values.dtype)
+        if self.values.dtype == pl.Int64 and self.values[-1] - self.values[0] == len(self) - 1:
+            # Integers with no gaps need no search.
+            inside = wanted.is_between(self.values[0], self.values[-1]).fill_null(False).to_numpy()
+            return np.where(inside, wanted.fill_null(0).to_numpy() - self.values[0], -1)
         nearest = self.values.search_sorted(wanted).clip(upper_bound=len(self) - 1)
         found = self.values.gather(nearest).eq_missing(wanted).to_numpy()
         return np.where(found, nearest.cast(pl.Int64).to_numpy(), -1)
