@@ -1,9 +1,13 @@
 """Metrics, logs and retention."""
 
 import json
+from datetime import timedelta
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from branchrank.service.blobs import Blobs
+from branchrank.service.records import JobSubmission, Outcome, now
+from branchrank.service.store import Store
 from tests.servers import Server, endless_job, wait_until
 
 PAIR = [["a", "b"]]
@@ -53,10 +57,15 @@ def test_the_log_leads_from_a_request_to_the_end_of_its_job(embedded):
     assert (ended["level"], ended["kind"], ended["status"]) == ("INFO", "pagerank", "succeeded")
 
 
-def test_retention_deletes_old_jobs_but_no_graph_and_no_unfinished_job(tmp_path):
-    with Server(tmp_path, env={"BRANCHRANK_RETENTION_DAYS": str(0.5 / 86_400)}) as server:
-        graph = server.graph(PAIR)
-        done, running = server.job(graph), endless_job(server)
-        wait_until(lambda: not [file for file in server.files() if done["id"] in file], 30)
-        assert [job["id"] for job in server.get("/v1/jobs")["items"]] == [running["id"]]
-        assert server.get(f"/v1/graphs/{graph['id']}") == graph
+def test_retention_deletes_only_jobs_that_ended_long_ago(tmp_path):
+    store, ids = Store(Blobs(tmp_path)), []
+    for number, days_since_end in enumerate([None, 1, 3]):
+        job = JobSubmission(id=f"j_{number:024}", kind="pagerank", graph_id=f"g_{0:024}")  # of 1970
+        with store.accepting(job, b"{}"):
+            ids.append(job.id)
+        if days_since_end:
+            ended = now() - timedelta(days=days_since_end)
+            store.commit(job.id, Outcome(status="cancelled", finished_at=ended))
+    with Server(tmp_path, workers=0, env={"BRANCHRANK_RETENTION_DAYS": "2"}):
+        wait_until(lambda: not store.exists(ids[2]), 30)
+    assert list(store.oldest_jobs()) == ids[:2]

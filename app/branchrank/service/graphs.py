@@ -36,6 +36,8 @@ class Graph(Record):
     directed: bool | None
     weighted: bool | None
     memory_bytes: memory.MemoryEstimates | None
+    import_memory_bytes: int | None
+    """What a worker sets aside to read its files, judging by their size."""
     report: ImportReport | None
     """How the input was read. Null for an edited graph."""
     parent_id: str | None
@@ -119,6 +121,7 @@ class Graphs:
             created_at=submission.created_at,
             **{name: getattr(facts, name, None) for name in _SHOWN_FACTS},
             memory_bytes=memory.by_kind(facts) if facts else None,
+            import_memory_bytes=submission.memory_bytes or None,
             parent_id=submission.parent_id,
             progress=None,
             error=outcome.error if outcome else None,

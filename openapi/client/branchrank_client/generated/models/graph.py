@@ -33,6 +33,8 @@ class Graph:
     directed: bool | None
     weighted: bool | None
     memory_bytes: MemoryEstimates | None
+    import_memory_bytes: int | None
+    """ What a worker sets aside to read its files, judging by their size. """
     report: ImportReport | None
     """ How the input was read. Null for an edited graph. """
     parent_id: str | None
@@ -74,6 +76,9 @@ class Graph:
         else:
             memory_bytes = self.memory_bytes
 
+        import_memory_bytes: int | None
+        import_memory_bytes = self.import_memory_bytes
+
         report: dict[str, Any] | None
         report = self.report.to_dict() if isinstance(self.report, ImportReport) else self.report
 
@@ -99,6 +104,7 @@ class Graph:
                 "directed": directed,
                 "weighted": weighted,
                 "memory_bytes": memory_bytes,
+                "import_memory_bytes": import_memory_bytes,
                 "report": report,
                 "parent_id": parent_id,
                 "progress": progress,
@@ -171,6 +177,13 @@ class Graph:
 
         memory_bytes = _parse_memory_bytes(d.pop("memory_bytes"))
 
+        def _parse_import_memory_bytes(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        import_memory_bytes = _parse_import_memory_bytes(d.pop("import_memory_bytes"))
+
         def _parse_report(data: object) -> ImportReport | None:
             if data is None:
                 return data
@@ -230,6 +243,7 @@ class Graph:
             directed=directed,
             weighted=weighted,
             memory_bytes=memory_bytes,
+            import_memory_bytes=import_memory_bytes,
             report=report,
             parent_id=parent_id,
             progress=progress,
