@@ -3,14 +3,21 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 KERNELS := app/branchrank/jit.py $(shell grep -rl --include='*.py' 'branchrank\.jit' app)
 
-.PHONY: run test lint spec client constraints
+.PHONY: run test bench lint spec client constraints
 
 run: .venv/runtime .venv/kernels
 	$(BIN)/branchrank serve
 
 test: .venv/dev .venv/kernels
 	$(BIN)/python -m branchrank.precompile
-	$(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
+
+bench: .venv/dev .venv/kernels
+	$(PIP) --editable '.[bench]'
+	$(BIN)/python -m branchrank.precompile
+	$(BIN)/python -m benchmarks.solver
+	$(BIN)/python -m benchmarks.from_file
+	$(BIN)/python -m benchmarks.scaling
 
 lint: .venv/dev
 	$(BIN)/ruff check
