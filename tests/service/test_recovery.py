@@ -47,7 +47,7 @@ def test_results_stay_readable_and_work_is_kept_while_redis_is_down(tmp_path):
     with Redis() as redis, Server(tmp_path, redis.url) as server:
         graph = server.graph(PAIR, name="pair")
         done = server.job(graph)
-        assert server.get("/readyz") == {"status": "ok"}
+        wait_until(lambda: server.http.get("/readyz").json() == {"status": "ok"})
         redis.kill()
 
         assert server.http.get("/readyz").json()["code"] == "redis_unreachable"

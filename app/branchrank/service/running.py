@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 5
 _SWEEPS_PER_CLEANUP = 120
+_MOST_REQUEUED = 1000  # the rest of a long queue follows as its head is done
 _THREADS = 40  # mostly waiting for the disk
 
 
@@ -87,7 +88,7 @@ async def _sweep(settings: Settings, store: Store, shelf: Shelf, jobs: Jobs, que
     """Queue whatever is open, which is why losing Redis loses nothing."""
     for sweep in itertools.count():
         try:
-            await queue.add_missing(await to_thread(store.pending))
+            await queue.add_missing(await to_thread(store.pending, _MOST_REQUEUED))
             await to_thread(shelf.tidy)
             if settings.retention_days:
                 await to_thread(jobs.expire, settings.retention_days * 24 * 3600)

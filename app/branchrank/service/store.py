@@ -10,6 +10,7 @@ import json
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 
 from branchrank.errors import Conflict, InvalidInput, NotFound
 from branchrank.service import places
@@ -118,9 +119,9 @@ class Store:
     def jobs_of(self, graph_id: str) -> list[str]:
         return list(filter(self.exists, self.blobs.names(places.jobs_of(graph_id))))
 
-    def pending(self) -> list[str]:
-        """The ids of all accepted work that may still be open."""
-        return list(filter(self.exists, self.blobs.names(places.PENDING)))
+    def pending(self, most: int | None = None) -> list[str]:
+        """The ids of accepted work that may still be open: imports, then jobs, oldest first."""
+        return list(islice(filter(self.exists, self.blobs.names(places.PENDING)), most))
 
     def backlog(self) -> int:
         """About `len(self.pending())`, without a look at each."""
