@@ -3,7 +3,8 @@
     python -m benchmarks.solver [GRAPH...]
 
 Each contender runs alone in a fresh process. A peer is stopped once it has taken longer than the
-fastest one before it, since only the fastest counts.
+fastest one before it, since only the fastest counts, or 15 times as long as Branchrank: igraph at
+damping 0.99 sometimes runs for minutes.
 """
 
 import multiprocessing
@@ -20,7 +21,7 @@ from benchmarks.timing import best_of, peak_megabytes
 
 SEEDED = "cnr-2000-personalized"
 HIGH_DAMPING = ("cnr-2000", "web-32M", "rmat-20", *HELD_OUT)
-MOST_SECONDS = 90
+MOST_TIMES_OURS = 15
 _WARM_UP = (3, *np.array([[0, 1, 1], [1, 0, 2]], dtype=np.uint32))
 
 
@@ -41,7 +42,7 @@ def compete(contender, path, dampings, report):
         scores = solve(damping)
         seconds = time.perf_counter() - started
         report.send(None)
-        if seconds < 3 and contender is not contenders.reference:
+        if contender is contenders.branchrank or (contender in contenders.PEERS and seconds < 2):
             seconds = min(seconds, best_of(lambda damping=damping: solve(damping), 15, 1.5)[0])
         report.send((seconds, np.asarray(scores), peak_megabytes() - before))
 
@@ -80,10 +81,13 @@ def compare(name, folder):
     dampings = (0.85, 0.99) if name in HIGH_DAMPING else (0.85,)
     _, exact = run(contenders.reference, path, dict.fromkeys(dampings))
     preparing, ours = run(contenders.branchrank, path, dict.fromkeys(dampings))
-    fastest = dict.fromkeys(dampings, (MOST_SECONDS, "no peer"))
+    fastest = {
+        damping: (max(MOST_TIMES_OURS * ours[damping][0], 2), "or more: every peer was stopped")
+        for damping in dampings
+    }
     print(f"{name}: {count:,} nodes, {len(sources):,} links", "(held out)" * (name in HELD_OUT))
     for contender in (contenders.branchrank, *contenders.PEERS):
-        limits = {damping: 1.5 * fastest[damping][0] + 0.5 for damping in dampings}
+        limits = {damping: fastest[damping][0] + 0.3 for damping in dampings}
         results = ours if contender is contenders.branchrank else run(contender, path, limits)[1]
         for damping in dampings:
             if damping not in results:
