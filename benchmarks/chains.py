@@ -18,7 +18,7 @@ from tests.needs import SHARED_DATA
 from tests.oracles import read_edge_file
 
 TOLERANCE = 1e-6
-PEER_SECONDS = 30
+PEER_SECONDS = 20
 
 
 def real(name):
@@ -71,9 +71,10 @@ def stationary(name, matrix):
         f"stationary {name}: {seconds:.3f} s, bound {summary.error_bound}, {summary.reason or 'ok'}"
     )
     for peer in (by_eigs, by_spsolve) if summary.unique else ():
-        peer_seconds, vector = limited(PEER_SECONDS, peer, transposed_transitions(matrix))
+        limit = min(max(3 * seconds, 3), PEER_SECONDS)
+        peer_seconds, vector = limited(limit, peer, transposed_transitions(matrix))
         if vector is None:
-            print(f"    {peer.__name__}: no answer in {PEER_SECONDS} s")
+            print(f"    {peer.__name__}: no answer in {limit:.0f} s")
             continue
         error = np.abs(vector - solution.vectors[0]).sum()
         verdict = f"{peer_seconds / seconds:.1f}× our time" if error < 2 * TOLERANCE else "wrong"

@@ -23,7 +23,7 @@ def limited(seconds, work, *arguments):
     def run():
         started, result = time.perf_counter(), work(*arguments)
         first = time.perf_counter() - started
-        sender.send(best_of(lambda: work(*arguments)) if first < 2 else (first, result))
+        sender.send(best_of(lambda: work(*arguments), budget=1) if first < 0.7 else (first, result))
 
     process = multiprocessing.get_context("fork").Process(target=run)
     process.start()

@@ -31,9 +31,10 @@ _GROUP, _END, _WORK, _MIXES, _UNMIXED, _ENVELOPE, _BEST, _SINCE_BEST, _CHANGE = 
 _LEEWAY = 30.0  # how far mixing may fall behind plain sweeps
 _NOISE = 64 * UNIT  # below this share of the mass, a residual may be rounding alone
 _PATIENCE = 10
-# With eight lanes, a large component's history outgrows the cache, and mixing costs as much as a
-# sweep. Mixing less often takes only a few more sweeps.
-_LANE_STRIDE, _CACHED_ROWS = 3, 1000
+# Where a component's history outgrows the cache and its rows are short, mixing costs as much as a
+# sweep. Mixing after every second sweep, or third with eight lanes, takes only a few more of them.
+_STRIDE, _LANE_STRIDE = 2, 3
+_CACHED_ROWS, _LINKS_PER_MIX = 1000, 20
 _ANYTHING = 1e100
 
 
@@ -67,7 +68,13 @@ class Sweeper:
         self._system = (
             *(layout.offsets, layout.sources, layout.weights, layout.out, layout.loops),
             *(layout.groups, layout.watched, layout.stale, layout.watched_groups),
-            *(layout.mirror, self._terms, frozen(immigrants), self.z),
+            *(
+                layout.mirror,
+                _LANE_STRIDE if self._lanes else _STRIDE,
+                self._terms,
+                frozen(immigrants),
+                self.z,
+            ),
         )
 
     def settle(
@@ -144,6 +151,7 @@ def _advance(
     stale: Singles,
     watched_groups: Ints,
     mirror: int,
+    longest_stride: int,
     terms: Floats,
     immigrants: Floats,
     z: Floats,
@@ -168,8 +176,10 @@ def _advance(
         group, mixes, unmixed = int(state[_GROUP]), int(state[_MIXES]), int(state[_UNMIXED])
         low, high = watched_groups[group + block], watched_groups[group + block + 1]
         memory = (watched[low:high], latest[block], history[block])
-        large = watched_groups[group + blocks] - watched_groups[group] > _CACHED_ROWS
-        stride = _LANE_STRIDE if large and z.ndim > 1 else 1
+        first, last = groups[group], groups[group + blocks]
+        links = offsets[last] - offsets[first]
+        mixed = watched_groups[group + blocks] - watched_groups[group]
+        stride = longest_stride if mixed > max(_CACHED_ROWS, links // _LINKS_PER_MIX) else 1
         sweeping, due = phase % 2 == 0, unmixed + 1 == stride
         if sweeping:
             if not mixes and not unmixed:
@@ -185,8 +195,7 @@ def _advance(
         if not was_last(turns, blocks):
             continue
         if sweeping:
-            first, last = groups[group], groups[group + blocks]
-            state[_WORK] += offsets[last] - offsets[first] + ROW_WORK * (last - first)
+            state[_WORK] += links + ROW_WORK * (last - first)
             state[_UNMIXED] = (unmixed + 1) % stride
             if due and _judge(terms, state, sums, fit, last - first, stride):
                 state[_GROUP], state[_MIXES] = group + blocks, 0

@@ -19,12 +19,12 @@ from branchrank.graph.links import Links, offsets_of
 from branchrank.jit import inlined, kernel
 
 # Work is counted in links read.
-ROW_WORK = 6
+ROW_WORK = 8
 SPLIT_WORK = 400_000  # a component this large is swept by several threads
 BLOCK_WORK = 5_000_000  # past two blocks: each further one slows convergence a little
 TASK_WORK = 150_000  # less is not worth waking a thread for
 MAX_BLOCKS = 64
-MAX_TASKS = 16
+MAX_TASKS = 8
 TYPICAL_SWEEPS = 20
 WINDOW = 1024
 _LONGEST_SORTED = 32
