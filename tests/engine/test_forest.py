@@ -193,7 +193,7 @@ def test_schedules_on_a_real_crawl():
         )
         errors = [np.abs(run.vectors[0] - pagerank).sum() for run in (before, after)]
         assert errors[0] > 1e-9 > errors[1]
-    assert engine.solve(graph, PageRankRequest()).summary.iterations <= 26
+    assert engine.solve(graph, PageRankRequest()).summary.iterations <= 28
     swinging = solve(graph, alpha=0.85, start=[[0]], schedule=alternating(0.4, "branching"))
     distances = np.abs(swinging.vectors - pagerank).sum(axis=1)
     assert 0.085 in distances.round(3)

@@ -22,11 +22,11 @@ import numpy as np
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.chains.elimination import Factors, are_safe, factor
 from branchrank.engine.chains.krylov import Krylov
-from branchrank.engine.chains.walk import Walk, among, two_sum
+from branchrank.engine.chains.walk import Walk, among, parts_of, two_sum
 from branchrank.engine.driver import Budget, Step, Steps
 from branchrank.engine.lanes import product_error
 from branchrank.engine.rounding import SLACK, UNIT, relative_error
-from branchrank.jit import tight
+from branchrank.jit import in_parallel, tight
 
 _FEW_STATES = 500
 _PROBE = 150  # sweeps to try before elimination is considered
@@ -181,7 +181,7 @@ class Balance:
             solved *= scale
         if self._factors is not None and budget.spend():
             solved = self._factors.solve(right, self._backward)
-            yield Step(UNIT * float(np.abs(solved) @ self._walk.leave[self._free]))
+            yield Step(UNIT * np.abs(right).sum())
         return solved
 
     @cached_property
@@ -217,8 +217,15 @@ class Balance:
     def _subtract(self, x: _Refined, part: Floats) -> None:
         walk, (offsets, others, weights) = self._walk, self._rows
         assert weights is not None
-        rows = (offsets, others, weights, walk.leave, walk.leave_error, self._free)
-        _subtract_product(*rows, part, self._precision, x.residual, x.residual_error, x.doubt)
+        matrix = (offsets, others, weights, walk.leave, walk.leave_error, part, self._precision)
+
+        def subtract(bounds: tuple[int, int]) -> None:
+            at = slice(*bounds)
+            _subtract_product(
+                *matrix, self._free[at], x.residual[at], x.residual_error[at], x.doubt[at]
+            )
+
+        in_parallel(subtract, parts_of(self._rows, len(self._free)))
 
     def _estimate(self, x: _Refined, errors: Floats) -> Estimate:
         bounds = x.rounding.copy()
@@ -250,9 +257,9 @@ def _subtract_product(
     weights: Floats,
     leave: Floats,
     leave_error: Floats,
-    free: Ints,
     x: Floats,
     precision: float,
+    free: Ints,
     residual: Floats,
     residual_error: Floats,
     doubt: Floats,

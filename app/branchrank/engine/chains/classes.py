@@ -42,7 +42,8 @@ class Classes:
 
     def sums(self, values: Floats) -> Floats:
         """The compensated sum of `values` over each class."""
-        return sum_runs(frozen(values[self.members]), self.bounds)
+        is_irreducible = self.sizes[0] == len(values)
+        return sum_runs(frozen(values if is_irreducible else values[self.members]), self.bounds)
 
     def per_state(self, values: Floats) -> Floats:
         """Each state's class's value, and 0 for a transient state."""

@@ -1,8 +1,10 @@
 """Where a chain's mass ends up: how much each closed class absorbs, and how it spreads there."""
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from operator import call
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from branchrank.engine.rounding import SLACK, START_ERROR, UNIT, at_most_two
 from branchrank.graph import Graph
 from branchrank.graph.links import sum_runs
 from branchrank.graph.search import search
+from branchrank.jit import in_parallel
 
 # From z to normalised mass: a total (4), a product (1) and a compensated sum (2), each felt twice,
 # and a quotient.
@@ -42,15 +45,19 @@ class Absorption(NamedTuple):
 
 class Chain:
     def __init__(self, graph: Graph) -> None:
-        self.walk = Walk(graph)
-        self.classes = Classes(self.walk)
+        walk = self.walk = Walk(graph)
+        # Nearly every solve needs the arrivals, and another thread can find them meanwhile.
+        work: list[Callable[[], Any]] = [lambda: Classes(walk), lambda: walk.arrivals]
+        self.classes: Classes = in_parallel(call, work)[0]
 
     def equilibria(self, tolerance: float, budget: Budget) -> Steps[Equilibria]:
         """Each closed class's own stationary distribution."""
         classes = self.classes
         z, errors = balance_in_detail(self.walk, classes)
-        best = Equilibria(self._shares(z), self._bounds(z, classes.per_state(errors) * z))
-        best.bounds[np.isinf(errors)] = np.inf
+        best = Equilibria(classes.per_state(1 / classes.sizes), errors)
+        if np.isfinite(errors).any():
+            best = Equilibria(self._shares(z), self._bounds(z, classes.per_state(errors) * z))
+            best.bounds[np.isinf(errors)] = np.inf
         depths = np.maximum.reduceat(classes.search.levels[classes.members], classes.bounds[:-1])
         thin = fills_little(classes.sizes, depths)
         for eliminate_first in (True, False):
@@ -60,7 +67,7 @@ class Chain:
                     break
                 states = classes.members[np.repeat(pending, classes.sizes)]
                 # Elimination needs only a heavy state. Iteration gains from all that is guessed.
-                goal = np.inf if eliminate_first else tolerance / 16
+                goal = np.inf if eliminate_first else tolerance / 256
                 flow = yield from (
                     self._solve_leaky_flow(states) if retrying else self._guess_flow(states, goal)
                 )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph import Graph
 from branchrank.graph.links import Links
-from branchrank.graph.plan import SPLIT_WORK
+from branchrank.graph.plan import TASK_WORK
 from branchrank.jit import THREADS, in_parallel, inlined, kernel, tight
 
 
@@ -46,12 +46,17 @@ class Walk:
         return self._weigh(self.jumps, values)
 
     def _weigh(self, rows: Links, values: Floats) -> Floats:
-        sums, parts = np.empty(self.count), THREADS if len(rows.targets) > SPLIT_WORK else 1
-        cuts = np.linspace(0, self.count, parts + 1).astype(np.int64).tolist()
+        sums = np.empty(self.count)
         assert rows.weights is not None
         operands = (rows.offsets, rows.targets, rows.weights, frozen(values), sums)
-        in_parallel(lambda part: _weigh_rows(*operands, *part), list(pairwise(cuts)))
+        in_parallel(lambda part: _weigh_rows(*operands, *part), parts_of(rows, self.count))
         return sums
+
+
+def parts_of(rows: Links, count: int) -> list[tuple[int, int]]:
+    """`count` independent rows, as a range for each thread that is worth waking."""
+    parts = THREADS if len(rows.targets) > TASK_WORK else 1
+    return list(pairwise(np.linspace(0, count, parts + 1).astype(np.int64).tolist()))
 
 
 def among(links: Links, states: Ints) -> Links:
