@@ -31,6 +31,7 @@ from branchrank.jit import in_parallel, tight
 _FEW_STATES = 500
 _PROBE = 150  # sweeps to try before elimination is considered
 _REFINEMENTS = 8
+QUICK = 0.9  # plain jumps that shrink the residual by this much beat a solver
 _UNDERFLOW = 2.0**-1000
 
 
@@ -154,16 +155,32 @@ class Balance:
                 source += flow / flow.mean()
         y = _Refined(np.zeros(walk.count), source)
         if self._factors is None and not self._backward and guess[self._free].any():
-            # Mass lingers in the guess's shape until it escapes. That is y's one slow part.
-            escaping = np.bincount(self._blocks, guess[self._free] * self.escapes)
-            scales = np.nan_to_num(np.bincount(self._blocks, source) / escaping, posinf=0)
-            self._correct(y, scales[self._blocks] * guess[self._free])
-        for _ in range(_REFINEMENTS // 2):
-            self._correct(y, (yield from self._approximate(y.residual, source / 8, budget)))
+            self._correct(y, (yield from self._guess_visits(guess[self._free], source, budget)))
+        for attempt in count():
             floor = source - y.residual - y.doubt
             if (floor > source / 4).all():
                 return (y.values + y.rounding)[self._free], floor
+            if attempt == _REFINEMENTS // 2:
+                break
+            self._correct(y, (yield from self._approximate(y.residual, source / 8, budget)))
         return np.full(len(source), np.inf), source
+
+    def _guess_visits(self, shape: Floats, source: Floats, budget: Budget) -> Steps[Floats]:
+        """Mass lingers in the stationary `shape` until it escapes. That is y's one slow part, so
+        plain jumps settle the rest, for as long as they converge quickly."""
+        escaping = np.bincount(self._blocks, shape * self.escapes)
+        scales = np.nan_to_num(np.bincount(self._blocks, source) / escaping, posinf=0)
+        visits, leave = scales[self._blocks] * shape, self._walk.leave[self._free]
+        everywhere, worst = np.zeros(self._walk.count), np.inf
+        while budget.spend():
+            everywhere[self._free] = visits
+            residual = source + self._walk.inflow(everywhere)[self._free] - leave * visits
+            worst, before = np.abs(residual / source).max(), worst
+            yield Step(np.abs(residual).sum())
+            if not 0.5 < worst < QUICK * before:
+                break
+            visits += residual / leave
+        return visits
 
     def _approximate(self, right: Floats, allowed: Floats, budget: Budget) -> Steps[Floats]:
         solved = np.zeros(len(right))

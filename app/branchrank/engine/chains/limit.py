@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from branchrank.arrays import Flags, Floats, Ints, frozen
-from branchrank.engine.chains.balance import Balance, Estimate, fills_little
+from branchrank.engine.chains.balance import QUICK, Balance, Estimate, fills_little
 from branchrank.engine.chains.classes import Classes
 from branchrank.engine.chains.elimination import factor
 from branchrank.engine.chains.reversible import balance_in_detail
@@ -25,7 +25,7 @@ from branchrank.jit import in_parallel
 # From z to normalised mass: a total (4), a product (1) and a compensated sum (2), each felt twice,
 # and a quotient.
 _NORMALISING = 15 * UNIT
-_GUESSING_STEPS, _LAZINESS, _QUICK = 6, 1 / 8, 0.9
+_GUESSING_STEPS, _LAZINESS = 6, 1 / 8
 
 
 class Equilibria(NamedTuple):
@@ -183,15 +183,15 @@ class Chain:
         return np.where((sums < np.inf) & (bounds < np.inf), bounds, np.inf)
 
     def _guess_flow(self, states: Ints, goal: float) -> Steps[Floats | None]:
-        """A few lazy jumps show where the flow gathers, nearly always. They go on for as long as
-        they converge quickly, until the total change is down to `goal`, from 1 on each state."""
+        """A few lazy jumps show where the flow gathers, nearly always. Plain ones follow for as
+        long as they converge quickly, until the total change is `goal`, from 1 on each state."""
         flow, rates = np.zeros(self.walk.count), 1 / np.maximum(self.walk.leave, 1e-300)
         flow[states], change = 1, np.inf
         for step in count(1):
             moved = self.walk.inflow(flow * rates) - flow
-            add_scaled(flow, 1 - _LAZINESS, moved, flow)
+            add_scaled(flow, 1 - _LAZINESS * (step <= _GUESSING_STEPS), moved, flow)
             change, before = np.abs(moved, out=moved).sum(), change
-            if step >= _GUESSING_STEPS and not goal < change < _QUICK * before:
+            if step >= _GUESSING_STEPS and not goal < change < QUICK * before:
                 break
             yield PAUSE
         return flow
