@@ -12,8 +12,14 @@ from pydantic import Field, model_validator
 from branchrank.engine import pagerank
 from branchrank.engine.driver import drive
 from branchrank.engine.push import NODE_WORK, pushing
-from branchrank.engine.requests import Damping, Distribution, PageRankRequest, Seeded, Tolerance
-from branchrank.engine.rounding import tolerance_floor
+from branchrank.engine.requests import (
+    Damping,
+    Distribution,
+    PageRankRequest,
+    Seeded,
+    Tolerance,
+    check_floor,
+)
 from branchrank.engine.seeds import Seeds, Weighted, sparse
 from branchrank.engine.transitions import Transitions, transitions_of
 from branchrank.errors import TooLarge
@@ -47,11 +53,7 @@ class QueryRequest(Seeded):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.tolerance < (floor := tolerance_floor(1 / (1 - self.damping))):
-            raise ValueError(
-                f"a tolerance of {self.tolerance:g} cannot be proven in float64 at damping "
-                f"{self.damping}. The smallest is {floor:g}"
-            )
+        check_floor(self.tolerance, 1 / (1 - self.damping), f" at damping {self.damping}")
         return self
 
 

@@ -43,6 +43,15 @@ def _refuse_vector(labels: Any) -> Any:
     return labels
 
 
+def check_floor(tolerance: float, generations: float, circumstance: str = "") -> None:
+    """Refuse a tolerance that the rounding of this many generations would swamp."""
+    if tolerance < (floor := tolerance_floor(generations)):
+        raise ValueError(
+            f"a tolerance of {tolerance:g} cannot be proven in float64{circumstance}. "
+            f"The smallest is {floor:g}"
+        )
+
+
 def _refuse_damping_one(damping: Any) -> Any:
     if damping == 1:
         raise ValueError(
@@ -121,13 +130,6 @@ class Iterative(Seeded):
     """Passes over the links. The default follows from the request and the graph."""
     schedule: Schedule = Schedule()
 
-    def _check_floor(self, generations: float, circumstance: str = "") -> None:
-        if self.tolerance < (floor := tolerance_floor(generations)):
-            raise ValueError(
-                f"a tolerance of {self.tolerance:g} cannot be proven in float64{circumstance}. "
-                f"The smallest is {floor:g}"
-            )
-
     def _check_one_stable_state(self) -> None:
         if self.schedule.moves_fixed_point:
             raise ValueError(
@@ -172,7 +174,7 @@ class PageRankRequest(Iterative):
     @model_validator(mode="after")
     def _check(self) -> Self:
         damping = max(map(self.damping_of, self.batch or []), default=self.damping)
-        self._check_floor(1 / (1 - damping), f" at damping {damping}")
+        check_floor(self.tolerance, 1 / (1 - damping), f" at damping {damping}")
         self._check_one_stable_state()
         if self.steps is not None:
             self._check_steps(self.steps)
@@ -193,7 +195,7 @@ class StationaryRequest(Iterative):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self._check_floor(1)
+        check_floor(self.tolerance, 1)
         self._check_one_stable_state()
         return self
 
@@ -222,7 +224,7 @@ class DiffusionRequest(Iterative):
             self._check_plain("steps")
         elif self.time is not None:
             self._check_plain("time")
-            self._check_floor(1.25 * self.time + 4, f" at time {self.time:g}")
+            check_floor(self.tolerance, 1.25 * self.time + 4, f" at time {self.time:g}")
         elif self.fixed is not None:
             if self.start is not None:
                 raise ValueError("fixed values do not depend on a start. Leave start out")
@@ -231,9 +233,9 @@ class DiffusionRequest(Iterative):
                 raise ValueError(
                     f"fixed values may be up to 1e12, not {largest:g}. Scale them down"
                 )
-            self._check_floor(largest / 4, f" for values as large as {largest:g}")
+            check_floor(self.tolerance, largest / 4, f" for values as large as {largest:g}")
         else:
-            self._check_floor(1)
+            check_floor(self.tolerance, 1)
         return self
 
 
@@ -261,7 +263,9 @@ class ForestRequest(Iterative):
                 raise ValueError(
                     "the adaptive schedule has no generations to count. Leave steps out"
                 )
-        self._check_floor(1 / (1 - self.alpha) if self.alpha < 1 else 1, f" at alpha {self.alpha}")
+        check_floor(
+            self.tolerance, 1 / (1 - self.alpha) if self.alpha < 1 else 1, f" at alpha {self.alpha}"
+        )
         return self
 
 

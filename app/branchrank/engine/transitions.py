@@ -8,7 +8,7 @@ import numpy as np
 
 from branchrank.arrays import Floats, frozen
 from branchrank.graph import Graph
-from branchrank.graph.links import Links, sum_runs
+from branchrank.graph.links import Links
 
 _Options = ParamSpec("_Options")
 _Value = TypeVar("_Value")
@@ -22,10 +22,8 @@ def per_graph(
     @wraps(derive)
     def derived(graph: Graph, /, *args: _Options.args, **kwargs: _Options.kwargs) -> _Value:
         key = (derive, *args, *kwargs.items())
-        if key not in graph.derived:
-            graph.derived.setdefault(
-                key, derive(graph, *args, **kwargs)
-            )  # the first thread's holds
+        if key not in graph.derived:  # of two threads at once, the first one's value holds
+            graph.derived.setdefault(key, derive(graph, *args, **kwargs))
         return cast(_Value, graph.derived[key])
 
     return derived
@@ -36,9 +34,7 @@ class Transitions:
 
     def __init__(self, links: Links, lost: Floats | None) -> None:
         self.links, self.lost = links.rescaled(lost)
-        offsets, _, weights = self.links
-        linked = links.degrees() if weights is None else sum_runs(weights, offsets)
-        self.totals = frozen(linked + self.lost)
+        self.totals = frozen(self.links.out_weights() + self.lost)
         """Lost weight included, and 0 for a dangling node."""
 
     @cached_property

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
-from branchrank.graph.links import Links, offsets_of, sum_runs
+from branchrank.graph.links import Links, offsets_of
 from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, Plan, even_cuts, make_plan
 from branchrank.graph.relays import with_relays
 from branchrank.jit import in_parallel, tight
@@ -115,7 +115,7 @@ class Layout:
 def build_layout(links: Links, lost: Floats | None) -> Layout:
     nodes = links.node_count
     links, lost = links.rescaled(lost)
-    linked = links.degrees() if links.weights is None else sum_runs(links.weights, links.offsets)
+    linked = links.out_weights()
     in_degrees = links.in_degrees()
     links, served = with_relays(links, in_degrees)
     lengths = padded_lengths(links.in_degrees() if len(served) else in_degrees)

@@ -23,6 +23,10 @@ class Links(NamedTuple):
     def degrees(self) -> Ints:
         return np.diff(self.offsets)
 
+    def out_weights(self) -> Ints | Floats:
+        """The weight of each node's links together."""
+        return self.degrees() if self.weights is None else sum_runs(self.weights, self.offsets)
+
     def in_degrees(self) -> Ints:
         return _count_targets(self.targets, self.node_count)
 
