@@ -23,6 +23,7 @@ from branchrank.graph.links import Links, offsets_of
 from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, Plan, even_cuts, make_plan
 from branchrank.graph.relays import with_relays
 from branchrank.jit import in_parallel, tight
+from branchrank.space import Disk, zeros
 
 LAYOUT_VERSION = 1
 _SHARED_ROWS = 80_000
@@ -112,7 +113,7 @@ class Layout:
         return list(pairwise(np.linspace(0, self.rows, parts + 1).astype(np.int64).tolist()))
 
 
-def build_layout(links: Links, lost: Floats | None) -> Layout:
+def build_layout(links: Links, lost: Floats | None, disk: Disk | None = None) -> Layout:
     nodes = links.node_count
     links, lost = links.rescaled(lost)
     linked = links.out_weights()
@@ -128,7 +129,7 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
     places[order, 0], places[order, 1] = np.arange(count), offsets[:-1]
     row_of, relays = places[:nodes, 0].astype(np.uint32), np.sort(places[nodes:, 0])
     dangling, leaking = np.sort(row_of[linked + lost == 0]), np.sort(row_of[lost > 0])
-    sources, weights, loops, stale = _in_links(links, nodes, plan, lengths, places)
+    sources, weights, loops, stale = _in_links(links, nodes, plan, lengths, places, disk)
     out[dangling], loops[relays] = 1, -1
     watched = np.flatnonzero(stale)
     return Layout(
@@ -153,7 +154,7 @@ def build_layout(links: Links, lost: Floats | None) -> Layout:
 
 
 def _in_links(
-    links: Links, nodes: int, plan: Plan, lengths: Ints, places: Ints
+    links: Links, nodes: int, plan: Plan, lengths: Ints, places: Ints, disk: Disk | None
 ) -> tuple[Nodes, Floats | None, Floats, Singles]:
     """The rows' sources and weights, and each row's loop and stale weight."""
     count, slots = links.node_count, offsets_of(lengths)
@@ -161,8 +162,9 @@ def _in_links(
     stage_groups = plan.tasks[plan.stages]
     stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
     ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
-    sources = np.full(slots[-1], count, dtype=np.uint32)
-    weights = None if links.weights is None else np.zeros(slots[-1])
+    sources = zeros(slots[-1], np.uint32, disk)
+    sources[:] = count
+    weights = None if links.weights is None else zeros(slots[-1], np.float64, disk)
     loops = np.zeros(count)
     fill_rows = partial(_fill_rows, *links, nodes, plan.order, plan.groups, ends)
 
