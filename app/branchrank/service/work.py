@@ -7,9 +7,10 @@ from functools import partial
 from branchrank import engine
 from branchrank.analysis.result import Result
 from branchrank.errors import NotFound
-from branchrank.formats import InputFile, Limits, read_files
-from branchrank.service import places, traces
+from branchrank.formats import Limits
+from branchrank.service import traces
 from branchrank.service.bundles import write_bundle
+from branchrank.service.importing import import_graph
 from branchrank.service.kinds import JOB_REQUEST
 from branchrank.service.records import (
     JobResult,
@@ -17,7 +18,6 @@ from branchrank.service.records import (
     Outcome,
     Progress,
     Seconds,
-    Upload,
     now,
 )
 from branchrank.service.results import Results
@@ -60,7 +60,15 @@ def perform(attempt: Attempt, store: Store, shelf: Shelf, limits: Limits) -> Non
         if isinstance(submission, JobSubmission):
             outcome = _solve(attempt, submission, store, shelf)
         elif submission and submission.upload:
-            outcome = _import(attempt, submission.upload, store, shelf, limits)
+            outcome = import_graph(
+                attempt.work_id,
+                attempt.folder,
+                submission.upload,
+                store,
+                shelf,
+                limits,
+                attempt.advance,
+            )
         else:
             return
     except Stopped:
@@ -71,26 +79,6 @@ def perform(attempt: Attempt, store: Store, shelf: Shelf, limits: Limits) -> Non
         store.blobs.delete(attempt.folder)  # on a full disk, this makes room for the outcome
         outcome = Outcome.failure(error)
     store.commit(attempt.work_id, outcome)
-
-
-def _import(
-    attempt: Attempt, upload: Upload, store: Store, shelf: Shelf, limits: Limits
-) -> Outcome:
-    def advance(fraction: float) -> None:
-        attempt.advance(Progress(phase="reading", fraction=fraction))
-
-    advance(0.0)
-    files = [
-        InputFile(store.blobs.path(key), name)
-        for key, name in places.inputs(attempt.work_id, upload)
-    ]
-    nodes = None if upload.nodes is None else files.pop()
-    with store.blobs.scratch(attempt.folder) as scratch:
-        imported = read_files(
-            files, upload.options, nodes=nodes, limits=limits, progress=advance, scratch=scratch
-        )
-        attempt.advance(Progress(phase="storing"))
-        return shelf.save(attempt.work_id, attempt.folder, imported.graph, imported.report)
 
 
 def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> Outcome:
