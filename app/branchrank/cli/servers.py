@@ -20,6 +20,19 @@ DataDir = Annotated[
 RedisUrl = Annotated[
     str | None, Option(help="The Redis that servers and workers share: redis://HOST:PORT.")
 ]
+ImportDir = Annotated[
+    Path | None,
+    Option(help="A folder whose files can be imported in place.", exists=True, file_okay=False),
+]
+S3Url = Annotated[
+    str | None, Option("--s3-url", help="Keep graphs and results in s3://BUCKET/PREFIX instead.")
+]
+DaskScheduler = Annotated[
+    str | None, Option(help="A Dask cluster to spread large graphs over: tcp://HOST:PORT.")
+]
+CheckpointSeconds = Annotated[
+    float | None, Option(help="How often a long job saves its state.", show_default="60")
+]
 
 
 def serve(
@@ -36,6 +49,10 @@ def serve(
     workers: Annotated[
         int | None, Option(help="Job processes; 0 serves the API only.", show_default="2")
     ] = None,
+    import_dir: ImportDir = None,
+    s3_url: S3Url = None,
+    dask_scheduler: DaskScheduler = None,
+    checkpoint_seconds: CheckpointSeconds = None,
 ) -> None:
     """Run the API and its job processes. Needs no Redis on one machine."""
     from branchrank.api import server
@@ -44,7 +61,15 @@ def serve(
         print(f"Branchrank is at {url}/\nSwagger UI is at {url}/docs", flush=True)
 
     settings = _prepare(
-        host=host, port=port, data_dir=data_dir, redis_url=redis_url, workers=workers
+        host=host,
+        port=port,
+        data_dir=data_dir,
+        redis_url=redis_url,
+        workers=workers,
+        import_dir=import_dir,
+        s3_url=s3_url,
+        dask_scheduler=dask_scheduler,
+        checkpoint_seconds=checkpoint_seconds,
     )
     with suppress(KeyboardInterrupt), _refusals_as_messages():
         server.serve(settings, print_addresses)
@@ -54,13 +79,26 @@ def worker(
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
     workers: Annotated[int | None, Option(help="Job processes.", show_default="2", min=1)] = None,
+    import_dir: ImportDir = None,
+    s3_url: S3Url = None,
+    dask_scheduler: DaskScheduler = None,
+    checkpoint_seconds: CheckpointSeconds = None,
 ) -> None:
     """Run more job processes, with a server's data directory and Redis."""
     import asyncio
 
     from branchrank.service.running import work_until_signalled
 
-    settings = _prepare(data_dir=data_dir, redis_url=redis_url, workers=workers, needs_redis=True)
+    settings = _prepare(
+        data_dir=data_dir,
+        redis_url=redis_url,
+        workers=workers,
+        import_dir=import_dir,
+        s3_url=s3_url,
+        dask_scheduler=dask_scheduler,
+        checkpoint_seconds=checkpoint_seconds,
+        needs_redis=True,
+    )
     if not settings.workers:
         fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
     with _refusals_as_messages():
@@ -79,10 +117,9 @@ def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
     """The settings from options and variables, once they and the data directory are known good."""
     from pydantic import ValidationError
 
-    from branchrank.service.blobs import Blobs
     from branchrank.service.logs import configure_logging
     from branchrank.service.settings import Settings
-    from branchrank.service.store import Store
+    from branchrank.service.store import Store, open_blobs
 
     try:
         settings = Settings(**{name: value for name, value in options.items() if value is not None})
@@ -93,7 +130,7 @@ def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
     if needs_redis and settings.embedded:
         fail("A worker needs --redis-url, the same as its server's.")
     try:
-        Store(Blobs(settings.data_dir))
+        Store(open_blobs(settings))
     except (OSError, BranchrankError) as error:
         fail(f"Cannot use the data directory {settings.data_dir}: {error}")
     return settings

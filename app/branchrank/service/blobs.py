@@ -63,6 +63,12 @@ class Blobs:
         except FileNotFoundError:
             return None
 
+    def read(self, key: str, start: int, stop: int) -> bytes:
+        """A range of a blob, cut short at its end. FileNotFoundError if there is none."""
+        with (self._root / key).open("rb") as file:
+            file.seek(start)
+            return file.read(stop - start)
+
     def path(self, key: str) -> Path:
         """A local file that holds the blob, to be mapped or streamed."""
         return self._root / key

@@ -1,6 +1,7 @@
 """Named arrays and tables, stored as `.npy` and Parquet files, and checked when they are read."""
 
 import io
+import math
 import mmap
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -73,10 +74,46 @@ def _encoded(name: str, content: Array | pl.DataFrame) -> tuple[str, list[memory
 def read_array(blobs: Blobs, bundle: Bundle, name: str) -> Array:
     """The array, read-only, and memory-mapped if it is large."""
     content = _read_checked(blobs, bundle, f"{name}.npy")
-    header = io.BytesIO(content[:_LONGEST_NPY_HEADER])
+    shape, dtype, offset = _header(content[:_LONGEST_NPY_HEADER])
+    return np.frombuffer(content, dtype, offset=offset).reshape(shape)
+
+
+class StoredArray:
+    """An array that stays in the store: `stored[start:stop]` fetches those rows and no others.
+
+    It can be pickled for another machine. The checksum covers only the whole, so is not checked.
+    """
+
+    def __init__(self, blobs: Blobs, bundle: Bundle, name: str) -> None:
+        self._blobs, self._key = blobs, f"{bundle.folder}/{name}.npy"
+        self.shape, self.dtype, self._offset = _header(self._read(0, _LONGEST_NPY_HEADER))
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: slice) -> Array:
+        """Read-only. The slice has no step."""
+        start, stop, _ = rows.indices(len(self))
+        count, row_bytes = max(stop - start, 0), math.prod(self.shape[1:]) * self.dtype.itemsize
+        first = self._offset + start * row_bytes
+        content = self._read(first, first + count * row_bytes) if count else b""
+        if len(content) != count * row_bytes:
+            raise Damaged(self._key)
+        return np.frombuffer(content, self.dtype).reshape(count, *self.shape[1:])
+
+    def _read(self, start: int, stop: int) -> bytes:
+        try:
+            return self._blobs.read(self._key, start, stop)
+        except FileNotFoundError:
+            raise Damaged(self._key) from None
+
+
+def _header(start: bytes) -> tuple[tuple[int, ...], np.dtype[Any], int]:
+    """The shape and type of a `.npy` file's array, and where its values begin."""
+    header = io.BytesIO(start)
     npy.read_magic(header)
     shape, _, dtype = npy.read_array_header_1_0(header)
-    return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape)
+    return shape, dtype, header.tell()
 
 
 def read_arrays(blobs: Blobs, bundle: Bundle) -> dict[str, Array]:

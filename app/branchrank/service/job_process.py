@@ -14,12 +14,11 @@ from typing import BinaryIO
 from branchrank import engine
 from branchrank.jit import COMPILING, on_compile
 from branchrank.service import logs, traces
-from branchrank.service.blobs import Blobs
 from branchrank.service.child import Report, Start
 from branchrank.service.records import Progress
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store
+from branchrank.service.store import Store, open_blobs
 from branchrank.service.work import Attempt, perform
 
 # Quicker work sends no progress at all, and a fast trace travels in batches.
@@ -38,7 +37,7 @@ class JobProcess:
         logs.configure_logging(self._settings.log_level)
         self._send(Report(progress=None))
         threading.Thread(target=self._take_orders, daemon=True).start()
-        store = Store(Blobs(self._settings.data_dir))
+        store = Store(open_blobs(self._settings))
         shelf = Shelf(store, self._settings)
         with on_compile(self._compiled.set):
             engine.warm_up()

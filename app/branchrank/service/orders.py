@@ -19,7 +19,6 @@ from branchrank.errors import TooLarge
 from branchrank.formats import read_document
 from branchrank.formats.reading import check_limit
 from branchrank.service import memory, places
-from branchrank.service.blobs import Blobs
 from branchrank.service.bundles import checksum
 from branchrank.service.documents import NewEdits, NewGraph
 from branchrank.service.gates import Busy
@@ -29,7 +28,7 @@ from branchrank.service.records import GraphSubmission, Idempotency, JobSubmissi
 from branchrank.service.results import Results
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf, facts_of
-from branchrank.service.store import KeyTaken, Store
+from branchrank.service.store import KeyTaken, Store, open_blobs
 from branchrank.validation import parse_json, validated
 
 _ANSWER: TypeAdapter[str | Problem] = TypeAdapter(str | Problem)
@@ -152,7 +151,7 @@ def _main() -> None:
     configure_logging(settings.log_level)
     answer: str | Problem
     try:
-        store = Store(Blobs(settings.data_dir))
+        store = Store(open_blobs(settings))
         orders = Orders(settings, store, Shelf(store, settings))
         answer = orders.accept(Order.model_validate_json(sent.readline()), sent.read())
     except Exception as error:

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from branchrank.service.blobs import Blobs
 from branchrank.service.gates import Gate
 from branchrank.service.graphs import Graphs
 from branchrank.service.intake import Intake
@@ -23,7 +22,7 @@ from branchrank.service.queue import Queue, open_queue
 from branchrank.service.results import Results
 from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store
+from branchrank.service.store import Store, open_blobs
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +48,7 @@ class Service:
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
-    store = Store(Blobs(settings.data_dir))
+    store = Store(open_blobs(settings))
     shelf = Shelf(store, settings)
     async with AsyncExitStack() as stack:
         queue = await stack.enter_async_context(open_queue(settings.redis_url, store.namespace))

@@ -37,6 +37,16 @@ class Settings(BaseSettings):
     max_job_seconds: Annotated[float, Field(gt=0)] = 24 * 3600
     limits: Limits = Limits()
     retention_days: Annotated[float, Field(gt=0)] | None = None
+    import_dir: Path | None = None
+    checkpoint_seconds: Annotated[float, Field(gt=0)] = 60
+    dask_scheduler: str | None = None
+    s3_url: str | None = None
+    s3_endpoint: str | None = None
+    s3_region: str | None = None
+    # Keys are never passed on. Each process reads them from its own environment.
+    s3_access_key_id: Annotated[SecretStr | None, Field(exclude=True)] = None
+    s3_secret_access_key: Annotated[SecretStr | None, Field(exclude=True)] = None
+    s3_cache_bytes: ByteSize = ByteSize(20 * GIB)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("api_keys", mode="before")

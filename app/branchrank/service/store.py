@@ -24,6 +24,7 @@ from branchrank.service.records import (
     Outcome,
     Submission,
 )
+from branchrank.service.settings import Settings
 
 FORMAT = 1
 ABANDONED_SECONDS = 3600
@@ -34,6 +35,10 @@ class KeyTaken(Conflict):
         super().__init__(
             "idempotency_key_in_use", "Another request has this Idempotency-Key. Send it again."
         )
+
+
+def open_blobs(settings: Settings) -> Blobs:
+    return Blobs(settings.data_dir)
 
 
 class Store:
