@@ -7,5 +7,16 @@ from branchrank.engine.driver import Observer, TraceRow
 from branchrank.engine.jobs import check, solve, warm_up
 from branchrank.engine.pagerank import WarmStart
 from branchrank.engine.solution import Solution, Summary
+from branchrank.engine.state import Checkpoint
 
-__all__ = ["Observer", "Solution", "Summary", "TraceRow", "WarmStart", "check", "solve", "warm_up"]
+__all__ = [
+    "Checkpoint",
+    "Observer",
+    "Solution",
+    "Summary",
+    "TraceRow",
+    "WarmStart",
+    "check",
+    "solve",
+    "warm_up",
+]

@@ -16,33 +16,34 @@ from branchrank.engine.rounding import SLACK, UNIT
 from branchrank.engine.schedules import drift, take_steps
 from branchrank.engine.seeds import Seeds, Shares
 from branchrank.engine.solution import Solution, Summary, shortfall
+from branchrank.engine.state import State
 from branchrank.engine.stationary import long_run
 from branchrank.graph import Graph
 
 NAME = "diffusion"
 
 
-def prepare(graph: Graph, request: DiffusionRequest, seeds: Seeds) -> Steps[Solution]:
+def prepare(graph: Graph, request: DiffusionRequest, seeds: Seeds, state: State) -> Steps[Solution]:
     if request.fixed is not None:
         return propagation.settle(graph, request, seeds.values(request.fixed, "fixed"), NAME)
     start = seeds.shares(request.start, "start")
     if request.steps is not None:
-        return _after_steps(graph, start, request.steps)
+        return _after_steps(graph, start, request.steps, state)
     if request.time is not None:
-        return _after_time(graph, start, request.time, request)
+        return _after_time(graph, start, request.time, request, state)
     return long_run(graph, request, start, NAME, count_visits=False)
 
 
-def _after_steps(graph: Graph, start: Shares, steps: int) -> Steps[Solution]:
+def _after_steps(graph: Graph, start: Shares, steps: int, state: State) -> Steps[Solution]:
     layout = graph.layout()
     population = Population(layout, pack_shares(layout, [start]))
-    yield from take_steps(population, steps)
+    yield from take_steps(population, steps, state)
     summary = Summary(error_bound=drift(steps, 1))
     return Solution(unpack(layout, [population.mass], 1), [NAME], summary)
 
 
 def _after_time(
-    graph: Graph, start: Shares, time: float, request: DiffusionRequest
+    graph: Graph, start: Shares, time: float, request: DiffusionRequest, state: State
 ) -> Steps[Solution]:
     """x·exp(−t(I−P)) is the mean of x·Pᵏ over a Poisson number of steps k.
 
@@ -61,11 +62,13 @@ def _after_time(
     included = math.fsum(weights[: steps + 1])
     weights = weights[: steps + 1] / included if included else np.eye(1, steps + 1, steps)[0]
     mean = weights[0] * population.mass
+    state.keep("mass", population.mass)
+    state.keep("mean", mean)
 
     def include(weight: float, rows: slice) -> None:
         add_scaled(mean[rows], weight, population.mass[rows], mean[rows])
 
-    for step in range(1, steps + 1):
+    for step in range(state.done + 1, steps + 1):
         change = population.advance(partial(include, weights[step]))
         yield Step(float(change), bounds[step])
     summary = Summary(error_bound=bounds[steps], reason=shortfall(bounds[steps], request.tolerance))

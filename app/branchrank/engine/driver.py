@@ -53,12 +53,15 @@ Observer = Callable[[TraceRow], None]
 
 
 def drive(
-    steps: Steps[_Result], observe: Observer | None, on_pause: Callable[[], None] | None = None
+    steps: Steps[_Result],
+    observe: Observer | None,
+    on_pause: Callable[[], None] | None = None,
+    trace: list[TraceRow] | None = None,
 ) -> tuple[_Result, list[TraceRow]]:
     """Run `steps` to its result. `observe` sees each iteration, and `on_pause` is called after
-    other work. Either stops the job by raising."""
-    started = time.perf_counter()
-    trace: list[TraceRow] = []
+    other work. Either stops the job by raising. A given `trace` is continued in place."""
+    trace = [] if trace is None else trace
+    started = time.perf_counter() - (trace[-1].seconds if trace else 0)
     while True:
         try:
             step = next(steps)

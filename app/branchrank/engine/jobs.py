@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from branchrank.engine import pagerank
-from branchrank.engine.driver import Observer, Steps, drive
+from branchrank.engine.driver import Observer, Steps, TraceRow, drive
 from branchrank.engine.pagerank import WarmStart
 from branchrank.engine.requests import (
     DiffusionRequest,
@@ -18,8 +18,10 @@ from branchrank.engine.requests import (
     SimulationRequest,
     StationaryRequest,
 )
+from branchrank.engine.schedules import Evolve
 from branchrank.engine.seeds import Seeds
 from branchrank.engine.solution import Solution
+from branchrank.engine.state import Checkpoint, Keeper, State
 from branchrank.graph import Graph, Labels, build_graph
 
 
@@ -31,7 +33,7 @@ def check(
     warm_start: WarmStart | None = None,
 ) -> None:
     """Raise what `solve` would refuse. Reads only the labels."""
-    _prepare(graph, request, Seeds(graph, request), mutation, warm_start)
+    _prepare(graph, request, Seeds(graph, request), mutation, warm_start, State(), None)
 
 
 def solve(
@@ -42,17 +44,44 @@ def solve(
     mutation: Graph | None = None,
     warm_start: WarmStart | None = None,
     on_pause: Callable[[], None] | None = None,
+    keeper: Keeper | None = None,
+    cluster: Evolve | None = None,
 ) -> Solution:
-    """`mutation` is a forest's T, if that is not the graph's own. `warm_start` is for PageRank."""
+    """`mutation` is a forest's T, if that is not the graph's own. `warm_start` is for PageRank,
+    and so is a `cluster`, with which neither the graph nor its layout need hold the links.
+
+    A job goes on from its `keeper`'s latest checkpoint, whose trace `observe` sees first.
+    """
     started, seeds = time.perf_counter(), Seeds(graph, request)
+    trace, state = _resume(keeper)
+    if trace:
+        started -= trace[-1].seconds
+
+    def checkpoint() -> Checkpoint:
+        state.refresh()
+        return Checkpoint(trace, state.vectors)
+
+    def after_iteration(row: TraceRow) -> None:
+        if observe is not None:
+            observe(row)
+        if keeper is not None and state.done < row.iteration < state.last:
+            keeper.offer(checkpoint)
+
+    for row in trace:
+        after_iteration(row)
     # On a hopeless chain a solver may overflow. The bound then says so, and a warning adds nothing.
     with np.errstate(all="ignore"):
-        steps = _prepare(graph, request, seeds, mutation, warm_start)
-        solution, trace = drive(steps, observe, on_pause)
+        steps = _prepare(graph, request, seeds, mutation, warm_start, state, cluster)
+        solution, _ = drive(steps, after_iteration, on_pause, trace)
     solution.trace, solution.seconds = trace, time.perf_counter() - started
     solution.summary.iterations = len(trace)
     solution.summary.ignored_seeds = list(seeds.ignored)
     return solution
+
+
+def _resume(keeper: Keeper | None) -> tuple[list[TraceRow], State]:
+    trace, vectors = (keeper and keeper.latest()) or Checkpoint([], {})
+    return list(trace), State(len(trace), dict(vectors))
 
 
 def _prepare(
@@ -61,16 +90,18 @@ def _prepare(
     seeds: Seeds,
     mutation: Graph | None,
     warm_start: WarmStart | None,
+    state: State,
+    cluster: Evolve | None,
 ) -> Steps[Solution]:
     """Each kind checks its request at once, and leaves the work to the steps that it returns."""
     if isinstance(request, PageRankRequest):
-        return pagerank.prepare(graph, request, seeds, warm_start)
+        return pagerank.prepare(graph, request, seeds, warm_start, state, cluster)
     # These bring in SciPy, which PageRank should not have to wait for.
     from branchrank.engine import diffusion, forest, simulation, stationary
 
     match request:
         case DiffusionRequest():
-            return diffusion.prepare(graph, request, seeds)
+            return diffusion.prepare(graph, request, seeds, state)
         case StationaryRequest():
             start = seeds.shares(request.start, "start")
             return stationary.long_run(graph, request, start, "stationary", count_visits=True)

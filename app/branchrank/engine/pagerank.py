@@ -1,18 +1,20 @@
 """PageRank: the fixed point of the damped generation, for one restart or a batch of them."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from branchrank.arrays import Floats
 from branchrank.engine.bundles import bundle_up, check_size, pack_numbers, pack_shares, unpack
-from branchrank.engine.driver import Steps, together
+from branchrank.engine.driver import Steps
 from branchrank.engine.generation import Population
 from branchrank.engine.requests import Iterative, PageRankRequest
-from branchrank.engine.schedules import converge, default_budget, drift, take_steps
+from branchrank.engine.schedules import Evolve, Goal, default_budget, drift, evolve
 from branchrank.engine.seeds import Seeds, Shares, dense, sparse
 from branchrank.engine.solution import Solution, Summary, shortfall
+from branchrank.engine.state import State
 from branchrank.errors import InvalidInput
 from branchrank.graph import Graph, Labels, Layout
 from branchrank.graph.search import search
@@ -33,7 +35,12 @@ class WarmStart(NamedTuple):
 
 
 def prepare(
-    graph: Graph, request: PageRankRequest, seeds: Seeds, warm: WarmStart | None
+    graph: Graph,
+    request: PageRankRequest,
+    seeds: Seeds,
+    warm: WarmStart | None,
+    state: State,
+    cluster: Evolve | None,
 ) -> Steps[Solution]:
     shares = seeds.shares(request.personalization, "personalization")
     restarts = [
@@ -54,7 +61,7 @@ def prepare(
         raise InvalidInput(
             "invalid_request", "steps always starts from the uniform vector. Leave warm_start out."
         )
-    return _solve(graph, request, restarts, dangling, warm)
+    return _solve(graph, request, restarts, dangling, warm, state, cluster)
 
 
 def _solve(
@@ -63,34 +70,33 @@ def _solve(
     restarts: list[Restart],
     dangling: list[Shares],
     warm: WarmStart | None,
+    state: State,
+    cluster: Evolve | None,
 ) -> Steps[Solution]:
+    starts = None
+    if warm is not None:
+        starts = _warm_starts(graph, request.reverse, restarts, warm, has_links=cluster is None)
     layout = graph.layout(request.reverse)
-    if request.steps is None:
-        starts = None if warm is None else _warm_starts(graph, request.reverse, restarts, warm)
-        return (yield from rank(layout, restarts, request, dangling, starts))
-    populations = _populate(layout, restarts, dangling, [None] * len(restarts))
-    yield from together([take_steps(each, request.steps) for each in populations])
-    bound = drift(request.steps, max(restart.damping for restart in restarts))
-    return _solution(restarts, populations, Summary(error_bound=bound))
-
-
-def rank(
-    layout: Layout,
-    restarts: Sequence[Restart],
-    limits: Iterative,
-    dangling: Sequence[Shares] = (),
-    starts: Sequence[Shares] | None = None,
-) -> Steps[Solution]:
-    """`dangling` holds the dangling nodes' distribution, if it is not each restart's own."""
+    if request.steps is not None:
+        starts = [None] * len(restarts)
     populations = _populate(layout, restarts, dangling, starts)
-    budget = limits.max_iterations or default_budget(
-        max(restart.damping for restart in restarts), limits.tolerance
-    )
-    bound = yield from together(
-        [converge(each, limits.schedule, limits.tolerance, budget) for each in populations]
-    )
-    summary = Summary(error_bound=bound, reason=shortfall(bound, limits.tolerance))
-    return _solution(restarts, populations, summary)
+    goal = _goal(restarts, request, request.steps)
+    state.last = goal.steps or goal.budget
+    bound = yield from (cluster or evolve)(populations, goal, state)
+    return _solution(restarts, populations, goal, bound)
+
+
+def rank(layout: Layout, restarts: Sequence[Restart], limits: Iterative) -> Steps[Solution]:
+    """For a PageRank that is part of other work."""
+    populations, goal = _populate(layout, restarts, (), None), _goal(restarts, limits, None)
+    bound = yield from evolve(populations, goal, State())
+    return _solution(restarts, populations, goal, bound)
+
+
+def _goal(restarts: Sequence[Restart], limits: Iterative, steps: int | None) -> Goal:
+    damping = max(restart.damping for restart in restarts)
+    budget = limits.max_iterations or default_budget(damping, limits.tolerance)
+    return Goal(limits.schedule, limits.tolerance, budget, steps)
 
 
 def _populate(
@@ -99,6 +105,7 @@ def _populate(
     dangling: Sequence[Shares],
     starts: Sequence[Shares] | None,
 ) -> list[Population]:
+    """`dangling` holds the dangling nodes' distribution, if it is not each restart's own."""
     populations = []
     for bundle in bundle_up(len(restarts)):
         shares = [restart.shares for restart in restarts[bundle]]
@@ -113,24 +120,31 @@ def _populate(
 
 
 def _solution(
-    restarts: Sequence[Restart], populations: list[Population], summary: Summary
+    restarts: Sequence[Restart], populations: list[Population], goal: Goal, bound: float | None
 ) -> Solution:
+    if goal.steps is None:
+        summary = Summary(error_bound=bound, reason=shortfall(bound, goal.tolerance))
+    else:
+        summary = Summary(error_bound=drift(goal.steps, max(each.damping for each in restarts)))
     vectors = unpack(populations[0].layout, [each.mass for each in populations], len(restarts))
     return Solution(vectors, [restart.name for restart in restarts], summary)
 
 
 def _warm_starts(
-    graph: Graph, reverse: bool, restarts: Sequence[Restart], warm: WarmStart
+    graph: Graph, reverse: bool, restarts: Sequence[Restart], warm: WarmStart, has_links: bool
 ) -> list[Shares]:
     same = graph.labels.same_as(warm.labels)
     earlier = np.arange(graph.node_count) if same else warm.labels.find(graph.labels.values)
-    links = graph.links.reversed() if reverse else graph.links
+    links = cache(lambda: graph.links.reversed() if reverse else graph.links)
     starts: list[Shares] = []
     for restart in restarts:
+        if restart.shares is not None and not has_links:  # what the seeds reach is unknown here
+            starts.append(restart.shares)
+            continue
         vector = warm.vectors[warm.names.index(restart.name) if restart.name in warm.names else 0]
         immigrants = (1 - restart.damping) * dense(restart.shares, graph.node_count)
         mass = np.maximum(np.where(earlier >= 0, vector[earlier], 0), immigrants)
         if restart.shares is not None:  # what the seeds cannot reach must stay at exactly 0
-            mass[search(links, restart.shares.nodes).levels < 0] = 0
+            mass[search(links(), restart.shares.nodes).levels < 0] = 0
         starts.append(sparse(mass / mass.sum()))
     return starts

@@ -1,16 +1,55 @@
 """The schedules, for a damped population: which mutation each generation uses."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from branchrank.arrays import Floats
 from branchrank.engine.adaptive import Sweeper
-from branchrank.engine.driver import Step
+from branchrank.engine.driver import Step, Steps, together
 from branchrank.engine.generation import Population, spread
 from branchrank.engine.requests import MAX_ITERATIONS, Schedule
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
+from branchrank.engine.state import State
+
+
+class Goal(NamedTuple):
+    """The fixed point, within `tolerance` and `budget` iterations, or else so many `steps`."""
+
+    schedule: Schedule
+    tolerance: float
+    budget: int
+    steps: int | None
+
+
+Evolve = Callable[[list[Population], Goal, State], Steps[float | None]]
+
+_NewSweeper = Callable[[Any, Floats, Floats, Floats], Sweeper]
+
+
+def _local_sweeper(
+    population: Population, immigrants: Floats, influx: Floats, z: Floats
+) -> Sweeper:
+    return Sweeper(population.layout, population.damping, immigrants, influx, z)
+
+
+def evolve(
+    populations: Sequence[Population],
+    goal: Goal,
+    state: State,
+    new_sweeper: _NewSweeper = _local_sweeper,
+) -> Steps[float | None]:
+    """Bring the mass of each population to the goal. Returns the last step's bound."""
+    return together(
+        [
+            _converge(population, goal, state.part(number), new_sweeper)
+            if goal.steps is None
+            else take_steps(population, goal.steps, state.part(number))
+            for number, population in enumerate(populations)
+        ]
+    )
 
 
 def default_budget(damping: float, tolerance: float) -> int:
@@ -19,9 +58,10 @@ def default_budget(damping: float, tolerance: float) -> int:
     return min(2 * math.ceil(needed) + 20, MAX_ITERATIONS)
 
 
-def take_steps(population: Population, steps: int) -> Iterator[Step]:
+def take_steps(population: Population, steps: int, state: State) -> Iterator[Step]:
     """Plain generations, each with a bound to the exact vector after that many."""
-    for step in range(1, steps + 1):
+    state.keep("mass", population.mass)
+    for step in range(state.done + 1, steps + 1):
         yield Step(population.advance().max(), drift(step, float(np.max(population.damping))))
 
 
@@ -31,15 +71,17 @@ def drift(steps: int, damping: float) -> float:
     return SLACK * (START_ERROR + generations * GENERATION_ERROR)
 
 
-def converge(
-    population: Population, schedule: Schedule, tolerance: float, budget: int
+def _converge(
+    population: Population, goal: Goal, state: State, new_sweeper: _NewSweeper
 ) -> Iterator[Step]:
     """Bring a damped population to its fixed point. The last generation is plain, and proven."""
-    if schedule.type == "adaptive":
-        for step in _sweep(population, tolerance, budget - 1):
-            budget -= 1
+    schedule, tolerance, budget, done = goal.schedule, goal.tolerance, goal.budget, state.done
+    if schedule.type == "adaptive" and not state.has("mass"):
+        for step in _sweep(population, tolerance, budget - 1 - done, state, new_sweeper):
+            done += 1
             yield step
-    for generation in range(budget):
+    state.keep("mass", population.mass)
+    for generation in range(done, budget):
         rate = schedule.rate if generation % 2 == 0 else None
         before = population.mass.copy() if rate else population.mass
         change = population.advance()
@@ -60,7 +102,9 @@ def blend(mass: Floats, rate: float, other: Floats) -> None:
     mass += (1 - rate) * other
 
 
-def _sweep(population: Population, tolerance: float, budget: int) -> Iterator[Step]:
+def _sweep(
+    population: Population, tolerance: float, budget: int, state: State, new_sweeper: _NewSweeper
+) -> Iterator[Step]:
     """Solve for the mass that descends from the restart, and from the dangling nodes if that goes
     elsewhere. The fixed point is a combination of the two, normalised."""
     layout, damping, z = population.layout, population.damping, population.z
@@ -68,15 +112,22 @@ def _sweep(population: Population, tolerance: float, budget: int) -> Iterator[St
     spread(layout, population.mass, z)
     # If the mass is right already, this many immigrants keep it so.
     influx = damping * sum(population.stranded(z)) + (1 - damping)
-    sweepers = [Sweeper(layout, damping, population.restart, influx, z)]
+    sweepers = [new_sweeper(population, population.restart, influx, z)]
     if population.dangling is not None:
-        sweepers.append(Sweeper(layout, damping, population.dangling, influx, np.zeros_like(z)))
+        sweepers.append(new_sweeper(population, population.dangling, influx, np.zeros_like(z)))
+    # A resumed job has lost its history for mixing, and sweeps the settled components once more.
+    for number, sweeper in enumerate(sweepers):
+        state.keep(f"z{number}", sweeper.z[: layout.rows])
+        if layout.mirror and state.done:
+            sweeper.z[layout.mirror :] = sweeper.z[: layout.mirror]
     allowed = tolerance * (1 - damping) - GENERATION_ERROR
     for sweeper in sweepers:
         # Most of the allowance goes by mass. The rest lets near-empty components stop early.
         for residual in sweeper.settle(0.9 * allowed, 0.1 * allowed * influx, budget):
             budget -= 1
             yield Step(residual)
+    for number in range(len(sweepers)):
+        state.drop(f"z{number}")
     for other in sweepers[1:]:
         _, lost = population.stranded(other.z)
         restarting = (1 - damping) * other.write_mass(population.mass) + damping * lost
