@@ -1,14 +1,27 @@
-"""Where the arrays that are as long as a graph's links are made: in memory, or in mapped files."""
+"""Where the arrays that are as long as a graph's links are made: in memory, or in files.
+
+The files have no names, so they go when their arrays do, even if the process is killed.
+"""
 
 import mmap
 import os
+import shutil
+import weakref
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from branchrank.errors import Unavailable
+
+# Longer windows sort no faster, since they leave the processor's cache.
+_LONGEST_WINDOW = 1 << 22
+_WINDOW_BYTES_PER_LINK = 128
+# Making a graph and its matrix in memory can take a dozen times the bytes of its rows.
+_BUFFERS_IN_MEMORY = 16
 
 
 @dataclass(frozen=True)
@@ -19,13 +32,111 @@ class Disk:
     buffer_bytes: int
     """The most that work on the links may hold at once. Arrays with an entry per node are extra."""
 
+    @classmethod
+    def within(cls, memory_bytes: int, folder: Path) -> "Disk":
+        return cls(folder, memory_bytes // _BUFFERS_IN_MEMORY)
+
+    @property
+    def window(self) -> int:
+        """How many links are sorted at once."""
+        return min(max(self.buffer_bytes // _WINDOW_BYTES_PER_LINK, 1), _LONGEST_WINDOW)
+
+    def require(self, size: int) -> None:
+        if size > (free := shutil.disk_usage(self.folder).free):
+            raise Unavailable(
+                "disk_full",
+                f"These links do not fit in memory. They need about {size >> 20:,} MiB more on "
+                f"disk, where {free >> 20:,} MiB are free. Make room, or use a larger disk.",
+                needed_bytes=size,
+                limit=free,
+            )
+
 
 def zeros(length: int, dtype: DTypeLike, disk: Disk | None) -> NDArray[Any]:
-    """On a `disk`, the array maps a file that has no name, and so goes when the array does."""
+    """On a `disk`, the array maps a file."""
     if disk is None or not length:
         return np.zeros(length, dtype)
+    size = int(length) * np.dtype(dtype).itemsize
+    disk.require(size)
     with TemporaryFile(dir=disk.folder) as file:
-        size = length * np.dtype(dtype).itemsize
         # A full disk must fail here, and not as a signal in the middle of a kernel.
         os.posix_fallocate(file.fileno(), 0, size)
         return np.frombuffer(mmap.mmap(file.fileno(), size), dtype)
+
+
+def windows(length: int) -> list[slice]:
+    """For a pass over all links whose temporaries must stay small."""
+    starts = range(0, length, _LONGEST_WINDOW)
+    return [slice(start, min(start + _LONGEST_WINDOW, length)) for start in starts]
+
+
+def places_of(value: int, array: NDArray[Any]) -> NDArray[np.int64]:
+    found = (part.start + np.flatnonzero(array[part] == value) for part in windows(len(array)))
+    return np.concatenate([np.empty(0, np.int64), *found])
+
+
+class Kept:
+    """An array that a `Spill` has, in memory or in its file."""
+
+    def __init__(self, array: NDArray[Any]) -> None:
+        self._length, self._dtype = len(array), array.dtype
+        self._where: NDArray[Any] | tuple[_File, int] = array
+
+    def __len__(self) -> int:
+        return self._length
+
+    def read(self) -> NDArray[Any]:
+        if not isinstance(self._where, tuple):
+            return self._where
+        (file, start), array = self._where, np.empty(self._length, self._dtype)
+        file.read(array, start)
+        return array
+
+    def move_to(self, file: "_File") -> None:
+        self._where = file, file.append(self.read())
+
+
+class Spill:
+    """Keeps arrays in memory until they outgrow the buffer, and from then on all in one file."""
+
+    def __init__(self, disk: Disk | None = None) -> None:
+        self._disk = disk
+        self._held: weakref.WeakSet[Kept] = weakref.WeakSet()
+        self._file: _File | None = None
+        self.size = 0
+        """The bytes that it was given."""
+
+    @property
+    def disk(self) -> Disk | None:
+        """None until it has spilled."""
+        return self._disk if self._file else None
+
+    def keep(self, array: NDArray[Any]) -> Kept:
+        self._held.add(kept := Kept(array))
+        self.size += array.nbytes
+        if self._disk and self.size > self._disk.buffer_bytes:
+            self._file = self._file or _File(self._disk.folder)
+            while self._held:
+                self._held.pop().move_to(self._file)
+        return kept
+
+
+class _File:
+    """Written at its end by one thread, and read anywhere by any."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file: IO[bytes] = TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def append(self, array: NDArray[Any]) -> int:
+        start, rest = self._file.tell(), np.ascontiguousarray(array).view(np.uint8)
+        while len(rest):
+            rest = rest[self._file.write(rest.data) :]
+        return start
+
+    def read(self, array: NDArray[Any], start: int) -> None:
+        rest = array.view(np.uint8)
+        while len(rest):  # one call moves 2 GiB at most
+            rest = rest[
+                os.preadv(self._file.fileno(), [rest.data], start + array.nbytes - len(rest)) :
+            ]

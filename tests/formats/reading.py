@@ -9,9 +9,12 @@ import xlsxwriter
 
 from branchrank.errors import InvalidInput
 from branchrank.formats import ImportOptions, InputFile, Limits, read_files
+from branchrank.space import Disk
 
 
-def read(content, name="links.csv", nodes=None, limits=None, progress=None, **options):
+def read(
+    content, name="links.csv", nodes=None, limits=None, progress=None, buffer_bytes=None, **options
+):
     """Import text or bytes, or a dict of them by file name. No scratch file may be left."""
     with TemporaryDirectory() as folder, TemporaryDirectory() as scratch:
 
@@ -25,10 +28,11 @@ def read(content, name="links.csv", nodes=None, limits=None, progress=None, **op
             return read_files(
                 [saved(index, *file) for index, file in enumerate(files.items())],
                 ImportOptions(**options),
-                nodes=None if nodes is None else saved("nodes", "list", nodes),
+                nodes=[] if nodes is None else [saved("nodes", "list", nodes)],
                 limits=limits or Limits(),
                 progress=progress,
                 scratch=Path(scratch),
+                disk=buffer_bytes and Disk(Path(scratch), buffer_bytes),
             )
         finally:
             assert not list(Path(scratch).iterdir())

@@ -10,11 +10,12 @@ import numpy as np
 from branchrank.analysis.nodes import find_all
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
-from branchrank.arrays import Floats
+from branchrank.arrays import Floats, Ints
 from branchrank.engine.requests import PageRankRequest
 from branchrank.engine.seeds import Seeds, Shares
 from branchrank.engine.transitions import transitions_of
 from branchrank.graph import Graph
+from branchrank.space import places_of
 
 
 class InLink(Answer):
@@ -68,10 +69,7 @@ class Flow:
 
     def explain(self, label: str, offset: int = 0, limit: int = 100) -> Explanation:
         node = int(find_all(self.graph, [label])[0])
-        incoming = self.transitions.incoming
-        row = slice(*incoming.offsets[node : node + 2])
-        sources = incoming.targets[row]
-        weights = 1 if incoming.weights is None else incoming.weights[row]
+        sources, weights = self._in_links(node)
         chances, scores = weights / self.transitions.totals[sources], self.scores[sources]
         shares = self.damping * scores * chances
         shown = highest(shares, min(offset + limit, len(shares)))[min(offset, len(shares)) :]
@@ -100,6 +98,18 @@ class Flow:
             from_lost=from_lost,
             residual=self.scores[node] - linked - immigrants,
         )
+
+    def _in_links(self, node: int) -> tuple[Ints, Floats | int]:
+        """On disk, a pass over the links costs far less than a copy of them by target."""
+        if self.graph.disk:
+            links = self.transitions.links
+            found = places_of(node, links.targets)
+            sources = links.offsets.searchsorted(found, "right") - 1
+        else:
+            links = self.transitions.incoming
+            found = np.arange(*links.offsets[node : node + 2])
+            sources = links.targets[found].astype(np.int64)
+        return sources, 1 if links.weights is None else links.weights[found]
 
     @cached_property
     def _stranded(self) -> tuple[float, float]:

@@ -26,7 +26,8 @@ def find_all(graph: Graph, labels: Sequence[str]) -> Ints:
 
 @per_graph
 def in_degrees(graph: Graph) -> Nodes:
-    return graph.links.in_degrees().astype(np.uint32)
+    known = graph.known_in_degrees
+    return graph.links.in_degrees().astype(np.uint32) if known is None else known
 
 
 def status_codes(graph: Graph) -> pl.Series | None:

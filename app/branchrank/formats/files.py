@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from importlib import import_module
 from itertools import chain, compress
 from pathlib import Path
@@ -20,7 +21,8 @@ from branchrank.formats.options import (
 )
 from branchrank.formats.reading import Reading
 from branchrank.formats.report import Imported
-from branchrank.formats.sources import Intake, Source, unpack
+from branchrank.formats.shards import require_all_shards
+from branchrank.formats.sources import Intake, Source, fraction_read, unpack
 from branchrank.formats.tables.delimited import Delimited
 from branchrank.formats.tables.frames import Frame
 from branchrank.formats.tables.graph import read_tables
@@ -29,6 +31,7 @@ from branchrank.formats.tables.separator import find_separator
 from branchrank.formats.tables.table import Table
 from branchrank.formats.text import Text
 from branchrank.graph import Graph
+from branchrank.space import Disk
 
 # JSON behind a comment or a code fence is not valid, and it is no table either.
 _JSON = rb"(\s|(//|```).*+)*+(\{\s*[\"}]|\[\s*[\[{\]\"]|\[[\d .-]++,[\d .,-]++\]\s*\n)"
@@ -52,22 +55,27 @@ def read_files(
     files: Sequence[InputFile],
     options: ImportOptions = DEFAULT_OPTIONS,
     *,
-    nodes: InputFile | None = None,
+    nodes: Sequence[InputFile] = (),
     limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
     scratch: Path | None = None,
+    disk: Disk | None = None,
 ) -> Imported:
-    """Read one file, or the shards of one table, and an optional list of `nodes`.
+    """Read one file, or the shards of one table, and any shards of a list of `nodes`.
 
     `progress` gets a fraction from 0 to 1, and may raise to stop. Temporary files go under
-    `scratch`, and are always removed.
+    `scratch`, and are always removed. Links that outgrow the buffer of `disk` are sorted there.
     """
     with ExitStack() as cleanup:
-        intake = Intake([*files, *filter(None, [nodes])], limits, progress, scratch, cleanup)
-        reading = Reading(options, limits, intake.report_progress)
+        intake = Intake([*files, *nodes], limits, progress, scratch, cleanup)
+        reading = Reading(options, limits, intake.report_progress, disk)
         sources = [source for file in files for source in unpack(intake, file)]
         shards, node_lists = _sort_out(reading, sources)
-        node_lists += unpack(intake, nodes) if nodes else []
+        node_lists += [source for file in nodes for source in unpack(intake, file)]
+        if options.missing_shards == "refuse":
+            for table in (shards, node_lists):
+                require_all_shards(source.name for source in table)
+        reading.fraction_of_links = partial(fraction_read, shards)
         reading.facts["files"] = [source.name for source in shards + node_lists]
         if options.format:
             reading.facts["format"] = options.format

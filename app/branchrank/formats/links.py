@@ -1,5 +1,6 @@
 """Where every reader's rows of links end up, to be checked, accounted for and made a Graph."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,22 +9,25 @@ import polars as pl
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells
-from branchrank.formats.reading import EXAMPLES, Reading, check_limit, shorten
-from branchrank.graph import Graph, Labels, build_graph, encode_labels
-from branchrank.graph.build import with_reverses
-from branchrank.graph.labels import LabelColumns
+from branchrank.formats.kept import SOURCE, TARGET, KeptRows
+from branchrank.formats.reading import Reading, check_limit, shorten
+from branchrank.graph import Graph, Labels
+from branchrank.graph.build import build_in_parts, with_reverses
+from branchrank.graph.dealing import Rows
+from branchrank.graph.labels import LabelColumns, in_label_order
+from branchrank.space import Disk, Spill
 
-_SOURCE, _TARGET, _NODE = range(3)
+_NODE = 2
 _TYPED_NODES = 10_000
+_ENOUGH_TO_JUDGE = 0.01
 
 
 class LinkRows:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self._labels = LabelColumns(3)
-        self._places: list[Ints | range] = []
-        self._weights: list[Floats | None] = []
-        self._mutual: list[Flags | bool] = []
+        self._spill = Spill(reading.disk)
+        self._labels = LabelColumns(3, self._spill)
+        self._rows = KeptRows(self._spill, self._labels)
         self._node_facts: list[pl.DataFrame] = []
 
     def add(
@@ -37,13 +41,12 @@ class LinkRows:
         """Take a link for each of `places`. A `mutual` one goes both ways."""
         if not len(places):
             return
-        for column, role, cells in ((_SOURCE, "source", sources), (_TARGET, "target", targets)):
+        for column, role, cells in ((SOURCE, "source", sources), (TARGET, "target", targets)):
             labels = checked_labels(self.reading, cells, places, role)
             self._labels.append(column, labels.values, labels.picks)
-        is_run = places[-1] - places[0] == len(places) - 1 and (places[1:] > places[:-1]).all()
-        self._places.append(range(places[0], places[-1] + 1) if is_run else places)
-        self._weights.append(weights)
-        self._mutual.append(mutual)
+        self._rows.add(places, weights, mutual)
+        if disk := self._spill.disk:
+            self._foresee(disk)
 
     def add_nodes(self, places: Ints, ids: Cells, **facts: pl.Series) -> None:
         """Take nodes that may have no links, with facts such as `status_code`.
@@ -55,104 +58,101 @@ class LinkRows:
         if "name" in facts:
             _check_length(self.reading, Cells(facts["name"].fill_null("")), places)
         if len(values):
-            self._node_facts.append(
-                pl.DataFrame({"node": np.zeros(len(values), np.uint32), **facts})
-            )
+            self._node_facts.append(pl.DataFrame(facts or None, height=len(values)))
 
     def graph(self) -> Graph:
         reading = self.reading
-        labels, (sources, targets, listed) = self._labels.encode()
+        labels, number_of = self._labels.number()
         check_limit(reading.limits, "nodes", len(labels), "The graph")
         reading.step()
         if not len(labels) and (files := reading.facts.get("files")):
             detail = f"{files[0]} gave no nodes. Send at least one link, and check any row filter."
             raise InvalidInput("empty_graph", detail, file=files[0])
-        attributes = self._attributes(len(labels), listed)
+        listed = self._labels.numbers(_NODE, number_of)
+        attributes, homes = self._attributes(len(labels), listed), None
         if attributes is not None and "name" in attributes:
-            self._check_listed(labels, listed, sources, targets)
-            labels, attributes, numbers = self._apply_names(labels, attributes)
-            sources, targets = numbers[sources], numbers[targets]
+            self._check_listed(labels, listed, number_of)
+            labels, attributes, homes = self._apply_names(labels, attributes, number_of)
+        del listed, self._labels
         _note_look_alikes(reading, labels.values)
-        graph = self._build(labels, sources, targets)
-        return replace(graph, attributes=attributes)
+        self._rows.settle(number_of)
+        return replace(self._build(labels), attributes=attributes, homes=homes)
 
-    def _build(self, labels: Labels, sources: Nodes, targets: Nodes) -> Graph:
-        reading, options = self.reading, self.reading.options
-        weights = self._all_weights()
-        mutual = self._all_mutual() if options.directed is None else not options.directed
-        both = sources, targets, weights
-        if not isinstance(mutual, bool):
-            both = with_reverses(*both, mutual)
+    def _foresee(self, disk: Disk) -> None:
+        """Fail now if the rows to come, and one more copy of all rows to sort them, cannot fit."""
+        size = self._spill.size
+        if (fraction := self.reading.fraction_of_links()) > _ENOUGH_TO_JUDGE:
+            disk.require(int(2 * size / fraction) - size)
+
+    def _build(self, labels: Labels) -> Graph:
+        reading, options, rows = self.reading, self.reading.options, self._rows
+        mutual = rows.all_mutual() if options.directed is None else not options.directed
+        if mutual is None:
             reading.note(
                 "Some links are undirected. Each of those became a link in each direction."
             )
-        duplicates = options.duplicates or "sum"
-        graph = build_graph(labels, *both, directed=mutual is not True, duplicates=duplicates)
 
-        zero = np.flatnonzero(weights == 0) if weights is not None else np.empty(0, np.int64)
-        reading.skip("zero_weight", self._places_of(zero[:EXAMPLES]), len(zero))
-        links = len(sources) - len(zero)
+        def parts() -> Iterator[Rows]:
+            for part in rows.parts():
+                reading.step()
+                yield part.rows if mutual is not None else with_reverses(part.rows, part.mutual)
+
+        duplicates = options.duplicates or "sum"
+        graph = build_in_parts(labels, parts, not mutual, duplicates, self._spill.disk)
+
+        reading.skip("zero_weight", rows.first_zeros, rows.zero_count)
+        links = rows.count - rows.zero_count
         repeats = links - graph.edge_count
-        if not isinstance(mutual, bool):
-            repeats = len(repeated_rows(sources, targets, weights, mutual))
+        if mutual is None:
+            repeats, _ = rows.repeats(len(labels), mutual)
         reading.facts["repeats"] = repeats
         reading.used += links
         if repeats and duplicates == "once":
-            examples = first_repeats(sources, targets, weights, mutual)
-            reading.skip("repeat", self._places_of(examples), repeats)
+            reading.skip("repeat", rows.first_repeats(len(labels), mutual), repeats)
             reading.used -= repeats
         return graph
 
-    def _all_weights(self) -> Floats | None:
-        if all(weights is None for weights in self._weights):
-            return None
-        pieces = zip(self._places, self._weights, strict=True)
-        return np.concatenate([np.ones(len(rows)) if w is None else w for rows, w in pieces])
-
-    def _all_mutual(self) -> Flags | bool:
-        if not any(np.any(flags) for flags in self._mutual):
-            return False
-        if all(np.all(flags) for flags in self._mutual):
-            return True
-        pieces = zip(self._places, self._mutual, strict=True)
-        return np.concatenate([np.broadcast_to(flags, len(rows)) for rows, flags in pieces])
-
-    def _places_of(self, rows: Ints) -> list[int]:
-        starts = np.cumsum([0, *map(len, self._places)])
-        pieces = np.searchsorted(starts, rows, side="right") - 1
-        return [self._places[i][row - starts[i]] for i, row in zip(pieces, rows, strict=True)]
-
     def _attributes(self, node_count: int, listed: Nodes) -> pl.DataFrame | None:
-        if all(facts.width == 1 for facts in self._node_facts):
+        """Of two rows for one node, the first holds."""
+        if not any(facts.width for facts in self._node_facts):
             return None
-        facts = pl.concat(self._node_facts, how="diagonal").with_columns(node=listed)
-        nodes = pl.DataFrame({"node": np.arange(node_count, dtype=np.uint32)})
-        first = facts.unique("node", keep="first")
-        return nodes.join(first, on="node", how="left", maintain_order="left").drop("node")
+        facts = pl.concat(self._node_facts, how="diagonal")
+        self._node_facts.clear()
+        if len(listed) == node_count and (listed[1:] > listed[:-1]).all():
+            return facts
+        row_of = np.full(node_count, len(listed))
+        np.minimum.at(row_of, listed, np.arange(len(listed)))
+        return facts.select(pl.all().gather(pl.Series(row_of).replace(len(listed), None)))
 
-    def _check_listed(self, labels: Labels, listed: Nodes, sources: Nodes, targets: Nodes) -> None:
+    def _check_listed(self, labels: Labels, listed: Nodes, number_of: Nodes) -> None:
         is_listed = np.zeros(len(labels), dtype=np.bool_)
         is_listed[listed] = True
-        if not is_listed.all():
-            rows = np.flatnonzero(~(is_listed[sources] & is_listed[targets]))[:1]
-            node = targets[rows] if is_listed[sources[rows]].all() else sources[rows]
-            raise self.reading.fault(
-                self._places_of(rows)[0],
-                "unknown_node",
-                f"links the node {shorten(labels.text(node)[0])!r}, which is not in the list of "
-                "nodes. Send the whole list that belongs to these links.",
-            )
+        if is_listed.all():
+            return
+        self._rows.settle(number_of)
+        for (sources, targets, _), _, start in self._rows.parts():
+            for row in np.flatnonzero(~(is_listed[sources] & is_listed[targets]))[:1]:
+                node = targets[row] if is_listed[sources[row]] else sources[row]
+                raise self.reading.fault(
+                    self._rows.place_of(start + row),
+                    "unknown_node",
+                    f"links the node {shorten(labels.text([node])[0])!r}, which is not in the list "
+                    "of nodes. Send the whole list that belongs to these links, with every shard.",
+                )
 
     def _apply_names(
-        self, ids: Labels, attributes: pl.DataFrame
-    ) -> tuple[Labels, pl.DataFrame | None, Nodes]:
-        names = attributes["name"].fill_null("")
-        labels, (numbers,) = encode_labels(names)
-        if len(labels) < len(ids) or (names == "").any():
+        self, ids: Labels, attributes: pl.DataFrame, number_of: Nodes
+    ) -> tuple[Labels, pl.DataFrame | None, Nodes | None]:
+        """Also gives each node's place among the ids, and brings `number_of` up to date."""
+        names, numbers = in_label_order(attributes["name"].fill_null(""))
+        if names[0] == "" or (names[1:] == names[:-1]).any():
             self.reading.note("Nodes keep their ids, since some share a name or have none.")
-            return ids, attributes.rename({"name": "label"}), np.arange(len(ids), dtype=np.uint32)
+            return ids, attributes.rename({"name": "label"}), None
+        number_of[:] = numbers.take(number_of, mode="clip")
+        homes = np.empty_like(numbers)
+        homes[numbers] = np.arange(len(numbers), dtype=np.uint32)
         others = attributes.drop("name")
-        return labels, others[np.argsort(numbers)] if others.width else None, numbers
+        return Labels(names.alias("node").rechunk()), others[homes] if others.width else None, homes
 
 
 def _note_look_alikes(reading: Reading, labels: pl.Series) -> None:
@@ -188,27 +188,3 @@ def _check_length(reading: Reading, labels: Cells, places: Ints) -> int:
         where = reading.where(places[labels.spread(pl.Series(sizes)).argmax()])
         check_limit(reading.limits, "label_bytes", longest, f"A label in {where}")
     return int(sizes.min(initial=1))
-
-
-def repeated_rows(
-    sources: Nodes, targets: Nodes, weights: Floats | None = None, mutual: Flags | bool = False
-) -> Ints:
-    """The rows whose link an earlier row has too. A row of weight 0 has no link."""
-    turned = mutual & (sources > targets)
-    first, second = np.where(turned, targets, sources), np.where(turned, sources, targets)
-    keys = pl.Series(first.astype(np.int64) << 32 | second)
-    rows = np.arange(len(keys)) if weights is None else np.flatnonzero(weights)
-    repeated: Ints = rows[~keys.gather(rows).is_first_distinct().to_numpy()]
-    return repeated
-
-
-def first_repeats(
-    sources: Nodes, targets: Nodes, weights: Floats | None = None, mutual: Flags | bool = False
-) -> Ints:
-    """Some of the first `repeated_rows`, found without a look at all rows where they come early."""
-    flags = np.broadcast_to(mutual, len(sources))
-    for count in (100_000, len(sources)):
-        some = None if weights is None else weights[:count]
-        if len(rows := repeated_rows(sources[:count], targets[:count], some, flags[:count])):
-            break
-    return rows[:EXAMPLES]

@@ -29,6 +29,7 @@ class Entries:
             zero = values == 0
             self._reading.skip("zero_weight", places[zero][:EXAMPLES], int(zero.sum()))
             places, rows, columns, values = (a[~zero] for a in (places, rows, columns, values))
+        self._reading.hold(len(rows), "The matrix")
         self._pieces.append((places, rows, columns, values))
 
     def add_dense(self, places: Ints, first_row: int, values: Floats) -> None:

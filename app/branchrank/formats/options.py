@@ -122,6 +122,8 @@ class ImportOptions(Model):
     """The text encoding, such as `utf-8` or `cp1252`."""
     sheet: _Column | None = None
     """The sheet of a workbook: a name, or a position from 1."""
+    missing_shards: Literal["refuse", "ignore"] = "refuse"
+    """What to do about a gap among numbered shards, such as `part-00000` and `part-00002`."""
     site: Annotated[list[str], _Many] = Field([])
     """Crawls: the hosts to rank; `*.example.com` takes subdomains. By default, those crawled."""
     nofollow: Literal["lose", "follow", "ignore"] = "lose"
@@ -154,7 +156,7 @@ class Limits(Model):
 
     model_config = ConfigDict(frozen=True)
 
-    inflated_bytes: int = Field(64 * 1024 * MIB, gt=0)
+    inflated_bytes: int = Field(256 * 1024 * MIB, gt=0)
     """All files together, after decompression."""
     inflation_ratio: int = Field(300, gt=0)
     """Inflated bytes per byte read, once there are more than 32 MiB of them."""
@@ -162,8 +164,10 @@ class Limits(Model):
     """A file that is held whole: a graph file, a workbook or an npz archive, inflated."""
     files: int = Field(10_000, gt=0)
     """Shards and archive members."""
-    rows: int = Field(1_000_000_000, gt=0)
+    rows: int = Field(10_000_000_000, gt=0)
     """Rows of all files together."""
+    held_rows: int = Field(1_000_000_000, gt=0)
+    """Rows of a crawl or entries of a matrix, which are all held in memory."""
     nodes: int = Field(200_000_000, gt=0, lt=1 << 32)
     """Nodes of the graph."""
     line_bytes: int = Field(16 * MIB, gt=0)

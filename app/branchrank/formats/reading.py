@@ -11,6 +11,7 @@ from branchrank.errors import BranchrankError, InvalidInput, TooLarge
 from branchrank.formats.options import ImportOptions, Limits
 from branchrank.formats.report import Imported, ImportReport, Reason, RowCount
 from branchrank.graph import Graph
+from branchrank.space import Disk
 
 EXAMPLES = 5
 TEXT_SHOWN = 300
@@ -29,16 +30,24 @@ class Reading:
     """A row's *place* is one integer: its part's base, from `enter`, plus its line."""
 
     def __init__(
-        self, options: ImportOptions, limits: Limits, on_step: Callable[[], None] = lambda: None
+        self,
+        options: ImportOptions,
+        limits: Limits,
+        on_step: Callable[[], None] = lambda: None,
+        disk: Disk | None = None,
     ) -> None:
         self.options = options
         self.limits = limits
         self.step = on_step
         """Called between pieces of work. It may raise to stop the import."""
+        self.disk = disk
+        """Where rows of links go if they outgrow its buffer."""
+        self.fraction_of_links: Callable[[], float] = lambda: 0.0
+        """How much of the files of links has been read."""
         self.facts: dict[str, Any] = {}
         """Fields of the report."""
         self.used = 0
-        self._rows_met = 0
+        self._rows_met = self._rows_held = 0
         self._parts: list[Part] = []
         self._skipped: dict[Reason, RowCount] = {}
         self._notes: list[str] = []
@@ -56,6 +65,11 @@ class Reading:
         self._rows_met += rows
         check_limit(self.limits, "rows", self._rows_met, "The input")
         self.step()
+
+    def hold(self, rows: int, what: str) -> None:
+        """Count `rows` more that cannot go to the disk."""
+        self._rows_held += rows
+        check_limit(self.limits, "held_rows", self._rows_held, what)
 
     def skip(self, reason: Reason, places: Ints | list[int], count: int | None = None) -> None:
         """Account for the rows at `places`, or for `count` rows of which those are the first."""
@@ -124,6 +138,9 @@ def decoding(name: str, kind: str) -> Iterator[None]:
         yield
     except (BranchrankError, MemoryError):
         raise
+    except FileNotFoundError:
+        detail = f"{name} was removed before it was read. Put it back, and import again."
+        raise InvalidInput("missing_shard", detail, file=name) from None
     except (Exception, pl.exceptions.PanicException) as error:
         cause = shorten(str(error).partition("\n")[0]) or type(error).__name__
         raise InvalidInput(

@@ -37,7 +37,7 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
 }
 _ZIPPED_DOCUMENT = re.compile(r"(?P<xlsx>xl/workbook\.xml)|(?P<npz>[^/]*\.npy)")
 _JOB_MARK = re.compile(r"(^|/)(_(SUCCESS$|committed_|started_|(common_)?metadata$)|\..*\.crc$)")
-_NOT_DATA = re.compile(
+NOT_DATA = re.compile(
     r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e)(\.|$)|thumbs\.db$|desktop\.ini$)|\.(md|pdf)$",
     re.IGNORECASE,
 )
@@ -57,7 +57,7 @@ class Intake:
         self.limits = limits
         self.cleanup = cleanup
         self.fraction_read = 0.0
-        self.sent = max(1, sum(file.path.stat().st_size for file in files))
+        self.sent = max(1, sum(map(_size, files)))
         self._progress = progress
         self._scratch = scratch
         self._inflated = self._streams = 0
@@ -100,8 +100,9 @@ class Source:
     document: str | None = None
     """ "xlsx" or "npz", for a zip archive that is one document made of `members`."""
     members: list["Source"] = field(default_factory=list)
+    fraction: float = 0.0
+    """How much of it has been read."""
     _inflated: int = 0
-    _fraction: float = 0.0
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[Any, Any]]:
@@ -128,8 +129,8 @@ class Source:
                 size = min(4 * size, CHUNK_BYTES)
 
     def advance(self, fraction: float) -> None:
-        self.intake.fraction_read += self.share * max(0.0, fraction - self._fraction)
-        self._fraction = max(fraction, self._fraction)
+        self.intake.fraction_read += self.share * max(0.0, fraction - self.fraction)
+        self.fraction = max(fraction, self.fraction)
 
     @cached_property
     def start(self) -> bytes:
@@ -144,7 +145,7 @@ class Source:
                 for chunk in self.chunks():
                     copy.write(chunk)
                     self.intake.report_progress()
-            self.path, self._fraction = Path(copy.name), 0.0
+            self.path, self.fraction = Path(copy.name), 0.0
         return self.path
 
     def inflated_members(self) -> Iterator[tuple["Source", bytes]]:
@@ -159,9 +160,19 @@ class Source:
 
 
 def unpack(intake: Intake, file: InputFile) -> list[Source]:
-    size = file.path.stat().st_size
+    size = _size(file)
     opener = partial(file.path.open, "rb")
     return list(_unwrap(Source(intake, file.name, opener, size, size / intake.sent, file.path)))
+
+
+def fraction_read(sources: Sequence[Source]) -> float:
+    done = sum(source.share * source.fraction for source in sources)
+    return done and done / sum(source.share for source in sources)
+
+
+def _size(file: InputFile) -> int:
+    with decoding(file.name, "a file"):
+        return file.path.stat().st_size
 
 
 def _unwrap(source: Source) -> Iterator[Source]:
@@ -183,7 +194,7 @@ def _unwrap(source: Source) -> Iterator[Source]:
         yield source
     else:
         for member in members:
-            if not _NOT_DATA.search(member.name):
+            if not NOT_DATA.search(member.name):
                 yield from _unwrap(member)
 
 

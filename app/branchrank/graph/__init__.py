@@ -1,8 +1,9 @@
 """The immutable graph: labels, links, components and the solver's layout."""
 
-from branchrank.graph.build import Duplicates, build_graph
+from branchrank.graph.build import build_graph
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels, encode_labels
 from branchrank.graph.layout import Layout
+from branchrank.graph.sorting import Duplicates
 
 __all__ = ["Duplicates", "Graph", "Labels", "Layout", "build_graph", "encode_labels"]

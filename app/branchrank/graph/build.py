@@ -1,24 +1,17 @@
-"""From rows of links, in any order and with repeats, to a Graph.
+"""From rows of links, in any order and with repeats, to a Graph."""
 
-A counting sort gathers each source's links. Then each row is sorted alone, within the cache.
-"""
-
-from itertools import pairwise
-from typing import Literal
+from collections.abc import Iterator
 
 import numpy as np
 
-from branchrank.arrays import Flags, Floats, Ints, Nodes, frozen
+from branchrank.arrays import Flags, Floats, Nodes
 from branchrank.errors import InvalidInput
+from branchrank.graph.dealing import BySource, Parts, Rows, joined
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
-from branchrank.graph.links import offsets_of, sum_runs
-from branchrank.jit import in_parallel, inlined, kernel
-
-Duplicates = Literal["sum", "once"]
-_Rows = tuple[Ints, Nodes, Floats | None]
-_BLOCK_LINKS = 1 << 18
-_SHORT_ROW = 64
+from branchrank.graph.links import Links
+from branchrank.graph.sorting import Duplicates, sort_links
+from branchrank.space import Disk, zeros
 
 
 def build_graph(
@@ -36,208 +29,71 @@ def build_graph(
     link of weight 0 is no link. Repeats add their weights, or with "once" keep the largest. The
     graph may keep `targets` and `weights`, which must not be changed afterwards.
     """
+    sources, targets = (ends.astype(np.uint32, copy=False) for ends in (sources, targets))
+    return build_in_parts(labels, lambda: [Rows(sources, targets, weights)], directed, duplicates)
+
+
+def build_in_parts(
+    labels: Labels, parts: Parts, directed: bool, duplicates: Duplicates, disk: Disk | None = None
+) -> Graph:
+    """As `build_graph`. On a `disk` the bits are the same, and the graph's links are mapped."""
     if not len(labels):
         raise InvalidInput("empty_graph", "The graph has no nodes. Send at least one node or link.")
-    sources, targets = (ends.astype(np.uint32, copy=False) for ends in (sources, targets))
-    if weights is not None and not weights.all():
-        sources, targets, weights = sources[weights > 0], targets[weights > 0], weights[weights > 0]
-    if not directed:
-        sources, targets, weights = with_reverses(sources, targets, weights)
-    offsets, targets, weights = _rows(
-        len(labels), sources, targets, _unless_ones(weights), duplicates
+
+    def linking() -> Iterator[Rows]:
+        for rows in parts():
+            if rows.weights is not None and not rows.weights.all():
+                rows = rows.only(rows.weights > 0)
+            yield rows if directed else with_reverses(rows)
+
+    if disk is None:
+        links = _sorted(labels, range(len(labels)), joined([*linking()]), duplicates)
+    else:
+        links = _sorted_on_disk(labels, BySource(linking, len(labels), disk), duplicates, disk)
+    return Graph(labels, *links, directed, disk=disk)
+
+
+def with_reverses(rows: Rows, mutual: Flags | bool = True) -> Rows:
+    """These links, and each `mutual` one the other way too. A self-loop stays one link."""
+    back = rows.only(mutual & (rows.sources != rows.targets))
+    return joined([rows, Rows(back.targets, back.sources, back.weights)])
+
+
+def _sorted_on_disk(labels: Labels, rows: BySource, duplicates: Duplicates, disk: Disk) -> Links:
+    offsets, size = np.zeros(len(labels) + 1, np.int64), 0
+    targets, weights = zeros(rows.row_count, np.uint32, disk), None
+    for nodes, window in rows:
+        links = _sorted(labels, nodes, window, duplicates)
+        room = slice(size, size + len(links.targets))
+        offsets[nodes.start : nodes.stop + 1] = size + links.offsets
+        targets[room] = links.targets
+        if weights is None and links.weights is not None:
+            weights = zeros(rows.row_count, np.float64, disk)
+            weights[:size] = 1
+        if weights is not None:
+            weights[room] = 1 if links.weights is None else links.weights
+        size = room.stop
+    return Links(offsets, targets[:size], None if weights is None else weights[:size])
+
+
+def _sorted(labels: Labels, nodes: range, rows: Rows, duplicates: Duplicates) -> Links:
+    """The links of `nodes`, which are all that `rows` leave."""
+    sources = rows.sources - np.uint32(nodes.start) if nodes.start else rows.sources
+    offsets, targets, weights = sort_links(
+        len(nodes), sources, rows.targets, _unless_ones(rows.weights), duplicates
     )
     if weights is not None and np.isinf(weights.max()):
         link = weights.argmax()
-        source, target = labels.text([offsets.searchsorted(link, "right") - 1, targets[link]])
+        source, target = labels.text(
+            [nodes[offsets.searchsorted(link, "right") - 1], targets[link]]
+        )
         raise InvalidInput(
             "invalid_weight",
             f"The repeats of {source!r} → {target!r} add up to more than a float can hold. "
             "Scale the weights down.",
         )
-    return Graph(labels, offsets, targets, _unless_ones(weights), directed)
-
-
-def with_reverses(
-    sources: Nodes, targets: Nodes, weights: Floats | None, mutual: Flags | bool = True
-) -> tuple[Nodes, Nodes, Floats | None]:
-    """These links, and each `mutual` one the other way too. A self-loop stays one link."""
-    back = mutual & (sources != targets)
-    return (
-        np.concatenate([sources, targets[back]]),
-        np.concatenate([targets, sources[back]]),
-        None if weights is None else np.concatenate([weights, weights[back]]),
-    )
+    return Links(offsets, targets, _unless_ones(weights))
 
 
 def _unless_ones(weights: Floats | None) -> Floats | None:
     return None if weights is None or (weights == 1).all() else weights
-
-
-def _rows(
-    node_count: int, sources: Nodes, targets: Nodes, weights: Floats | None, duplicates: Duplicates
-) -> _Rows:
-    degrees, is_grouped, is_ordered = _survey(frozen(sources), frozen(targets), node_count)
-    offsets = offsets_of(degrees)
-    if is_ordered:  # as most published graphs are
-        return offsets, targets, weights
-    if is_grouped:
-        targets, weights = targets.copy(), None if weights is None else weights.copy()
-    else:
-        targets, weights = _grouped(offsets, frozen(sources), frozen(targets), frozen(weights))
-    cuts = [*offsets.searchsorted(np.arange(0, len(targets), _BLOCK_LINKS)), node_count]
-    blocks = list(pairwise(cuts))
-    repeats = in_parallel(
-        lambda rows: _sort_rows(offsets, targets, weights, degrees, *rows), blocks
-    )
-    if not any(repeats):
-        return offsets, targets, weights
-
-    merged = offsets_of(degrees)
-    runs, distinct = np.full(merged[-1] + 1, len(targets)), np.empty(merged[-1], np.uint32)
-    in_parallel(lambda rows: _find_runs(offsets, targets, merged, runs, distinct, *rows), blocks)
-    if weights is None:
-        return merged, distinct, None if duplicates == "once" else np.diff(runs).astype(np.float64)
-    if duplicates == "once":
-        return merged, distinct, np.maximum.reduceat(weights, runs[:-1])
-    _sort_runs(weights, runs)
-    return merged, distinct, sum_runs(frozen(weights), frozen(runs))
-
-
-def _grouped(
-    offsets: Ints, sources: Nodes, targets: Nodes, weights: Floats | None
-) -> tuple[Nodes, Floats | None]:
-    """Half of the links fill each row from its start, while the others fill it from its end."""
-    new_targets = np.empty(len(targets), np.uint32)
-    new_weights = None if weights is None else np.empty(len(weights))
-    middle = len(sources) // 2
-    forward = offsets[:-1].copy(), 0, middle, 1
-    backward = offsets[1:] - 1, len(sources) - 1, middle - 1, -1
-    in_parallel(
-        lambda half: _scatter(sources, targets, weights, new_targets, new_weights, *half),
-        [forward, backward],
-    )
-    return new_targets, new_weights
-
-
-@kernel
-def _survey(sources: Nodes, targets: Nodes, node_count: int) -> tuple[Ints, bool, bool]:
-    """Each source's count of links, whether sources never fall, and whether the links ascend."""
-    degrees = np.zeros(node_count, np.int64)
-    for source in sources:
-        degrees[source] += 1
-    is_grouped = is_rising = True
-    for link in range(len(sources) - 1):
-        is_grouped &= sources[link] <= sources[link + 1]
-        is_rising &= (sources[link] < sources[link + 1]) | (targets[link] < targets[link + 1])
-    return degrees, is_grouped, is_grouped and is_rising
-
-
-@kernel
-def _scatter(
-    sources: Nodes,
-    targets: Nodes,
-    weights: Floats | None,
-    new_targets: Nodes,
-    new_weights: Floats | None,
-    cursor: Ints,
-    start: int,
-    end: int,
-    step: int,
-) -> None:
-    for link in range(start, end, step):
-        slot = np.uint64(cursor[sources[link]])
-        cursor[sources[link]] += step
-        new_targets[slot] = targets[link]
-        if weights is not None and new_weights is not None:
-            new_weights[slot] = weights[link]
-
-
-@kernel
-def _sort_rows(
-    offsets: Ints, targets: Nodes, weights: Floats | None, degrees: Ints, first: int, last: int
-) -> int:
-    """Sort these rows by target, take their repeats off `degrees`, and count those."""
-    total = 0
-    for row in range(first, last):
-        start, end = offsets[row], offsets[row + 1]
-        if end - start > _SHORT_ROW:
-            _radix_sort(targets, weights, start, end)
-        repeats = _insertion_sort(targets, weights, start, end)
-        degrees[row] -= repeats
-        total += repeats
-    return total
-
-
-@inlined
-def _insertion_sort(targets: Nodes, weights: Floats | None, start: int, end: int) -> int:
-    """Also counts the repeats."""
-    repeats, one = 0, np.uint64(1)
-    for link in range(start + 1, end):
-        at = np.uint64(link)
-        target = targets[at]
-        weight = 1.0 if weights is None else weights[at]
-        while at > np.uint64(start) and targets[at - one] > target:
-            targets[at] = targets[at - one]
-            if weights is not None:
-                weights[at] = weights[at - one]
-            at -= one
-        targets[at] = target
-        if weights is not None:
-            weights[at] = weight
-        repeats += int(at > np.uint64(start) and targets[at - one] == target)
-    return repeats
-
-
-@kernel
-def _radix_sort(targets: Nodes, weights: Floats | None, start: int, end: int) -> None:
-    """A counting sort on each byte in which the row's targets differ, the lowest first."""
-    row = targets[start:end]
-    differing, is_sorted = 0, True
-    for link in range(len(row) - 1):
-        differing |= row[link] ^ row[link + 1]
-        is_sorted &= row[link] <= row[link + 1]
-    if is_sorted:
-        return
-    old_targets, old_weights = np.empty(len(row), np.uint32), np.empty(len(row))
-    for shift in range(0, 32, 8):
-        if not differing >> shift & 255:
-            continue
-        cursor = np.zeros(257, np.int64)
-        for link in range(len(row)):
-            cursor[(row[link] >> shift & 255) + 1] += 1
-            old_targets[link] = row[link]
-            if weights is not None:
-                old_weights[link] = weights[start + link]
-        for byte in range(256):
-            cursor[byte + 1] += cursor[byte]
-        for link in range(len(row)):
-            byte = old_targets[link] >> shift & 255
-            row[cursor[byte]] = old_targets[link]
-            if weights is not None:
-                weights[start + cursor[byte]] = old_weights[link]
-            cursor[byte] += 1
-
-
-@kernel
-def _find_runs(
-    offsets: Ints, targets: Nodes, merged: Ints, runs: Ints, distinct: Nodes, first: int, last: int
-) -> None:
-    """For each distinct link of these sorted rows: where its repeats start, and its target."""
-    run = np.uint64(merged[first])
-    for row in range(first, last):
-        previous = -1
-        for link in range(offsets[row], offsets[row + 1]):
-            target = targets[np.uint64(link)]
-            if target != previous:
-                runs[run], distinct[run] = link, target
-                run += np.uint64(1)
-            previous = target
-
-
-def _sort_runs(weights: Floats, runs: Ints) -> None:
-    """So that the rounding of a sum does not depend on the order of the rows. For two it cannot."""
-    starts = np.flatnonzero(runs[1:] - runs[:-1] > 2)
-    lengths = runs[starts + 1] - runs[starts]
-    for length in np.unique(lengths):
-        links = runs[starts[lengths == length], np.newaxis] + np.arange(length)
-        weights[links] = np.sort(weights[links], axis=1)

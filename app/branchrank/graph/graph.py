@@ -11,6 +11,7 @@ from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph.labels import Labels
 from branchrank.graph.layout import Layout, build_layout
 from branchrank.graph.links import Links
+from branchrank.space import Disk, windows
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,15 @@ class Graph:
     """A row per node, such as `status_code`."""
     aliases: pl.DataFrame | None = None
     """Text columns `alias` and `node`: labels folded into a node's, such as redirects."""
+    homes: Nodes | None = None
+    """Each node's place in the input's own order, where names have replaced numbers.
+
+    That order tends to keep linked nodes together, which a matrix on disk relies on.
+    """
+    known_in_degrees: Nodes | None = None
+    """Stored with a large graph, to spare a pass over its links."""
+    disk: Disk | None = None
+    """Room for whatever is as long as the links, if they are too many for memory."""
     layouts: dict[bool, Layout] = field(default_factory=dict, repr=False)
     """The layouts made or loaded so far, keyed by `reverse`."""
     derived: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
@@ -49,7 +59,7 @@ class Graph:
         """Distinct links, an undirected one once."""
         if self.directed:
             return len(self.targets)
-        return int(np.count_nonzero(self.links.sources() <= self.targets))
+        return sum(map(self._count_upwards, windows(len(self.targets))))
 
     @cached_property
     def links(self) -> Links:
@@ -74,8 +84,15 @@ class Graph:
         reverse = reverse and self.directed
         if reverse not in self.layouts:
             self.layouts[reverse] = (
-                build_layout(self.links.reversed(), None)
+                build_layout(self.links.reversed(), None, self.disk)
                 if reverse
-                else build_layout(self.links, self.lost_weight)
+                else build_layout(self.links, self.lost_weight, self.disk)
             )
         return self.layouts[reverse]
+
+    def _count_upwards(self, links: slice) -> int:
+        """How many of these links lead to their source or to a later node."""
+        first, last = self.offsets.searchsorted([links.start, links.stop - 1], "right") - 1
+        lengths = np.diff(self.offsets[first : last + 2].clip(links.start, links.stop))
+        sources = np.repeat(np.arange(first, last + 1, dtype=np.uint32), lengths)
+        return int(np.count_nonzero(sources <= self.targets[links]))

@@ -6,6 +6,7 @@ and `+7` are text, and so is an integer too long for 128 bits.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,11 @@ from numpy.typing import ArrayLike
 
 from branchrank.arrays import Ints, Nodes
 from branchrank.jit import in_parallel
+from branchrank.space import Kept, Spill
 
 # Integer labels are numbered through a table when it is at most this much longer than the input.
 _TABLE_STRETCH = 4
+_TABLE_BYTES, _HASHED_BYTES = 5, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,19 +53,22 @@ class Labels:
 
 @dataclass
 class _Piece:
-    keys: Ints | Nodes
+    keys: Kept
     """Integer labels themselves, or the categories of text labels."""
+    highest: int
+    """Seen as unsigned, so that a negative label is too large for a table."""
     is_text: bool
 
 
 class LabelColumns:
     """Columns of labels that arrive in pieces. Each distinct text is held once."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, spill: Spill | None = None) -> None:
         # Private categories: the default ones are shared by the process and never freed. These
         # live for as long as a series of their type does.
         self._anchor = pl.Series(dtype=pl.Categorical(pl.Categories.random()))
         self._columns: list[list[_Piece]] = [[] for _ in range(count)]
+        self._spill = spill or Spill()
 
     def append(self, column: int, values: pl.Series, picks: Nodes | None = None) -> None:
         """Add `values[picks]`, or all of `values`: strings or integers, with no nulls.
@@ -72,17 +78,37 @@ class LabelColumns:
         if len(values):
             is_text = values.dtype != pl.Int64
             keys = self._text_keys(values) if is_text else values.to_numpy()
-            self._columns[column].append(_Piece(keys if picks is None else keys[picks], is_text))
+            keys = keys if picks is None else keys[picks]
+            self._columns[column].append(_Piece(*self._keep(keys), is_text))
 
     def encode(self) -> tuple[Labels, list[Nodes]]:
         """The distinct labels, and each column as node numbers. This empties the columns."""
+        labels, number_of = self.number()
+        columns = range(len(self._columns))
+        numbered = in_parallel(lambda column: self.numbers(column, number_of), columns)
+        self._columns.clear()
+        return labels, numbered
+
+    def number(self) -> tuple[Labels, Nodes]:
+        """The distinct labels, and the table for `numbers`. Nothing may be appended afterwards."""
         pieces = [piece for column in self._columns for piece in column]
-        if any(piece.is_text for piece in pieces):
-            values, number_of = self._number_text(pieces)
-        else:
-            values, number_of = _number_integers(pieces)
-        numbered = in_parallel(lambda column: _renumber(column, number_of), self._columns)
-        return Labels(values.alias("node").rechunk()), numbered
+        is_text = any(piece.is_text for piece in pieces)
+        values, number_of = self._number_text(pieces) if is_text else self._number_integers(pieces)
+        return Labels(values.alias("node").rechunk()), number_of
+
+    def numbers(self, column: int, number_of: Nodes, pieces: slice = slice(None)) -> Nodes:
+        """Some `pieces` of a column, counted as they were appended, as node numbers."""
+        chosen, start = [piece.keys for piece in self._columns[column][pieces]], 0
+        numbers = np.empty(sum(map(len, chosen)), dtype=np.uint32)
+        for keys in chosen:  # clip is unbuffered
+            number_of.take(keys.read(), out=numbers[start : start + len(keys)], mode="clip")
+            start += len(keys)
+        return numbers
+
+    def _keep(self, keys: Ints | Nodes) -> tuple[Kept, int]:
+        highest = int(keys.view(f"u{keys.itemsize}").max(initial=0))
+        narrow = keys if highest >> 32 else keys.astype(np.uint32, copy=False)
+        return self._spill.keep(narrow), highest
 
     def _text_keys(self, values: pl.Series) -> Nodes:
         return values.cast(pl.String).cast(self._anchor.dtype).to_physical().to_numpy()
@@ -90,14 +116,43 @@ class LabelColumns:
     def _number_text(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
         for piece in pieces:
             if not piece.is_text:
-                piece.keys = self._text_keys(pl.Series(piece.keys))
-        count = 1 + max(int(piece.keys.max(initial=0)) for piece in pieces)
-        keys = pl.int_range(count, dtype=pl.UInt32, eager=True)
-        values = _as_integers_if_plain(keys.cat.to(self._anchor.dtype).cast(pl.String))
-        order = values.arg_sort()
-        number_of = np.empty(len(values), dtype=np.uint32)
-        number_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
-        return values.gather(order), number_of
+                piece.keys, piece.highest = self._keep(self._text_keys(_integers([piece])))
+        keys = pl.int_range(1 + max(piece.highest for piece in pieces), dtype=pl.UInt32, eager=True)
+        values = keys.cat.to(self._anchor.dtype).cast(pl.String)
+        del self._anchor
+        return in_label_order(values)
+
+    def _number_integers(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
+        highest, disk = max((piece.highest for piece in pieces), default=0), self._spill.disk
+        longest = _TABLE_STRETCH * sum(len(piece.keys) for piece in pieces)
+        if highest > (min(longest, disk.buffer_bytes // _TABLE_BYTES) if disk else longest):
+            return self._number_scattered(pieces)
+        present = np.zeros(highest + 1, dtype=np.bool_)
+        in_parallel(lambda piece: present.__setitem__(piece.keys.read(), True), pieces)
+        number_of = np.cumsum(present, dtype=np.uint32)
+        number_of -= np.uint32(1)
+        return pl.Series(np.flatnonzero(present)), number_of
+
+    def _number_scattered(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
+        """The keys are replaced by their numbers."""
+        values, groups = pl.Series(dtype=pl.Int64), self._groups(pieces)
+        for group in groups:
+            values = values.append(_integers(group)).unique()
+        values, numbers = values.sort(), np.arange(len(values), dtype=np.uint32)
+        for group in groups:
+            keys = _integers(group).replace_strict(values, numbers).to_numpy()
+            for piece in group:
+                own, keys = np.split(keys, [len(piece.keys)])
+                piece.keys, piece.highest = self._keep(own)
+        return values, numbers
+
+    def _groups(self, pieces: list[_Piece]) -> list[list[_Piece]]:
+        """Work on a group hashes all the labels, so each is as large as the buffer allows."""
+        if (disk := self._spill.disk) is None:
+            return [pieces]
+        ends = np.cumsum([len(piece.keys) for piece in pieces])
+        group_of = iter(ends * _HASHED_BYTES // disk.buffer_bytes)
+        return [list(group) for _, group in groupby(pieces, lambda _: next(group_of))]
 
 
 def encode_labels(*columns: pl.Series) -> tuple[Labels, list[Nodes]]:
@@ -111,31 +166,17 @@ def encode_labels(*columns: pl.Series) -> tuple[Labels, list[Nodes]]:
     return gathered.encode()
 
 
-def _number_integers(pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
-    """The distinct values, and the node number of each key. Scattered keys are replaced."""
-    # Seen as unsigned, a negative label is too large for the table.
-    highest = max([0, *in_parallel(lambda piece: int(piece.keys.view(np.uint64).max()), pieces)])
-    if highest > _TABLE_STRETCH * sum(len(piece.keys) for piece in pieces):
-        joined = pl.concat(pl.Series(piece.keys) for piece in pieces)
-        values = joined.unique().sort()
-        numbers = np.arange(len(values), dtype=np.uint32)
-        keys = joined.replace_strict(values, numbers).to_numpy()
-        for piece in pieces:
-            piece.keys, keys = np.split(keys, [len(piece.keys)])
-        return values, numbers
-    present = np.zeros(highest + 1, dtype=np.bool_)
-    in_parallel(lambda piece: present.__setitem__(piece.keys, True), pieces)
-    return pl.Series(np.flatnonzero(present)), np.cumsum(present, dtype=np.uint32) - np.uint32(1)
+def in_label_order(text: pl.Series) -> tuple[pl.Series, Nodes]:
+    """`text` sorted as labels are, and the place that each of its values has there."""
+    values = _as_integers_if_plain(text)
+    order = values.arg_sort()
+    place_of = np.empty(len(values), dtype=np.uint32)
+    place_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
+    return values.gather(order), place_of
 
 
-def _renumber(column: list[_Piece], number_of: Nodes) -> Nodes:
-    numbers = np.empty(sum(len(piece.keys) for piece in column), dtype=np.uint32)
-    end = len(numbers)
-    while column:
-        keys = column.pop().keys
-        number_of.take(keys, out=numbers[end - len(keys) : end], mode="clip")  # clip is unbuffered
-        end -= len(keys)
-    return numbers
+def _integers(pieces: list[_Piece]) -> pl.Series:
+    return pl.Series(np.concatenate([piece.keys.read() for piece in pieces], dtype=np.int64))
 
 
 def _as_integers_if_plain(text: pl.Series) -> pl.Series:

@@ -41,7 +41,7 @@ def read_graph(
     """Read a graph once, to run many jobs on it.
 
     `data` is a path, a list of paths (shards), an open file, a list of edges, a pandas or polars
-    frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a file that lists nodes.
+    frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a file of nodes, or shards.
     `options` are those of `formats.ImportOptions`, and `limits` those of `formats.Limits`.
     `progress` is told what fraction of the files has been read.
     """

@@ -5,8 +5,9 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import IO, Any, TypeVar
 
 import numpy as np
@@ -18,9 +19,13 @@ from branchrank.errors import InvalidInput
 from branchrank.formats import Imported, ImportOptions, InputFile, Limits, read_files, read_object
 from branchrank.formats.cells import as_text
 from branchrank.graph import encode_labels
+from branchrank.service.machine import memory_limit
+from branchrank.space import Disk
 from branchrank.validation import validated
 
 _Model = TypeVar("_Model", bound=BaseModel)
+# Ranking in memory takes about this many times the bytes of the links.
+_GROWTH = 6
 _LISTS_OF_NODES = {"seeds", "personalization", "dangling", "node", "add_nodes", "remove_nodes"}
 _LISTS_OF_LINKS = {"add", "remove"}
 
@@ -42,12 +47,21 @@ def read(
         if nodes is not None:
             raise InvalidInput("unused_option", "The option nodes goes with files. Leave it out.")
         return read_object(data, options, limits)
-    if nodes is not None and not _is_file(nodes):
+    lists = [] if nodes is None else nodes if isinstance(nodes, list | tuple) else [nodes]
+    if not all(map(_is_file, lists)):
         raise InvalidInput("invalid_request", "nodes: should be a file that lists the nodes.")
     with ExitStack() as cleanup:
         files = [_on_disk(shard, cleanup) for shard in shards]
-        listed = None if nodes is None else _on_disk(nodes, cleanup)
-        return read_files(files, options, nodes=listed, limits=limits, progress=progress)
+        listed = [_on_disk(shard, cleanup) for shard in lists]
+        memory = memory_limit()
+        disk = Disk.within(memory, Path(gettempdir()))
+        imported = read_files(
+            files, options, nodes=listed, limits=limits, progress=progress, disk=disk
+        )
+    # A matrix that is made in memory is the faster one to solve.
+    if sum(part.nbytes for part in imported.graph.links if part is not None) < memory // _GROWTH:
+        return replace(imported, graph=replace(imported.graph, disk=None))
+    return imported
 
 
 def saved_scores(path: Path) -> WarmStart:

@@ -61,7 +61,8 @@ class Graphs:
         graph_id = self.store.graph(reference).id
         graph = self.shelf.graph(graph_id)
         check_row_count(min(request.top, graph.node_count))
-        memory.require(memory.for_vectors(facts_of(graph)), self.settings.memory_bytes, "A query")
+        needed = memory.for_vectors(facts_of(graph), on_disk=graph.disk is not None)
+        memory.require(needed, self.settings.memory_bytes, "A query")
         answer = related(graph, request, lambda: self.shelf.matrix(graph_id, graph))
         return QueryAnswer(graph_id=graph_id, **dict(answer))
 

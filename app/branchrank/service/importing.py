@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from branchrank.formats import InputFile, Limits, read_files
-from branchrank.service import places
+from branchrank.formats import read_files
+from branchrank.service.inputs import input_files
 from branchrank.service.records import Outcome, Progress, Upload
+from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
 
@@ -15,7 +16,7 @@ def import_graph(
     upload: Upload,
     store: Store,
     shelf: Shelf,
-    limits: Limits,
+    settings: Settings,
     advance: Callable[[Progress], None],
 ) -> Outcome:
     """The graph's files go in `folder`. `advance` may raise to stop the import."""
@@ -24,13 +25,16 @@ def import_graph(
         advance(Progress(phase="reading", fraction=fraction))
 
     reading(0.0)
-    files = [
-        InputFile(store.blobs.path(key), name) for key, name in places.inputs(graph_id, upload)
-    ]
-    nodes = None if upload.nodes is None else files.pop()
     with store.blobs.scratch(folder) as scratch:
-        imported = read_files(
-            files, upload.options, nodes=nodes, limits=limits, progress=reading, scratch=scratch
-        )
+        with input_files(graph_id, upload, store.blobs, settings.import_dir) as (files, nodes):
+            imported = read_files(
+                files,
+                upload.options,
+                nodes=nodes,
+                limits=settings.limits,
+                progress=reading,
+                scratch=scratch,
+                disk=shelf.disk,
+            )
         advance(Progress(phase="storing"))
         return shelf.save(graph_id, folder, imported.graph, imported.report)

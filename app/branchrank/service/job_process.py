@@ -37,7 +37,7 @@ class JobProcess:
         logs.configure_logging(self._settings.log_level)
         self._send(Report(progress=None))
         threading.Thread(target=self._take_orders, daemon=True).start()
-        store = Store(open_blobs(self._settings))
+        store = Store(open_blobs(self._settings, patient=True))
         shelf = Shelf(store, self._settings)
         with on_compile(self._compiled.set):
             engine.warm_up()
@@ -53,7 +53,7 @@ class JobProcess:
                 continue
             logs.work_id.set(attempt.work_id)
             with on_compile(self._compiled.set):
-                perform(attempt, store, shelf, self._settings.limits)
+                perform(attempt, store, shelf, self._settings)
             attempt.finished.set()
 
     def _take_orders(self) -> None:

@@ -24,7 +24,8 @@ PROCESS = 200 << 20
 """Python, the libraries and the kernels."""
 _PER_LINK, _PER_WEIGHTED_LINK, _PER_NODE, _PER_VALUE = 16, 24, 64, 100
 _CHAIN_PER_LINK, _CHAIN_PER_NODE, _MOST_FACTORS = 56, 200, 1_600_000_000
-_PER_PARTICLE = 10
+_STORED_LINK, _STORED_WEIGHTED_LINK = 4, 12
+_PER_PARTICLE, _PER_SAMPLED_WEIGHT = 10, 16
 _PER_TEXT_BYTE, _PER_PACKED_BYTE = 6, 30
 _PER_JSON_BYTE, _PER_JSON_ITEM = 4, 80
 _PER_EDITED_LINK = 80
@@ -53,13 +54,16 @@ def by_kind(graph: GraphFacts) -> MemoryEstimates:
     return MemoryEstimates(**{one.kind: at_most(graph, one) for one in _PLAIN_REQUESTS})
 
 
-def for_vectors(graph: GraphFacts, vectors: int = 1) -> int:
-    """The graph, its matrix, and so many vectors being iterated."""
-    matrix = _links(graph) * (_PER_WEIGHTED_LINK if graph.weighted else _PER_LINK)
-    return PROCESS + graph.stored_bytes + matrix + graph.nodes * (_PER_NODE + vectors * _PER_VALUE)
+def for_vectors(graph: GraphFacts, vectors: int = 1, on_disk: bool = False) -> int:
+    """The graph, its matrix, and so many vectors being iterated. `on_disk`, links take nothing."""
+    total = PROCESS + graph.stored_bytes + graph.nodes * (_PER_NODE + vectors * _PER_VALUE)
+    if on_disk:
+        return total - stored_links(graph)
+    return total + _links(graph) * (_PER_WEIGHTED_LINK if graph.weighted else _PER_LINK)
 
 
-def for_job(graph: GraphFacts, request: Request) -> int:
+def for_job(graph: GraphFacts, request: Request, on_disk: bool = False) -> int:
+    """A chain's links and a simulation's weights are in memory even `on_disk`."""
     vectors, more = 1, 0
     if isinstance(request, PageRankRequest) and request.batch:
         vectors = len(request.batch)
@@ -67,15 +71,16 @@ def for_job(graph: GraphFacts, request: Request) -> int:
         vectors = len(request.start) if request.start else min(graph.nodes, MAX_VECTORS)
     elif isinstance(request, SimulationRequest):
         more = request.particles * _PER_PARTICLE
+        more += _links(graph) * _PER_SAMPLED_WEIGHT * (on_disk and graph.weighted)
     if _solves_a_chain(request):
         more = _links(graph) * _CHAIN_PER_LINK + graph.nodes * _CHAIN_PER_NODE
-    return for_vectors(graph, vectors) + more
+    return for_vectors(graph, vectors, on_disk) + more
 
 
-def at_most(graph: GraphFacts, request: Request) -> int:
+def at_most(graph: GraphFacts, request: Request, on_disk: bool = False) -> int:
     """`for_job`, and the factors that a hard chain may need: no more than a dense matrix."""
     factors = min(8 * graph.nodes**2, _MOST_FACTORS) if _solves_a_chain(request) else 0
-    return for_job(graph, request) + factors
+    return for_job(graph, request, on_disk) + factors
 
 
 def for_import(files: Sequence[InputFile]) -> int:
@@ -86,6 +91,11 @@ def for_import(files: Sequence[InputFile]) -> int:
             is_packed = b"\0" in opened.read(4096)
         total += file.path.stat().st_size * (_PER_PACKED_BYTE if is_packed else _PER_TEXT_BYTE)
     return total
+
+
+def stored_links(graph: GraphFacts) -> int:
+    """The bytes of the links alone, in the graph, and at least as many again in its matrix."""
+    return _links(graph) * (_STORED_WEIGHTED_LINK if graph.weighted else _STORED_LINK)
 
 
 def for_json(body: bytes) -> int:

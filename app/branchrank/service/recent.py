@@ -1,5 +1,6 @@
 """What one process keeps loaded."""
 
+import mmap
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -68,11 +69,16 @@ class Recent:
 
 
 def weigh(thing: Any, seen: dict[int, Any]) -> int:
-    """The bytes of the arrays and tables that `thing` leads to, but for those `seen` before."""
+    """The bytes of the arrays and tables that `thing` leads to, but for those `seen` before.
+
+    A mapped file weighs nothing, since the system takes its pages back when it needs them.
+    """
     if thing is None or isinstance(thing, str | int | float) or id(thing) in seen:
         return 0
     seen[id(thing)] = thing
     if isinstance(thing, np.ndarray):
+        if isinstance(getattr(thing.base, "obj", None), mmap.mmap):
+            return 0
         return weigh(thing.base, seen) if isinstance(thing.base, np.ndarray) else thing.nbytes
     if isinstance(thing, pl.Series | pl.DataFrame):
         return int(thing.estimated_size())

@@ -3,16 +3,19 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
+from branchrank.analysis.nodes import in_degrees
 from branchrank.engine.transitions import per_graph
 from branchrank.errors import Conflict
 from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
 from branchrank.graph.layout import LAYOUT_VERSION, Layout
-from branchrank.service import places
+from branchrank.service import memory, places
 from branchrank.service.bundles import (
     Array,
     Bundle,
@@ -22,17 +25,21 @@ from branchrank.service.bundles import (
     write_bundle,
 )
 from branchrank.service.matrix_cache import MatrixCache
-from branchrank.service.recent import Recent, weigh
+from branchrank.service.recent import Recent
 from branchrank.service.records import GraphFacts, GraphSubmission, MatrixSource, Outcome
 from branchrank.service.settings import Settings
 from branchrank.service.store import Store
+from branchrank.space import Disk
 
 _LOST = "lost-"
+_WORTH_COUNTING = 10_000
 
 
 class Shelf:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._blobs = store, store.blobs
+        self._memory_bytes = settings.memory_bytes
+        self.disk = Disk.within(settings.memory_bytes, settings.data_dir)
         share = settings.memory_bytes // (2 * max(settings.workers, 1))
         self.recent = Recent(min(settings.memory_cache_bytes, share))
         self._background = ThreadPoolExecutor(1, thread_name_prefix="branchrank-matrix")
@@ -58,20 +65,38 @@ class Shelf:
 
         An edit has no report. Someone is waiting for it, so its matrix is left to the background.
         """
+        facts, is_mapped = facts_of(graph), graph.disk is not None
+        if is_mapped:  # a stored copy of the links, and their matrix
+            self.disk.require(facts.stored_bytes + memory.stored_links(facts))
+        if (disk := self._disk_for(facts)) != graph.disk:
+            graph = replace(graph, disk=disk)
+
+        def write() -> Bundle:
+            contents = _contents(graph)
+            if report and len(graph.targets) >= _WORTH_COUNTING:
+                contents["in_degrees"] = in_degrees(graph)
+            return write_bundle(self._blobs, folder, contents)
+
         if report is None:
             self._background.submit(self._publish_later, graph_id, graph)
-            files = write_bundle(self._blobs, folder, _contents(graph))
+            files = write()
         else:
             with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
-                writing = beside.submit(write_bundle, self._blobs, folder, _contents(graph))
-                self._publish(graph_id, False, graph.layout())
+                writing = beside.submit(write)
+                self._publish(graph_id, False, graph.layout(), shared=not disk)
             files = writing.result()
-        self.recent.get((graph_id, "graph"), lambda: graph)
-        facts = facts_of(graph).model_copy(update={"report": report})
-        return Outcome(status="ready", files=files, graph=facts)
+        if not is_mapped and not disk:  # else it would hold on to temporary files
+            self.recent.get((graph_id, "graph"), lambda: graph)
+        return Outcome(
+            status="ready", files=files, graph=facts.model_copy(update={"report": report})
+        )
 
     def graph(self, graph_id: str) -> Graph:
         return self.recent.get((graph_id, "graph"), lambda: self._read_graph(graph_id))
+
+    def outline(self, graph_id: str) -> Graph:
+        """The graph for whoever only names and lists its nodes: `targets` may be left empty."""
+        return self.recent.get((graph_id, "outline"), lambda: self._read_graph(graph_id, True))
 
     def matrix(self, graph_id: str, graph: Graph) -> Layout:
         """The forward layout, for any number of threads at once."""
@@ -79,21 +104,39 @@ class Shelf:
             self.load_matrix(graph_id, graph, False)
         return graph.layout()
 
-    def load_matrix(self, graph_id: str, graph: Graph, reverse: bool) -> MatrixSource:
-        """Give `graph` its layout from the nearest place that has one, and say which that was."""
+    def load_matrix(
+        self, graph_id: str, graph: Graph, reverse: bool, on_disk: bool = False
+    ) -> MatrixSource:
+        """Give `graph` its layout from the nearest place that has one, and say which that was.
+
+        `on_disk`, as for any graph that is too large for memory, it maps the store's files.
+        """
         reverse = reverse and graph.directed
         if reverse in graph.layouts:
             return "memory"
-        if self._cache and (arrays := self._cache.get(_cache_name(graph_id, reverse))):
+        on_disk = on_disk or graph.disk is not None
+        cache = None if on_disk else self._cache
+        if cache and (arrays := cache.get(_cache_name(graph_id, reverse))):
             graph.layouts[reverse] = Layout.from_arrays(arrays)
             return "redis"
         if arrays := self._read_layout(graph_id, reverse):
             graph.layouts[reverse] = Layout.from_arrays(arrays)
-            if self._cache:
-                self._cache.put(_cache_name(graph_id, reverse), arrays)
+            if cache:
+                cache.put(_cache_name(graph_id, reverse), arrays)
             return "store"
-        self._publish(graph_id, reverse, graph.layout(reverse))
+        if on_disk:
+            files = self._build_on_disk(graph_id, graph, reverse)
+            graph.layouts[reverse] = Layout.from_arrays(read_arrays(self._blobs, files))
+        else:
+            self._publish(graph_id, reverse, graph.layout(reverse), shared=True)
         return "built"
+
+    def stored_matrix(self, graph_id: str, reverse: bool) -> tuple[Bundle, MatrixSource]:
+        """The files of a layout, unread. One that has to be built is not kept in this process."""
+        reverse = reverse and self._ready(graph_id)[1].directed
+        if files := self._layout_files(graph_id, reverse):
+            return files, "store"
+        return self._build_on_disk(graph_id, self._read_graph(graph_id), reverse), "built"
 
     def tidy(self) -> None:
         """Free the memory and the mapped files of what was deleted, or is over the budget."""
@@ -104,7 +147,10 @@ class Shelf:
             for reverse in (False, True):
                 self._cache.drop(_cache_name(graph_id, reverse))
 
-    def _read_graph(self, graph_id: str) -> Graph:
+    def _disk_for(self, facts: GraphFacts) -> Disk | None:
+        return self.disk if memory.for_vectors(facts) > self._memory_bytes else None
+
+    def _ready(self, graph_id: str) -> tuple[Bundle, GraphFacts]:
         outcome = self._store.outcome(graph_id)
         if outcome is None or outcome.files is None or outcome.graph is None:
             self._store.graph(graph_id)  # a deleted graph is "not found" instead
@@ -114,43 +160,64 @@ class Shelf:
                 "graph_not_ready",
                 f"The graph {graph_id} {state}. GET /v1/graphs/{graph_id}{advice}.",
             )
-        arrays = read_arrays(self._blobs, outcome.files)
-        tables = read_tables(self._blobs, outcome.files)
+        return outcome.files, outcome.graph
+
+    def _read_graph(self, graph_id: str, is_outline: bool = False) -> Graph:
+        files, facts = self._ready(graph_id)
+        if is_outline and "in_degrees.npy" in files.checksums:
+            kept = files.checksums.keys() - {"targets.npy", "weights.npy"}
+            files = Bundle(folder=files.folder, checksums={k: files.checksums[k] for k in kept})
+        arrays, tables = read_arrays(self._blobs, files), read_tables(self._blobs, files)
         return Graph(
             Labels(tables["labels"].to_series().rechunk()),
             arrays["offsets"],
-            arrays["targets"],
+            arrays.get("targets", np.empty(0, np.uint32)),
             arrays.get("weights"),
-            outcome.graph.directed,
+            facts.directed,
             {name.removeprefix(_LOST): arrays[name] for name in arrays if name.startswith(_LOST)},
             tables.get("attributes"),
             tables.get("aliases"),
+            arrays.get("homes"),
+            arrays.get("in_degrees"),
+            self._disk_for(facts),
         )
 
-    def _read_layout(self, graph_id: str, reverse: bool) -> dict[str, Array] | None:
-        folder = _layout_folder(graph_id, reverse)
-        with suppress(Damaged, ValueError):
-            if manifest := self._blobs.get(f"{folder}/manifest.json"):
-                return read_arrays(self._blobs, Bundle.model_validate_json(manifest))
+    def _layout_files(self, graph_id: str, reverse: bool) -> Bundle | None:
+        with suppress(ValueError):
+            if manifest := self._blobs.get(f"{_layout_folder(graph_id, reverse)}/manifest.json"):
+                return Bundle.model_validate_json(manifest)
         return None
+
+    def _read_layout(self, graph_id: str, reverse: bool) -> dict[str, Array] | None:
+        with suppress(Damaged, ValueError):
+            if files := self._layout_files(graph_id, reverse):
+                return read_arrays(self._blobs, files)
+        return None
+
+    def _build_on_disk(self, graph_id: str, graph: Graph, reverse: bool) -> Bundle:
+        self.disk.require(2 * memory.stored_links(facts_of(graph)))  # made, and then stored
+        layout = replace(graph, disk=self.disk, layouts={}).layout(reverse)
+        return self._publish(graph_id, reverse, layout, shared=False)
 
     def _publish_later(self, graph_id: str, graph: Graph) -> None:
         """If this fails, whoever needs the matrix next builds it."""
         with _lock_of(graph):
             layout = graph.layout()
-        self._publish(graph_id, False, layout)
+        self._publish(graph_id, False, layout, shared=not graph.disk)
         if not self._store.is_wanted(graph_id):  # deleted in the meantime
             self._store.tidy(graph_id)
             self.uncache(graph_id)
 
-    def _publish(self, graph_id: str, reverse: bool, layout: Layout) -> None:
+    def _publish(self, graph_id: str, reverse: bool, layout: Layout, shared: bool) -> Bundle:
+        """A `shared` layout goes to Redis too."""
         # Checked when read and rebuilt when wrong, so these files need no sync.
         folder, arrays = _layout_folder(graph_id, reverse), layout.arrays()
         self._blobs.delete(folder)
-        manifest = write_bundle(self._blobs, folder, arrays, durable=False).model_dump_json()
-        self._blobs.put(f"{folder}/manifest.json", manifest.encode(), durable=False)
-        if self._cache:
+        files = write_bundle(self._blobs, folder, arrays, durable=False)
+        self._blobs.put(f"{folder}/manifest.json", files.model_dump_json().encode(), durable=False)
+        if self._cache and shared:
             self._cache.put(_cache_name(graph_id, reverse), arrays)
+        return files
 
 
 @per_graph
@@ -160,7 +227,7 @@ def facts_of(graph: Graph) -> GraphFacts:
         edges=graph.edge_count,
         directed=graph.directed,
         weighted=graph.weights is not None,
-        stored_bytes=weigh(_contents(graph), {}),
+        stored_bytes=sum(map(_size, _contents(graph).values())),
         report=None,
     )
 
@@ -178,9 +245,14 @@ def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
         "weights": graph.weights,
         "attributes": graph.attributes,
         "aliases": graph.aliases,
+        "homes": graph.homes,
         **{_LOST + reason: weights for reason, weights in graph.lost.items()},
     }
     return {name: content for name, content in contents.items() if content is not None}
+
+
+def _size(content: Array | pl.DataFrame) -> int:
+    return int(content.estimated_size() if isinstance(content, pl.DataFrame) else content.nbytes)
 
 
 def _layout_name(reverse: bool) -> str:

@@ -2,25 +2,31 @@
 
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Protocol
 
 from branchrank import engine
 from branchrank.analysis.result import Result
 from branchrank.errors import NotFound
-from branchrank.formats import Limits
-from branchrank.service import traces
+from branchrank.graph import Graph, Layout
+from branchrank.service import placement, traces
 from branchrank.service.bundles import write_bundle
+from branchrank.service.checkpoints import Checkpoints
 from branchrank.service.importing import import_graph
-from branchrank.service.kinds import JOB_REQUEST
+from branchrank.service.kinds import JOB_REQUEST, JobRequest, PageRankJob
 from branchrank.service.records import (
     JobResult,
     JobSubmission,
+    MatrixSource,
     Outcome,
+    Placement,
     Progress,
     Seconds,
     now,
 )
 from branchrank.service.results import Results
+from branchrank.service.settings import Settings
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
 
@@ -51,14 +57,15 @@ class Attempt:
 
     def observe(self, row: engine.TraceRow) -> None:
         self.check()
-        self.rows.append(row)
+        if row.iteration > len(self.rows):  # else the job has gone back to a checkpoint
+            self.rows.append(row)
 
 
-def perform(attempt: Attempt, store: Store, shelf: Shelf, limits: Limits) -> None:
+def perform(attempt: Attempt, store: Store, shelf: Shelf, settings: Settings) -> None:
     try:
         submission = store.submission(attempt.work_id)
         if isinstance(submission, JobSubmission):
-            outcome = _solve(attempt, submission, store, shelf)
+            outcome = _solve(attempt, submission, store, shelf, settings)
         elif submission and submission.upload:
             outcome = import_graph(
                 attempt.work_id,
@@ -66,7 +73,7 @@ def perform(attempt: Attempt, store: Store, shelf: Shelf, limits: Limits) -> Non
                 submission.upload,
                 store,
                 shelf,
-                limits,
+                settings,
                 attempt.advance,
             )
         else:
@@ -81,26 +88,72 @@ def perform(attempt: Attempt, store: Store, shelf: Shelf, limits: Limits) -> Non
     store.commit(attempt.work_id, outcome)
 
 
-def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> Outcome:
+class _Run(Protocol):
+    """A job that is loaded."""
+
+    graph: Graph
+    source: MatrixSource | None
+
+    def layout(self) -> Layout: ...
+
+    def solve(
+        self, observe: engine.Observer, check: Callable[[], None], checkpoints: Checkpoints
+    ) -> engine.Solution: ...
+
+
+class _LocalRun:
+    def __init__(self, request: JobRequest, store: Store, shelf: Shelf, on_disk: bool) -> None:
+        self._request, self._reverse = request, request.matrix_direction()
+        self.graph, self.source = shelf.graph(request.graph_id), None
+        if self._reverse is not None:
+            self.source = shelf.load_matrix(request.graph_id, self.graph, self._reverse, on_disk)
+        self._inputs = request.inputs(shelf.graph, partial(_result_if_kept, Results(store, shelf)))
+
+    def layout(self) -> Layout:
+        return self.graph.layout(bool(self._reverse))
+
+    def solve(
+        self, observe: engine.Observer, check: Callable[[], None], checkpoints: Checkpoints
+    ) -> engine.Solution:
+        return engine.solve(
+            self.graph, self._request, observe, on_pause=check, keeper=checkpoints, **self._inputs
+        )
+
+
+def _load(
+    request: JobRequest, place: Placement, store: Store, shelf: Shelf, settings: Settings
+) -> _Run:
+    if place != "cluster":
+        return _LocalRun(request, store, shelf, on_disk=place == "disk")
+    from branchrank.service.clustering import ClusterRun  # Dask is an extra
+
+    assert isinstance(request, PageRankJob)
+    assert settings.dask_scheduler
+    return ClusterRun(request, store, shelf, settings.dask_scheduler)
+
+
+def _solve(
+    attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf, settings: Settings
+) -> Outcome:
     waited = max((now() - job.created_at).total_seconds(), 0.0)
 
     attempt.advance(Progress(phase="loading"))
     started = time.perf_counter()
     request = JOB_REQUEST.validate_json(store.request(job.id))
-    graph = shelf.graph(request.graph_id)
-    reverse = request.matrix_direction()
-    source = None if reverse is None else shelf.load_matrix(request.graph_id, graph, reverse)
-    inputs = request.inputs(shelf.graph, partial(_result_if_kept, Results(store, shelf)))
+    place = placement.choose(request, store, settings)
+    run = _load(request, place, store, shelf, settings)
     loading = time.perf_counter() - started
 
     attempt.advance(Progress(phase="solving"))
-    solution = engine.solve(graph, request, attempt.observe, on_pause=attempt.check, **inputs)
+    every = settings.checkpoint_seconds
+    checkpoints = Checkpoints(store.blobs, job.id, attempt.folder, run.layout, every)
+    solution = run.solve(attempt.observe, attempt.check, checkpoints)
 
     attempt.advance(Progress(phase="storing"))
     started = time.perf_counter()
     arrays = {"vectors": solution.vectors, "trace": traces.pack(solution.trace)}
     files = write_bundle(store.blobs, attempt.folder, {**solution.tables, **arrays})
-    top = Result.of(graph, request, solution).listing().top(TOP)
+    top = Result.of(run.graph, request, solution).listing().top(TOP)
     storing = time.perf_counter() - started
 
     result = JobResult(
@@ -108,7 +161,8 @@ def _solve(attempt: Attempt, job: JobSubmission, store: Store, shelf: Shelf) -> 
         vectors=solution.names,
         top=top,
         seconds=Seconds(queue=waited, load=loading, solve=solution.seconds, store=storing),
-        matrix_source=source,
+        matrix_source=run.source,
+        placement=place,
     )
     status = "succeeded" if solution.converged else "unconverged"
     return Outcome(status=status, files=files, result=result)

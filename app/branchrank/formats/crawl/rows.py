@@ -62,6 +62,7 @@ class CrawlRows:
         *,
         counted: bool = True,
     ) -> None:
+        self.reading.hold(len(places), "The crawl")
         for column, (role, cells) in enumerate((("source", sources), ("target", targets))):
             urls = checked_labels(self.reading, cells, places, role)
             self._urls.append(column, urls.values.cast(pl.String), urls.picks)

@@ -17,6 +17,7 @@ from branchrank.formats.tables.names import NO_VALUE, SHEET_ERRORS, is_number
 from branchrank.formats.tables.table import Batch
 from branchrank.formats.weights import Weights
 from branchrank.graph import Graph
+from branchrank.space import places_of
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _SNAP = re.compile(r"#\s*(?:(un)?directed\b.*\b(?:graph|network)|nodes:\s*\d+)", re.IGNORECASE)
@@ -198,7 +199,7 @@ def _has_one_link(graph: Graph, label: str) -> bool:
     if node < 0:
         return False
     leaving = graph.offsets[node + 1] - graph.offsets[node]
-    arriving = np.count_nonzero(graph.targets == node) if graph.directed and leaving < 2 else 0
+    arriving = len(places_of(node, graph.targets)) if graph.directed and leaving < 2 else 0
     return bool(leaving + arriving == 1)
 
 

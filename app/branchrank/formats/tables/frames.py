@@ -1,6 +1,7 @@
 """Containers that name their columns: data frames, Parquet and JSON records."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -28,7 +29,7 @@ class Frame(Table):
         advance: Callable[[float], None] = lambda _: None,
     ) -> None:
         self.reading, self.name = reading, name
-        self.base = reading.enter(Part(name, self._text_of, "row"))
+        self.base = reading.enter(Part(name, partial(_text_of, name, frame), "row"))
         self._frame, self._advance = frame, advance
         with decoding(name, "a table"):
             self._length: int = frame.select(pl.len()).collect().item()
@@ -62,9 +63,11 @@ class Frame(Table):
             self.reading.meet(len(rows))
             yield Batch(self.base + start + 1 + np.arange(len(rows)), columns)
 
-    def _text_of(self, line: int) -> str:
-        with decoding(self.name, "a table"):
-            return ", ".join(map(as_text, self._frame.slice(line - 1, 1).collect().row(0)))
+
+def _text_of(name: str, frame: pl.LazyFrame, line: int) -> str:
+    """No method, which would keep the head of every shard until the import ends."""
+    with decoding(name, "a table"):
+        return ", ".join(map(as_text, frame.slice(line - 1, 1).collect().row(0)))
 
 
 def _cells(columns: list[pl.Series]) -> Cells:

@@ -15,6 +15,7 @@ from .diffusion_job_fixed_type_0 import DiffusionJobFixedType0
 from .diffusion_job_start_type_0 import DiffusionJobStartType0
 from .diffusion_job_unknown_seeds import DiffusionJobUnknownSeeds
 from .explanation import Explanation
+from .folder_files import FolderFiles
 from .folding import Folding
 from .forest_job import ForestJob
 from .forest_job_immigration_type_0_item_type_0 import ForestJobImmigrationType0ItemType0
@@ -32,10 +33,19 @@ from .graph_status import GraphStatus
 from .group_page import GroupPage
 from .group_total import GroupTotal
 from .health import Health
+from .import_from_folder_decimal_type_0 import ImportFromFolderDecimalType0
+from .import_from_folder_duplicates_type_0 import ImportFromFolderDuplicatesType0
+from .import_from_folder_format_type_0 import ImportFromFolderFormatType0
+from .import_from_folder_missing_shards import ImportFromFolderMissingShards
+from .import_from_folder_nofollow import ImportFromFolderNofollow
+from .import_from_folder_orientation_type_0 import ImportFromFolderOrientationType0
+from .import_from_folder_outbound import ImportFromFolderOutbound
+from .import_from_folder_separator_type_0 import ImportFromFolderSeparatorType0
 from .import_graph_decimal_type_0 import ImportGraphDecimalType0
 from .import_graph_duplicates_type_0 import ImportGraphDuplicatesType0
 from .import_graph_format_type_0 import ImportGraphFormatType0
 from .import_graph_graph_files import ImportGraphGraphFiles
+from .import_graph_missing_shards import ImportGraphMissingShards
 from .import_graph_nofollow import ImportGraphNofollow
 from .import_graph_orientation_type_0 import ImportGraphOrientationType0
 from .import_graph_outbound import ImportGraphOutbound
@@ -116,6 +126,7 @@ __all__ = (
     "DiffusionJobStartType0",
     "DiffusionJobUnknownSeeds",
     "Explanation",
+    "FolderFiles",
     "Folding",
     "ForestJob",
     "ForestJobImmigrationType0ItemType0",
@@ -133,10 +144,19 @@ __all__ = (
     "GroupPage",
     "GroupTotal",
     "Health",
+    "ImportFromFolderDecimalType0",
+    "ImportFromFolderDuplicatesType0",
+    "ImportFromFolderFormatType0",
+    "ImportFromFolderMissingShards",
+    "ImportFromFolderNofollow",
+    "ImportFromFolderOrientationType0",
+    "ImportFromFolderOutbound",
+    "ImportFromFolderSeparatorType0",
     "ImportGraphDecimalType0",
     "ImportGraphDuplicatesType0",
     "ImportGraphFormatType0",
     "ImportGraphGraphFiles",
+    "ImportGraphMissingShards",
     "ImportGraphNofollow",
     "ImportGraphOrientationType0",
     "ImportGraphOutbound",

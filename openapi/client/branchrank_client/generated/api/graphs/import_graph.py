@@ -16,6 +16,9 @@ from ...models.import_graph_format_type_0 import (
     ImportGraphFormatType0,
 )
 from ...models.import_graph_graph_files import ImportGraphGraphFiles
+from ...models.import_graph_missing_shards import (
+    ImportGraphMissingShards,
+)
 from ...models.import_graph_nofollow import ImportGraphNofollow
 from ...models.import_graph_orientation_type_0 import (
     ImportGraphOrientationType0,
@@ -47,6 +50,7 @@ def _get_kwargs(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    missing_shards: ImportGraphMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
     nofollow: ImportGraphNofollow | Unset = "lose",
     outbound: ImportGraphOutbound | Unset = "lose",
@@ -152,6 +156,12 @@ def _get_kwargs(
     json_sheet: str | Unset | None
     json_sheet = UNSET if isinstance(sheet, Unset) else sheet
     params["sheet"] = json_sheet
+
+    json_missing_shards: str | Unset = UNSET
+    if not isinstance(missing_shards, Unset):
+        json_missing_shards = missing_shards
+
+    params["missing_shards"] = json_missing_shards
 
     json_site: list[str] | Unset = UNSET
     if not isinstance(site, Unset):
@@ -272,6 +282,7 @@ def sync_detailed(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    missing_shards: ImportGraphMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
     nofollow: ImportGraphNofollow | Unset = "lose",
     outbound: ImportGraphOutbound | Unset = "lose",
@@ -314,6 +325,8 @@ def sync_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportGraphMissingShards | Unset): What to do about a gap among numbered
+            shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportGraphNofollow | Unset): Crawls: a nofollow link's share is lost to the
@@ -360,6 +373,7 @@ def sync_detailed(
         comments=comments,
         encoding=encoding,
         sheet=sheet,
+        missing_shards=missing_shards,
         site=site,
         nofollow=nofollow,
         outbound=outbound,
@@ -399,6 +413,7 @@ def sync(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    missing_shards: ImportGraphMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
     nofollow: ImportGraphNofollow | Unset = "lose",
     outbound: ImportGraphOutbound | Unset = "lose",
@@ -441,6 +456,8 @@ def sync(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportGraphMissingShards | Unset): What to do about a gap among numbered
+            shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportGraphNofollow | Unset): Crawls: a nofollow link's share is lost to the
@@ -488,6 +505,7 @@ def sync(
         comments=comments,
         encoding=encoding,
         sheet=sheet,
+        missing_shards=missing_shards,
         site=site,
         nofollow=nofollow,
         outbound=outbound,
@@ -521,6 +539,7 @@ async def asyncio_detailed(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    missing_shards: ImportGraphMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
     nofollow: ImportGraphNofollow | Unset = "lose",
     outbound: ImportGraphOutbound | Unset = "lose",
@@ -563,6 +582,8 @@ async def asyncio_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportGraphMissingShards | Unset): What to do about a gap among numbered
+            shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportGraphNofollow | Unset): Crawls: a nofollow link's share is lost to the
@@ -609,6 +630,7 @@ async def asyncio_detailed(
         comments=comments,
         encoding=encoding,
         sheet=sheet,
+        missing_shards=missing_shards,
         site=site,
         nofollow=nofollow,
         outbound=outbound,
@@ -646,6 +668,7 @@ async def asyncio(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    missing_shards: ImportGraphMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
     nofollow: ImportGraphNofollow | Unset = "lose",
     outbound: ImportGraphOutbound | Unset = "lose",
@@ -688,6 +711,8 @@ async def asyncio(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportGraphMissingShards | Unset): What to do about a gap among numbered
+            shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportGraphNofollow | Unset): Crawls: a nofollow link's share is lost to the
@@ -736,6 +761,7 @@ async def asyncio(
             comments=comments,
             encoding=encoding,
             sheet=sheet,
+            missing_shards=missing_shards,
             site=site,
             nofollow=nofollow,
             outbound=outbound,

@@ -1,0 +1,784 @@
+from http import HTTPStatus
+from typing import Any
+
+import httpx
+
+from ... import errors
+from ...client import AuthenticatedClient, Client
+from ...models.folder_files import FolderFiles
+from ...models.graph import Graph
+from ...models.import_from_folder_decimal_type_0 import (
+    ImportFromFolderDecimalType0,
+)
+from ...models.import_from_folder_duplicates_type_0 import (
+    ImportFromFolderDuplicatesType0,
+)
+from ...models.import_from_folder_format_type_0 import (
+    ImportFromFolderFormatType0,
+)
+from ...models.import_from_folder_missing_shards import (
+    ImportFromFolderMissingShards,
+)
+from ...models.import_from_folder_nofollow import (
+    ImportFromFolderNofollow,
+)
+from ...models.import_from_folder_orientation_type_0 import (
+    ImportFromFolderOrientationType0,
+)
+from ...models.import_from_folder_outbound import (
+    ImportFromFolderOutbound,
+)
+from ...models.import_from_folder_separator_type_0 import (
+    ImportFromFolderSeparatorType0,
+)
+from ...models.problem import Problem
+from ...types import UNSET, Response, Unset
+
+
+def _get_kwargs(
+    *,
+    body: FolderFiles,
+    wait: float | Unset = 0.0,
+    name: str | Unset | None = UNSET,
+    format_: ImportFromFolderFormatType0 | Unset | None = UNSET,
+    directed: bool | Unset | None = UNSET,
+    source: str | Unset | None = UNSET,
+    target: str | Unset | None = UNSET,
+    weight: str | Unset | None = UNSET,
+    where: list[str] | Unset = UNSET,
+    duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
+    header: bool | Unset | None = UNSET,
+    separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
+    decimal: ImportFromFolderDecimalType0 | Unset | None = UNSET,
+    comments: bool | Unset | None = UNSET,
+    encoding: str | Unset | None = UNSET,
+    sheet: str | Unset | None = UNSET,
+    missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
+    site: list[str] | Unset = UNSET,
+    nofollow: ImportFromFolderNofollow | Unset = "lose",
+    outbound: ImportFromFolderOutbound | Unset = "lose",
+    fold_redirects: bool | Unset = True,
+    fold_canonicals: bool | Unset = True,
+    keep_assets: bool | Unset = False,
+    keep_self_links: bool | Unset = False,
+    keep_fragments: bool | Unset = False,
+    position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
+) -> dict[str, Any]:
+    headers: dict[str, Any] = {}
+    if not isinstance(idempotency_key, Unset):
+        headers["Idempotency-Key"] = idempotency_key
+
+    params: dict[str, Any] = {}
+
+    params["wait"] = wait
+
+    json_name: str | Unset | None
+    json_name = UNSET if isinstance(name, Unset) else name
+    params["name"] = json_name
+
+    json_format_: str | Unset | None
+    if isinstance(format_, Unset):
+        json_format_ = UNSET
+    elif isinstance(format_, str):
+        json_format_ = format_
+    else:
+        json_format_ = format_
+    params["format"] = json_format_
+
+    json_directed: bool | Unset | None
+    json_directed = UNSET if isinstance(directed, Unset) else directed
+    params["directed"] = json_directed
+
+    json_source: str | Unset | None
+    json_source = UNSET if isinstance(source, Unset) else source
+    params["source"] = json_source
+
+    json_target: str | Unset | None
+    json_target = UNSET if isinstance(target, Unset) else target
+    params["target"] = json_target
+
+    json_weight: str | Unset | None
+    json_weight = UNSET if isinstance(weight, Unset) else weight
+    params["weight"] = json_weight
+
+    json_where: list[str] | Unset = UNSET
+    if not isinstance(where, Unset):
+        json_where = where
+
+    params["where"] = json_where
+
+    json_duplicates: str | Unset | None
+    if isinstance(duplicates, Unset):
+        json_duplicates = UNSET
+    elif isinstance(duplicates, str):
+        json_duplicates = duplicates
+    else:
+        json_duplicates = duplicates
+    params["duplicates"] = json_duplicates
+
+    json_orientation: str | Unset | None
+    if isinstance(orientation, Unset):
+        json_orientation = UNSET
+    elif isinstance(orientation, str):
+        json_orientation = orientation
+    else:
+        json_orientation = orientation
+    params["orientation"] = json_orientation
+
+    json_header: bool | Unset | None
+    json_header = UNSET if isinstance(header, Unset) else header
+    params["header"] = json_header
+
+    json_separator: str | Unset | None
+    if isinstance(separator, Unset):
+        json_separator = UNSET
+    elif isinstance(separator, str):
+        json_separator = separator
+    else:
+        json_separator = separator
+    params["separator"] = json_separator
+
+    json_decimal: str | Unset | None
+    if isinstance(decimal, Unset):
+        json_decimal = UNSET
+    elif isinstance(decimal, str):
+        json_decimal = decimal
+    else:
+        json_decimal = decimal
+    params["decimal"] = json_decimal
+
+    json_comments: bool | Unset | None
+    json_comments = UNSET if isinstance(comments, Unset) else comments
+    params["comments"] = json_comments
+
+    json_encoding: str | Unset | None
+    json_encoding = UNSET if isinstance(encoding, Unset) else encoding
+    params["encoding"] = json_encoding
+
+    json_sheet: str | Unset | None
+    json_sheet = UNSET if isinstance(sheet, Unset) else sheet
+    params["sheet"] = json_sheet
+
+    json_missing_shards: str | Unset = UNSET
+    if not isinstance(missing_shards, Unset):
+        json_missing_shards = missing_shards
+
+    params["missing_shards"] = json_missing_shards
+
+    json_site: list[str] | Unset = UNSET
+    if not isinstance(site, Unset):
+        json_site = site
+
+    params["site"] = json_site
+
+    json_nofollow: str | Unset = UNSET
+    if not isinstance(nofollow, Unset):
+        json_nofollow = nofollow
+
+    params["nofollow"] = json_nofollow
+
+    json_outbound: str | Unset = UNSET
+    if not isinstance(outbound, Unset):
+        json_outbound = outbound
+
+    params["outbound"] = json_outbound
+
+    params["fold_redirects"] = fold_redirects
+
+    params["fold_canonicals"] = fold_canonicals
+
+    params["keep_assets"] = keep_assets
+
+    params["keep_self_links"] = keep_self_links
+
+    params["keep_fragments"] = keep_fragments
+
+    json_position_weights: list[str] | Unset = UNSET
+    if not isinstance(position_weights, Unset):
+        json_position_weights = position_weights
+
+    params["position_weights"] = json_position_weights
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
+
+    _kwargs: dict[str, Any] = {
+        "method": "post",
+        "url": "/v1/graphs/import/folder",
+        "params": params,
+    }
+
+    _kwargs["json"] = body.to_dict()
+
+    headers["Content-Type"] = "application/json"
+
+    _kwargs["headers"] = headers
+    return _kwargs
+
+
+def _parse_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Graph | Problem | None:
+    if response.status_code == 201:
+        return Graph.from_dict(response.json())
+
+    if response.status_code == 401:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 403:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 409:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 413:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 415:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 422:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 429:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 500:
+        return Problem.from_dict(response.json())
+
+    if response.status_code == 503:
+        return Problem.from_dict(response.json())
+
+    if client.raise_on_unexpected_status:
+        raise errors.UnexpectedStatus(response.status_code, response.content)
+    return None
+
+
+def _build_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Response[Graph | Problem]:
+    return Response(
+        status_code=HTTPStatus(response.status_code),
+        content=response.content,
+        headers=response.headers,
+        parsed=_parse_response(client=client, response=response),
+    )
+
+
+def sync_detailed(
+    *,
+    client: AuthenticatedClient | Client,
+    body: FolderFiles,
+    wait: float | Unset = 0.0,
+    name: str | Unset | None = UNSET,
+    format_: ImportFromFolderFormatType0 | Unset | None = UNSET,
+    directed: bool | Unset | None = UNSET,
+    source: str | Unset | None = UNSET,
+    target: str | Unset | None = UNSET,
+    weight: str | Unset | None = UNSET,
+    where: list[str] | Unset = UNSET,
+    duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
+    header: bool | Unset | None = UNSET,
+    separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
+    decimal: ImportFromFolderDecimalType0 | Unset | None = UNSET,
+    comments: bool | Unset | None = UNSET,
+    encoding: str | Unset | None = UNSET,
+    sheet: str | Unset | None = UNSET,
+    missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
+    site: list[str] | Unset = UNSET,
+    nofollow: ImportFromFolderNofollow | Unset = "lose",
+    outbound: ImportFromFolderOutbound | Unset = "lose",
+    fold_redirects: bool | Unset = True,
+    fold_canonicals: bool | Unset = True,
+    keep_assets: bool | Unset = False,
+    keep_self_links: bool | Unset = False,
+    keep_fragments: bool | Unset = False,
+    position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
+) -> Response[Graph | Problem]:
+    """Store a graph from files in the server's import folder
+
+     A worker reads the files where they lie. A server without `--import-dir` answers 409.
+
+    Args:
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+        name (None | str | Unset): Can stand for the id, where it means the newest ready graph of
+            that name.
+        format_ (ImportFromFolderFormatType0 | None | Unset): What the file holds. Compression and
+            containers (xlsx, Parquet) need no option.
+        directed (bool | None | Unset): Whether links go one way. By default the file decides, and
+            else they do.
+        source (None | str | Unset): The column that links start from: a name, or a position from
+            1.
+        target (None | str | Unset): The column that links lead to: a name, or a position from 1.
+        weight (None | str | Unset): The column or attribute of weights: a name, a position from
+            1, or `none`.
+        where (list[str] | Unset): `COLUMN:VALUE` keeps only those rows. Repeat it for more values
+            or columns.
+        duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
+            up (the default) or count once (the default for crawls).
+        orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
+            are a row of a matrix (the default) or a column.
+        header (bool | None | Unset): Whether the table's first row names its columns.
+        separator (ImportFromFolderSeparatorType0 | None | Unset): What stands between fields;
+            `space` is any run of spaces and tabs.
+        decimal (ImportFromFolderDecimalType0 | None | Unset): The decimal mark of weights.
+        comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
+        encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
+        sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
+            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
+            default, those crawled.
+        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
+            the restart, passed on, or left to other links. Default: 'lose'.
+        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
+            kept by its target, or left to other links. Default: 'lose'.
+        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
+            page with one link. Default: True.
+        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
+        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
+            Default: False.
+        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
+        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
+            False.
+        position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
+            Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
+        body (FolderFiles): Files, folders or glob patterns, relative to the server's import
+            folder.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[Graph | Problem]
+    """
+
+    kwargs = _get_kwargs(
+        body=body,
+        wait=wait,
+        name=name,
+        format_=format_,
+        directed=directed,
+        source=source,
+        target=target,
+        weight=weight,
+        where=where,
+        duplicates=duplicates,
+        orientation=orientation,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        comments=comments,
+        encoding=encoding,
+        sheet=sheet,
+        missing_shards=missing_shards,
+        site=site,
+        nofollow=nofollow,
+        outbound=outbound,
+        fold_redirects=fold_redirects,
+        fold_canonicals=fold_canonicals,
+        keep_assets=keep_assets,
+        keep_self_links=keep_self_links,
+        keep_fragments=keep_fragments,
+        position_weights=position_weights,
+        idempotency_key=idempotency_key,
+    )
+
+    response = client.get_httpx_client().request(
+        **kwargs,
+    )
+
+    return _build_response(client=client, response=response)
+
+
+def sync(
+    *,
+    client: AuthenticatedClient | Client,
+    body: FolderFiles,
+    wait: float | Unset = 0.0,
+    name: str | Unset | None = UNSET,
+    format_: ImportFromFolderFormatType0 | Unset | None = UNSET,
+    directed: bool | Unset | None = UNSET,
+    source: str | Unset | None = UNSET,
+    target: str | Unset | None = UNSET,
+    weight: str | Unset | None = UNSET,
+    where: list[str] | Unset = UNSET,
+    duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
+    header: bool | Unset | None = UNSET,
+    separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
+    decimal: ImportFromFolderDecimalType0 | Unset | None = UNSET,
+    comments: bool | Unset | None = UNSET,
+    encoding: str | Unset | None = UNSET,
+    sheet: str | Unset | None = UNSET,
+    missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
+    site: list[str] | Unset = UNSET,
+    nofollow: ImportFromFolderNofollow | Unset = "lose",
+    outbound: ImportFromFolderOutbound | Unset = "lose",
+    fold_redirects: bool | Unset = True,
+    fold_canonicals: bool | Unset = True,
+    keep_assets: bool | Unset = False,
+    keep_self_links: bool | Unset = False,
+    keep_fragments: bool | Unset = False,
+    position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
+) -> Graph | Problem | None:
+    """Store a graph from files in the server's import folder
+
+     A worker reads the files where they lie. A server without `--import-dir` answers 409.
+
+    Args:
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+        name (None | str | Unset): Can stand for the id, where it means the newest ready graph of
+            that name.
+        format_ (ImportFromFolderFormatType0 | None | Unset): What the file holds. Compression and
+            containers (xlsx, Parquet) need no option.
+        directed (bool | None | Unset): Whether links go one way. By default the file decides, and
+            else they do.
+        source (None | str | Unset): The column that links start from: a name, or a position from
+            1.
+        target (None | str | Unset): The column that links lead to: a name, or a position from 1.
+        weight (None | str | Unset): The column or attribute of weights: a name, a position from
+            1, or `none`.
+        where (list[str] | Unset): `COLUMN:VALUE` keeps only those rows. Repeat it for more values
+            or columns.
+        duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
+            up (the default) or count once (the default for crawls).
+        orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
+            are a row of a matrix (the default) or a column.
+        header (bool | None | Unset): Whether the table's first row names its columns.
+        separator (ImportFromFolderSeparatorType0 | None | Unset): What stands between fields;
+            `space` is any run of spaces and tabs.
+        decimal (ImportFromFolderDecimalType0 | None | Unset): The decimal mark of weights.
+        comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
+        encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
+        sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
+            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
+            default, those crawled.
+        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
+            the restart, passed on, or left to other links. Default: 'lose'.
+        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
+            kept by its target, or left to other links. Default: 'lose'.
+        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
+            page with one link. Default: True.
+        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
+        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
+            Default: False.
+        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
+        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
+            False.
+        position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
+            Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
+        body (FolderFiles): Files, folders or glob patterns, relative to the server's import
+            folder.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Graph | Problem
+    """
+
+    return sync_detailed(
+        client=client,
+        body=body,
+        wait=wait,
+        name=name,
+        format_=format_,
+        directed=directed,
+        source=source,
+        target=target,
+        weight=weight,
+        where=where,
+        duplicates=duplicates,
+        orientation=orientation,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        comments=comments,
+        encoding=encoding,
+        sheet=sheet,
+        missing_shards=missing_shards,
+        site=site,
+        nofollow=nofollow,
+        outbound=outbound,
+        fold_redirects=fold_redirects,
+        fold_canonicals=fold_canonicals,
+        keep_assets=keep_assets,
+        keep_self_links=keep_self_links,
+        keep_fragments=keep_fragments,
+        position_weights=position_weights,
+        idempotency_key=idempotency_key,
+    ).parsed
+
+
+async def asyncio_detailed(
+    *,
+    client: AuthenticatedClient | Client,
+    body: FolderFiles,
+    wait: float | Unset = 0.0,
+    name: str | Unset | None = UNSET,
+    format_: ImportFromFolderFormatType0 | Unset | None = UNSET,
+    directed: bool | Unset | None = UNSET,
+    source: str | Unset | None = UNSET,
+    target: str | Unset | None = UNSET,
+    weight: str | Unset | None = UNSET,
+    where: list[str] | Unset = UNSET,
+    duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
+    header: bool | Unset | None = UNSET,
+    separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
+    decimal: ImportFromFolderDecimalType0 | Unset | None = UNSET,
+    comments: bool | Unset | None = UNSET,
+    encoding: str | Unset | None = UNSET,
+    sheet: str | Unset | None = UNSET,
+    missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
+    site: list[str] | Unset = UNSET,
+    nofollow: ImportFromFolderNofollow | Unset = "lose",
+    outbound: ImportFromFolderOutbound | Unset = "lose",
+    fold_redirects: bool | Unset = True,
+    fold_canonicals: bool | Unset = True,
+    keep_assets: bool | Unset = False,
+    keep_self_links: bool | Unset = False,
+    keep_fragments: bool | Unset = False,
+    position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
+) -> Response[Graph | Problem]:
+    """Store a graph from files in the server's import folder
+
+     A worker reads the files where they lie. A server without `--import-dir` answers 409.
+
+    Args:
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+        name (None | str | Unset): Can stand for the id, where it means the newest ready graph of
+            that name.
+        format_ (ImportFromFolderFormatType0 | None | Unset): What the file holds. Compression and
+            containers (xlsx, Parquet) need no option.
+        directed (bool | None | Unset): Whether links go one way. By default the file decides, and
+            else they do.
+        source (None | str | Unset): The column that links start from: a name, or a position from
+            1.
+        target (None | str | Unset): The column that links lead to: a name, or a position from 1.
+        weight (None | str | Unset): The column or attribute of weights: a name, a position from
+            1, or `none`.
+        where (list[str] | Unset): `COLUMN:VALUE` keeps only those rows. Repeat it for more values
+            or columns.
+        duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
+            up (the default) or count once (the default for crawls).
+        orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
+            are a row of a matrix (the default) or a column.
+        header (bool | None | Unset): Whether the table's first row names its columns.
+        separator (ImportFromFolderSeparatorType0 | None | Unset): What stands between fields;
+            `space` is any run of spaces and tabs.
+        decimal (ImportFromFolderDecimalType0 | None | Unset): The decimal mark of weights.
+        comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
+        encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
+        sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
+            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
+            default, those crawled.
+        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
+            the restart, passed on, or left to other links. Default: 'lose'.
+        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
+            kept by its target, or left to other links. Default: 'lose'.
+        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
+            page with one link. Default: True.
+        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
+        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
+            Default: False.
+        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
+        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
+            False.
+        position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
+            Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
+        body (FolderFiles): Files, folders or glob patterns, relative to the server's import
+            folder.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[Graph | Problem]
+    """
+
+    kwargs = _get_kwargs(
+        body=body,
+        wait=wait,
+        name=name,
+        format_=format_,
+        directed=directed,
+        source=source,
+        target=target,
+        weight=weight,
+        where=where,
+        duplicates=duplicates,
+        orientation=orientation,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        comments=comments,
+        encoding=encoding,
+        sheet=sheet,
+        missing_shards=missing_shards,
+        site=site,
+        nofollow=nofollow,
+        outbound=outbound,
+        fold_redirects=fold_redirects,
+        fold_canonicals=fold_canonicals,
+        keep_assets=keep_assets,
+        keep_self_links=keep_self_links,
+        keep_fragments=keep_fragments,
+        position_weights=position_weights,
+        idempotency_key=idempotency_key,
+    )
+
+    response = await client.get_async_httpx_client().request(**kwargs)
+
+    return _build_response(client=client, response=response)
+
+
+async def asyncio(
+    *,
+    client: AuthenticatedClient | Client,
+    body: FolderFiles,
+    wait: float | Unset = 0.0,
+    name: str | Unset | None = UNSET,
+    format_: ImportFromFolderFormatType0 | Unset | None = UNSET,
+    directed: bool | Unset | None = UNSET,
+    source: str | Unset | None = UNSET,
+    target: str | Unset | None = UNSET,
+    weight: str | Unset | None = UNSET,
+    where: list[str] | Unset = UNSET,
+    duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
+    header: bool | Unset | None = UNSET,
+    separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
+    decimal: ImportFromFolderDecimalType0 | Unset | None = UNSET,
+    comments: bool | Unset | None = UNSET,
+    encoding: str | Unset | None = UNSET,
+    sheet: str | Unset | None = UNSET,
+    missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
+    site: list[str] | Unset = UNSET,
+    nofollow: ImportFromFolderNofollow | Unset = "lose",
+    outbound: ImportFromFolderOutbound | Unset = "lose",
+    fold_redirects: bool | Unset = True,
+    fold_canonicals: bool | Unset = True,
+    keep_assets: bool | Unset = False,
+    keep_self_links: bool | Unset = False,
+    keep_fragments: bool | Unset = False,
+    position_weights: list[str] | Unset = UNSET,
+    idempotency_key: str | Unset | None = UNSET,
+) -> Graph | Problem | None:
+    """Store a graph from files in the server's import folder
+
+     A worker reads the files where they lie. A server without `--import-dir` answers 409.
+
+    Args:
+        wait (float | Unset): Answer as soon as the work ends, or with its state after this many
+            seconds. Default: 0.0.
+        name (None | str | Unset): Can stand for the id, where it means the newest ready graph of
+            that name.
+        format_ (ImportFromFolderFormatType0 | None | Unset): What the file holds. Compression and
+            containers (xlsx, Parquet) need no option.
+        directed (bool | None | Unset): Whether links go one way. By default the file decides, and
+            else they do.
+        source (None | str | Unset): The column that links start from: a name, or a position from
+            1.
+        target (None | str | Unset): The column that links lead to: a name, or a position from 1.
+        weight (None | str | Unset): The column or attribute of weights: a name, a position from
+            1, or `none`.
+        where (list[str] | Unset): `COLUMN:VALUE` keeps only those rows. Repeat it for more values
+            or columns.
+        duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
+            up (the default) or count once (the default for crawls).
+        orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
+            are a row of a matrix (the default) or a column.
+        header (bool | None | Unset): Whether the table's first row names its columns.
+        separator (ImportFromFolderSeparatorType0 | None | Unset): What stands between fields;
+            `space` is any run of spaces and tabs.
+        decimal (ImportFromFolderDecimalType0 | None | Unset): The decimal mark of weights.
+        comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
+        encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
+        sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
+            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
+            default, those crawled.
+        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
+            the restart, passed on, or left to other links. Default: 'lose'.
+        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
+            kept by its target, or left to other links. Default: 'lose'.
+        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
+            page with one link. Default: True.
+        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
+        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
+            Default: False.
+        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
+        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
+            False.
+        position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
+            Repeat it; other positions weigh 1.
+        idempotency_key (None | str | Unset): Any unique text. The same request with the same key
+            creates nothing new.
+        body (FolderFiles): Files, folders or glob patterns, relative to the server's import
+            folder.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Graph | Problem
+    """
+
+    return (
+        await asyncio_detailed(
+            client=client,
+            body=body,
+            wait=wait,
+            name=name,
+            format_=format_,
+            directed=directed,
+            source=source,
+            target=target,
+            weight=weight,
+            where=where,
+            duplicates=duplicates,
+            orientation=orientation,
+            header=header,
+            separator=separator,
+            decimal=decimal,
+            comments=comments,
+            encoding=encoding,
+            sheet=sheet,
+            missing_shards=missing_shards,
+            site=site,
+            nofollow=nofollow,
+            outbound=outbound,
+            fold_redirects=fold_redirects,
+            fold_canonicals=fold_canonicals,
+            keep_assets=keep_assets,
+            keep_self_links=keep_self_links,
+            keep_fragments=keep_fragments,
+            position_weights=position_weights,
+            idempotency_key=idempotency_key,
+        )
+    ).parsed
