@@ -5,6 +5,9 @@ from scipy.sparse.csgraph import connected_components
 
 from branchrank.graph import Layout
 from branchrank.graph.components import strong_components
+from branchrank.graph.layout import build_layout
+from branchrank.graph.walks import mixes_fast
+from branchrank.space import Disk
 from tests.graphs import graph_of_matrix, web_like
 
 
@@ -33,10 +36,46 @@ def test_a_path_of_a_million_nodes_needs_no_recursion():
     assert np.array_equal(layout.row_of, np.arange(1_000_000)[::-1])
 
 
-@pytest.mark.parametrize("reverse", [False, True])
-def test_layout_holds_the_links_and_no_task_reads_one_beside_it(reverse):
-    matrix = web_like(np.random.default_rng(0), 90_000)
-    layout = Layout.from_arrays(graph_of_matrix(matrix).layout(reverse).arrays())
+def expander(count=60_000, degree=20):
+    sources, targets = np.random.default_rng(0).integers(count, size=(2, count * degree))
+    kept = (sources % 7 > 0) & (targets % 11 > 0) | (sources < targets)
+    matrix = sp.csr_array((np.ones(kept.sum()), (sources[kept], targets[kept])), (count, count))
+    return (matrix > 0).astype(float)
+
+
+def test_only_a_graph_whose_walks_forget_their_start_goes_without_components():
+    count, steps = 60_000, np.arange(1, 21)
+    rows = np.arange(count).repeat(len(steps))
+    ring = sp.csr_array((np.ones(len(rows)), (rows, (rows + np.tile(steps, count)) % count)))
+    layers = sp.kron(sp.eye_array(12, k=1), expander(5000, 25)).tocsr()
+    sites = sp.kron(sp.eye_array(12), expander(5000, 25)).tocsr()
+    assert min(ring.nnz, layers.nnz, sites.nnz) > 1_000_000
+    verdicts = [mixes_fast(graph_of_matrix(one).links) for one in (expander(), ring, layers, sites)]
+    assert verdicts == [True, False, False, False]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_reversed_links_agree_with_scipy(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    count = int(rng.choice([1, 40, 3000, 150_000]))
+    matrix = sp.random_array((count, count), density=min(1, 4 / count), rng=rng, format="csr")
+    turned = graph_of_matrix(matrix).links.reversed(Disk(tmp_path, 1 << 20) if seed % 2 else None)
+    expected = matrix.T.tocsr()
+    assert np.array_equal(turned.offsets, expected.indptr)
+    assert np.array_equal(turned.targets, expected.indices)
+    assert np.array_equal(turned.weights, expected.data)
+
+
+@pytest.mark.parametrize("way", ["forward", "reverse", "disk", "disk with homes", "hubs first"])
+def test_layout_holds_the_links_and_no_task_reads_one_beside_it(way, tmp_path):
+    rng, reverse = np.random.default_rng(0), way == "reverse"
+    matrix = expander() if way == "hubs first" else web_like(rng, 90_000)
+    graph = graph_of_matrix(matrix)
+    if way.startswith("disk"):
+        homes = rng.permutation(graph.node_count).astype(np.uint32) if "homes" in way else None
+        layout = build_layout(graph.links, None, Disk(tmp_path, 1 << 20), homes)
+    else:
+        layout = Layout.from_arrays(graph.layout(reverse).arrays())
     real = layout.sources != layout.rows
     readers = np.repeat(np.arange(layout.rows), np.diff(layout.offsets))[real]
     mirrored, sources = np.divmod(layout.sources[real], layout.rows + 1)

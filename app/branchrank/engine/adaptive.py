@@ -19,21 +19,23 @@ from branchrank.engine.mixing import IMBALANCE, MASS, RESIDUAL
 from branchrank.engine.rounding import UNIT
 from branchrank.engine.turns import end_phase, new_turns, take_turn, was_last
 from branchrank.graph import Layout
-from branchrank.graph.plan import ROW_WORK
+from branchrank.graph.links import ROW_WORK
 from branchrank.jit import THREADS, in_parallel, inlined, tight
 
 # The rows of `terms`: a component is done when its residual is below
 # RELATIVE·(its mass) + ABSOLUTE·(its rows).
-_DAMPING, _INFLUX, _RELATIVE, _ABSOLUTE = range(4)
+_DAMPING, _INFLUX, RELATIVE, ABSOLUTE = range(4)
 # The entries of a task's `state`.
-_GROUP, _END, _WORK, _MIXES, _UNMIXED, _ENVELOPE, _BEST, _SINCE_BEST, _CHANGE = range(9)
+_GROUP, _END, _WORK, _MARKED, MIXES, _UNMIXED, _ENVELOPE, _BEST, _SINCE_BEST, CHANGE = range(10)
 
 _LEEWAY = 30.0  # how far mixing may fall behind plain sweeps
 _NOISE = 64 * UNIT  # below this share of the mass, a residual may be rounding alone
 _PATIENCE = 10
 # Where a component's history outgrows the cache and its rows are short, mixing costs as much as a
-# sweep. Mixing after every second sweep, or third with eight lanes, takes only a few more of them.
-_STRIDE, _LANE_STRIDE = 2, 3
+# sweep. Mixing after every second sweep takes only a few more of them.
+_STRIDE = 2
+_ROUND_WORK = 20_000_000  # some milliseconds, between two returns to Python
+_MOST_MARKS = 256
 _CACHED_ROWS, _LINKS_PER_MIX = 1000, 20
 _ANYTHING = 1e100
 
@@ -62,19 +64,14 @@ class Sweeper:
     ) -> None:
         self._layout = layout
         self._lanes = immigrants.shape[1:]
+        self._history_rows = mixing.history_rows(float(np.max(damping)))
         self._terms = np.zeros((4, *self._lanes))
         self._terms[_DAMPING] = np.maximum(damping, 1e-30)  # a relay divides by it
         self._terms[_INFLUX], self.z = influx, z
         self._system = (
             *(layout.offsets, layout.sources, layout.weights, layout.out, layout.loops),
             *(layout.groups, layout.watched, layout.stale, layout.watched_groups),
-            *(
-                layout.mirror,
-                _LANE_STRIDE if self._lanes else _STRIDE,
-                self._terms,
-                frozen(immigrants),
-                self.z,
-            ),
+            *(layout.mirror, self._terms, frozen(immigrants), self.z),
         )
 
     def settle(
@@ -86,9 +83,9 @@ class Sweeper:
         `budget` times. Past that, each component still gets one sweep, so that the vector is whole.
         """
         layout = self._layout
-        self._terms[_RELATIVE] = relative
-        self._terms[_ABSOLUTE] = absolute / layout.rows if budget > 0 else _ANYTHING
-        unreported = 0
+        self._terms[RELATIVE] = relative
+        self._terms[ABSOLUTE] = absolute / layout.rows if budget > 0 else _ANYTHING
+        unreported, latest = 0, 0.0
         for stage, split in enumerate(layout.split):
             bounds = layout.tasks[layout.stages[stage] : layout.stages[stage + 1] + 1].tolist()
             if split:
@@ -96,16 +93,15 @@ class Sweeper:
             else:
                 tasks = [self._new_task(first, last, blocks=1) for first, last in pairwise(bounds)]
             while tasks:
-                work, residual = self._round(tasks, layout.work - unreported)
+                passes = min(max(1, min(budget, _ROUND_WORK // layout.work)), _MOST_MARKS)
+                work, residuals = self._round(tasks, passes, unreported)
                 tasks = [task for task in tasks if task.state[_GROUP] < task.state[_END]]
-                unreported += work
-                if unreported >= layout.work:
-                    unreported = min(unreported - layout.work, layout.work - 1)
+                made, unreported = divmod(unreported + work, layout.work)
+                for residual in residuals[: min(made, budget)].tolist():
                     budget -= 1
-                    if budget <= 0:
-                        self._terms[_ABSOLUTE] = _ANYTHING
-                    if budget >= 0:
-                        yield residual
+                    yield (latest := residual or latest)  # acyclic rows leave none
+                if not budget:
+                    self._terms[ABSOLUTE] = _ANYTHING
 
     def write_mass(self, mass: Floats) -> Floats:
         """Write x, with the negative entries that mixing can leave set to 0. Returns its sum."""
@@ -121,22 +117,27 @@ class Sweeper:
     def _new_task(self, first: int, last: int, blocks: int) -> _Task:
         watched = np.diff(self._layout.watched_groups[first : last + 1]).max()
         return _Task(
-            np.array([first, last, 0, 0, 0, 0, 0, 0, 0], dtype=np.float64),
+            np.array([first, last, 0, 0, 0, 0, 0, 0, 0, 0], dtype=np.float64),
             np.zeros((mixing.FIT, *self._lanes)),
             np.empty((blocks, watched, *self._lanes)),
-            np.empty((blocks, mixing.HISTORY, watched, *self._lanes), dtype=np.float32),
+            np.empty((blocks, self._history_rows, watched, *self._lanes), dtype=np.float32),
             np.zeros((blocks, mixing.SUMS, *self._lanes)),
         )
 
-    def _round(self, tasks: list[_Task], allowance: int) -> tuple[int, float]:
-        """Give each task at least one sweep. Returns the work done, and the residual."""
-        calls = []
-        for task in tasks:
-            task.state[_WORK] = 0
-            calls += [(*task, new_turns(), allowance // len(tasks))] * min(len(task.sums), THREADS)
+    def _round(self, tasks: list[_Task], passes: int, head_start: int) -> tuple[int, Floats]:
+        """Work until `passes` are full, and give each task at least one sweep. Returns the work
+        done, and the residual after each pass."""
+        share = max(1, self._layout.work // len(tasks))
+        allowance = passes * share - head_start // len(tasks)
+        marks, calls = np.empty((len(tasks), passes + _STRIDE)), []
+        for task, own_marks in zip(tasks, marks, strict=True):
+            task.state[_WORK] = task.state[_MARKED] = 0
+            blocks = len(task.sums)
+            shared = (*task, new_turns(blocks), own_marks, share, allowance)
+            threads = min(blocks, THREADS)
+            calls += [(*shared, thread * blocks // threads) for thread in range(threads)]
         in_parallel(lambda call: _advance(*self._system, *call), calls)
-        totals = sum(task.state for task in tasks[1:]) + tasks[0].state
-        return int(totals[_WORK]), float(totals[_CHANGE])
+        return sum(int(task.state[_WORK]) for task in tasks), marks.sum(axis=0)
 
 
 @tight
@@ -151,7 +152,6 @@ def _advance(
     stale: Singles,
     watched_groups: Ints,
     mirror: int,
-    longest_stride: int,
     terms: Floats,
     immigrants: Floats,
     z: Floats,
@@ -161,29 +161,33 @@ def _advance(
     history: Singles,
     sums: Floats,
     turns: Ints,
+    marks: Floats,
+    work_per_mark: int,
     allowance: int,
+    home: int,
 ) -> None:
-    """Settle a task's components in turn, until `allowance` is used up.
+    """Settle a task's components in turn, until `allowance` is used up. `marks` gets the
+    residual after each `work_per_mark`, and then the last one.
 
     Even phases sweep each block of the component in hand, and odd ones mix it. Any number of
     threads may be in here for one task: the result is the same.
     """
     blocks, law = len(sums), (load(terms, _DAMPING), load(terms, _INFLUX), immigrants)
     while True:
-        phase, block = take_turn(turns, blocks)
+        phase, block = take_turn(turns, blocks, home)
         if phase < 0:
             return
-        group, mixes, unmixed = int(state[_GROUP]), int(state[_MIXES]), int(state[_UNMIXED])
+        group, mixes, unmixed = int(state[_GROUP]), int(state[MIXES]), int(state[_UNMIXED])
         low, high = watched_groups[group + block], watched_groups[group + block + 1]
         memory = (watched[low:high], latest[block], history[block])
         first, last = groups[group], groups[group + blocks]
         links = offsets[last] - offsets[first]
         mixed = watched_groups[group + blocks] - watched_groups[group]
-        stride = longest_stride if mixed > max(_CACHED_ROWS, links // _LINKS_PER_MIX) else 1
+        stride = _STRIDE if mixed > max(_CACHED_ROWS, links // _LINKS_PER_MIX) else 1
         sweeping, due = phase % 2 == 0, unmixed + 1 == stride
         if sweeping:
             if not mixes and not unmixed:
-                mixing.begin(z, *memory)
+                mixing.begin(z, watched[low:high], latest[block])
             rows = (groups[group + block], groups[group + block + 1])
             store(sums[block], MASS, sweep(offsets, sources, weights, out, loops, *law, z, *rows))
             if due:
@@ -197,16 +201,28 @@ def _advance(
         if sweeping:
             state[_WORK] += links + ROW_WORK * (last - first)
             state[_UNMIXED] = (unmixed + 1) % stride
-            if due and _judge(terms, state, sums, fit, last - first, stride):
-                state[_GROUP], state[_MIXES] = group + blocks, 0
+            if due and judge(terms, state, sums, history[0], fit, last - first, stride):
+                state[_GROUP], state[MIXES] = group + blocks, 0
             elif due:
-                state[_MIXES] += 1
-        end_phase(turns, state[_GROUP] < state[_END] and (sweeping or state[_WORK] < allowance))
+                state[MIXES] += 1
+        judged = not state[_UNMIXED]
+        go_on = state[_GROUP] < state[_END] and (sweeping or not judged or state[_WORK] < allowance)
+        reached = min(state[_WORK] // work_per_mark, len(marks)) if go_on else len(marks)
+        while judged and state[_MARKED] < reached:
+            marks[int(state[_MARKED])] = state[CHANGE]
+            state[_MARKED] += 1
+        end_phase(turns, go_on)
 
 
 @inlined
-def _judge(
-    terms: Floats, state: Floats, block_sums: Floats, fit: Floats, rows: int, stride: int
+def judge(
+    terms: Floats,
+    state: Floats,
+    block_sums: Floats,
+    history: Singles,
+    fit: Floats,
+    rows: int,
+    stride: int,
 ) -> bool:
     """Whether a component is done. If it is not, fit the weights for mixing."""
     sums = block_sums[0]
@@ -217,11 +233,11 @@ def _judge(
     # Normalising the vector later adds the residual's own sum to it. Over a stride of several
     # sweeps, the last one's share of the step is an estimate.
     residual = damping * (load(sums, RESIDUAL) + abs(load(sums, IMBALANCE))) / stride
-    excess = residual - load(terms, _RELATIVE) * abs(mass) - load(terms, _ABSOLUTE) * rows
-    size = state[_CHANGE] = across(load(sums, RESIDUAL))
+    excess = residual - load(terms, RELATIVE) * abs(mass) - load(terms, ABSOLUTE) * rows
+    size = state[CHANGE] = across(load(sums, RESIDUAL))
     if not across(excess + abs(excess)) > 0:
         return True
-    if not state[_MIXES]:
+    if not state[MIXES]:
         state[_ENVELOPE] = state[_BEST] = np.inf
     state[_SINCE_BEST] = 0 if size < state[_BEST] else state[_SINCE_BEST] + 1
     state[_BEST] = min(state[_BEST], size)
@@ -231,5 +247,5 @@ def _judge(
     # it is left out whenever it has fallen behind that rate.
     rate = across(damping * load(sums, RESIDUAL)) / size
     state[_ENVELOPE] = min(rate**stride * state[_ENVELOPE], _LEEWAY * size)
-    mixing.fit_weights(fit, sums, int(state[_MIXES]), size <= state[_ENVELOPE])
+    mixing.fit_weights(fit, sums, history, int(state[MIXES]), size <= state[_ENVELOPE])
     return False

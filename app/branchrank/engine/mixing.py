@@ -1,20 +1,21 @@
 """Anderson mixing: after a sweep, combine the last few so that the residual is smallest.
 
-For each of the last `DEPTH` sweeps a block keeps how its result differed from the one before,
-and how its residual did. Both are float32: they only steer, and the bound is proven afterwards.
+For each of the last few sweeps a block keeps how its result differed from the one before, and how
+its residual did. Both are float32: they only steer, and the bound is proven afterwards.
 """
 
 from branchrank.arrays import Floats, Nodes, Singles
 from branchrank.engine.lanes import Value, load, store, zero
 from branchrank.jit import inlined, vectorised
 
-DEPTH = 5
+DEPTH = 8
+"""The most sweeps that a history can hold."""
 _RIDGE = 1e-12
+_CHUNK = 256  # rows that go through all the loops together, while they are in the first cache
 
-# The rows of a block's `history`.
-_STEPS, _RESIDUALS, _RESULT_CHANGES = 0, 1, 2
-_RESIDUAL_CHANGES = _RESULT_CHANGES + DEPTH
-HISTORY = _RESIDUAL_CHANGES + DEPTH
+# The rows of a block's `history`. From `_CHANGES` on, each sweep has a slot of two rows.
+_SCRATCH, _RESIDUALS, _CHANGES = 0, 1, 2
+_OF_RESULT, _OF_RESIDUAL = _CHANGES, _CHANGES + 1
 
 # The rows of `sums`. All but the products are in units of mass.
 RESIDUAL, IMBALANCE, MASS, _NEWEST_PRODUCTS = 0, 1, 2, 3
@@ -27,15 +28,24 @@ _ELIMINATED = _GRAM + DEPTH * DEPTH
 FIT = _ELIMINATED + DEPTH * DEPTH
 
 
+def history_rows(damping: float) -> int:
+    """A long history pays only where convergence is slow."""
+    return _CHANGES + 2 * (DEPTH if damping > 0.95 else DEPTH // 2)
+
+
 @inlined
-def begin(z: Floats, watched: Nodes, latest: Floats, history: Singles) -> None:
+def _slots(history: Singles, sweeps: int) -> tuple[int, int, int]:
+    """The range of slots that hold something, and the newest. The first sweep has none before it,
+    so slot 0 counts only once it has been overwritten."""
+    depth = (len(history) - _CHANGES) // 2
+    return int(sweeps < depth), min(sweeps + 1, depth), sweeps % depth
+
+
+@inlined
+def begin(z: Floats, watched: Nodes, latest: Floats) -> None:
     """Before a component's first sweep. `latest` holds z on the watched rows between sweeps."""
     for index, row in enumerate(watched):
         store(latest, index, load(z, row))
-    for kind in range(_RESIDUALS, HISTORY):
-        values = history[kind]
-        for index in range(len(watched)):
-            store(values, index, 0.0)
 
 
 @vectorised
@@ -52,47 +62,46 @@ def measure(
 
     A row's step leaves a residual wherever the row was read before it moved.
     """
-    steps, residuals = history[_STEPS], history[_RESIDUALS]
-    for index, row in enumerate(watched):
-        store(steps, index, load(z, row) - load(latest, index))
-        store(latest, index, load(z, row))
-    newest = history[_RESIDUAL_CHANGES + sweeps % DEPTH]
-    result_change = history[_RESULT_CHANGES + sweeps % DEPTH]
+    low, high, newest = _slots(history, sweeps)
+    steps, residuals = history[_SCRATCH], history[_RESIDUALS]
+    result_change, change = history[_OF_RESULT + 2 * newest], history[_OF_RESIDUAL + 2 * newest]
+    for row in range(_NEWEST_PRODUCTS, SUMS):
+        store(sums, row, 0.0)
     size = imbalance = zero(z)
-    for row in range(len(watched)):
-        residual = load(steps, row) * load(stale, row)
-        store(result_change, row, load(result_change, row) + load(steps, row))
-        store(newest, row, residual - load(residuals, row))
-        store(residuals, row, residual)
-        size += abs(residual)
-        imbalance += residual
+    for first in range(0, len(watched), _CHUNK):
+        rows = watched[first : first + _CHUNK]
+        for index, row in enumerate(rows):
+            store(steps, index, load(z, row) - load(latest, first + index))
+            store(latest, first + index, load(z, row))
+        for index in range(len(rows)):
+            at = first + index
+            residual = load(steps, index) * load(stale, at)
+            store(result_change, at, load(result_change, at) + load(steps, index))
+            store(change, at, residual - load(residuals, at))
+            store(residuals, at, residual)
+            size += abs(residual)
+            imbalance += residual
+        for slot in range(low, high):
+            older = history[_OF_RESIDUAL + 2 * slot]
+            with_newest = with_residual = zero(z)
+            for at in range(first, first + len(rows)):
+                with_newest += load(older, at) * load(change, at)
+                with_residual += load(older, at) * load(residuals, at)
+            _add(sums, _NEWEST_PRODUCTS + slot, with_newest)
+            _add(sums, _RESIDUAL_PRODUCTS + slot, with_residual)
     store(sums, RESIDUAL, size)
     store(sums, IMBALANCE, imbalance)
-    at = _RESIDUAL_CHANGES
-    a, b, c, d, e = history[at], history[at + 1], history[at + 2], history[at + 3], history[at + 4]
-    an = bn = cn = dn = en = ar = br = cr = dr = er = zero(z)
-    for row in range(len(watched)):
-        new, residual = load(newest, row), load(residuals, row)
-        an, ar = an + load(a, row) * new, ar + load(a, row) * residual
-        bn, br = bn + load(b, row) * new, br + load(b, row) * residual
-        cn, cr = cn + load(c, row) * new, cr + load(c, row) * residual
-        dn, dr = dn + load(d, row) * new, dr + load(d, row) * residual
-        en, er = en + load(e, row) * new, er + load(e, row) * residual
-    for slot, product in enumerate((an, bn, cn, dn, en, ar, br, cr, dr, er)):
-        store(sums, _NEWEST_PRODUCTS + slot, product)
 
 
 @inlined
-def fit_weights(fit: Floats, sums: Floats, sweeps: int, trusted: bool) -> None:
-    """Least squares by the normal equations. Slots with nothing to tell get weight 0."""
-    newest = sweeps % DEPTH
-    for slot in range(DEPTH):
+def fit_weights(fit: Floats, sums: Floats, history: Singles, sweeps: int, trusted: bool) -> None:
+    """Least squares by the normal equations. Unless `trusted`, the weights are 0."""
+    low, high, newest = _slots(history, sweeps)
+    for slot in range(low, high):
         product = load(sums, _NEWEST_PRODUCTS + slot)
         store(fit, _GRAM + newest * DEPTH + slot, product)
         store(fit, _GRAM + slot * DEPTH + newest, product)
         store(fit, _WEIGHTS + slot, 0.0)
-    # The first sweep has none before it, so slot 0 counts only once it has been overwritten.
-    low, high = (0, DEPTH) if sweeps >= DEPTH else (1, sweeps + 1)
     if not trusted:
         return
     for row in range(low, high):
@@ -106,19 +115,19 @@ def fit_weights(fit: Floats, sums: Floats, sweeps: int, trusted: bool) -> None:
         store(fit, _ELIMINATED + diagonal, inverse)
         for row in range(low, high):
             if row != pivot:
-                factor = load(fit, _ELIMINATED + row * DEPTH + pivot) * inverse
-                _subtract(fit, _WEIGHTS + row, factor, _WEIGHTS + pivot)
+                factor = -1.0 * load(fit, _ELIMINATED + row * DEPTH + pivot) * inverse
+                _add(fit, _WEIGHTS + row, factor * load(fit, _WEIGHTS + pivot))
                 for column in range(pivot + 1, high):
                     at = _ELIMINATED + column
-                    _subtract(fit, at + row * DEPTH, factor, at + pivot * DEPTH)
+                    _add(fit, at + row * DEPTH, factor * load(fit, at + pivot * DEPTH))
     for row in range(low, high):
         inverse = load(fit, _ELIMINATED + row * (DEPTH + 1))
         store(fit, _WEIGHTS + row, load(fit, _WEIGHTS + row) * inverse)
 
 
 @inlined
-def _subtract(values: Floats, target: int, factor: Value, source: int) -> None:
-    store(values, target, load(values, target) - factor * load(values, source))
+def _add(values: Floats, index: int, amount: Value) -> None:
+    store(values, index, load(values, index) + amount)
 
 
 @vectorised
@@ -132,18 +141,21 @@ def mix(
     mirror: int,
 ) -> None:
     """Move the watched rows to the fitted combination, in the mirror too."""
-    moves = history[_STEPS]
-    at = _RESULT_CHANGES
-    a, b, c, d, e = history[at], history[at + 1], history[at + 2], history[at + 3], history[at + 4]
-    wa, wb, wc, wd, we = load(fit, 0), load(fit, 1), load(fit, 2), load(fit, 3), load(fit, 4)
-    for row in range(len(watched)):
-        move = wa * load(a, row) + wb * load(b, row) + wc * load(c, row)
-        store(moves, row, zero(z) - (move + wd * load(d, row) + we * load(e, row)))
+    low, high, _ = _slots(history, sweeps)
+    moves = history[_SCRATCH]
     # The next result differs from this one by this move and the next sweep's step.
-    following = history[_RESULT_CHANGES + (sweeps + 1) % DEPTH]
-    for index, row in enumerate(watched):
-        value = load(latest, index) + load(moves, index)
-        store(following, index, load(moves, index))
-        store(latest, index, value)
-        store(z, row, value)
-        store(z, row + mirror, value)
+    following = history[_OF_RESULT + 2 * _slots(history, sweeps + 1)[2]]
+    for first in range(0, len(watched), _CHUNK):
+        rows = watched[first : first + _CHUNK]
+        for index in range(len(rows)):
+            store(moves, index, 0.0)
+        for slot in range(low, high):
+            weight, changes = load(fit, _WEIGHTS + slot), history[_OF_RESULT + 2 * slot]
+            for index in range(len(rows)):
+                store(moves, index, load(moves, index) - weight * load(changes, first + index))
+        for index, row in enumerate(rows):
+            value = load(latest, first + index) + load(moves, index)
+            store(following, first + index, load(moves, index))
+            store(latest, first + index, value)
+            store(z, row, value)
+            store(z, row + mirror, value)

@@ -13,7 +13,8 @@ from branchrank.engine.requests import (
     StationaryRequest,
 )
 from branchrank.graph import Labels, build_graph
-from branchrank.graph.plan import ROW_WORK, SPLIT_WORK
+from branchrank.graph.links import ROW_WORK
+from branchrank.graph.plan import SPLIT_WORK
 
 
 def precompile() -> None:

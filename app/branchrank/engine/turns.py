@@ -1,9 +1,11 @@
 """Lets threads inside one kernel work through phases in step, without waking each other by Python.
 
-A phase has some parts, and opens when the last part of the one before it is done. Threads take
-parts by ticket, so only a running thread is ever waited for, and one thread alone does them all.
+A phase has some parts, and opens when the last part of the one before it is done. A thread takes
+whatever part is free, so only a running thread is ever waited for, and one thread alone does them
+all. Each starts looking at a part of its own, whose data then stays in that core's cache.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,26 +15,33 @@ from branchrank.arrays import Ints
 from branchrank.engine.lanes import primitive
 from branchrank.jit import inlined
 
-_TAKEN, _DONE, _OPEN = 0, 1, 2
+_DONE, _OPEN, _TAKEN = 0, 1, 2  # from _TAKEN on: for each part, the phases taken so far
 _CLOSED = 1 << 62
 _SPINS = 2000  # a microsecond or so, before the core is offered to others
 
 _yield_core = types.ExternalFunction("sched_yield", types.int32())
 
 
-def new_turns() -> Ints:
-    return np.zeros(3, dtype=np.int64)
+def new_turns(parts: int) -> Ints:
+    return np.zeros(_TAKEN + parts, dtype=np.int64)
 
 
-@primitive
-def _add(typing: Any, counters: Any, index: Any, amount: Any) -> Any:
-    """Add atomically, and return the value before."""
+def _atomic(operation: str) -> Callable[[Ints, int, int], int]:
+    """Updates `counters[index]` with an operand, and returns the value before."""
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(counters)(context, builder, arguments[0]).data
-        return builder.atomic_rmw("add", builder.gep(data, [arguments[1]]), arguments[2], "acq_rel")
+    @primitive
+    def update(typing: Any, counters: Any, index: Any, operand: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            data = context.make_array(counters)(context, builder, arguments[0]).data
+            counter = builder.gep(data, [arguments[1]])
+            return builder.atomic_rmw(operation, counter, arguments[2], "acq_rel")
 
-    return types.int64(counters, types.int64, types.int64), emit
+        return types.int64(counters, types.int64, types.int64), emit
+
+    return update
+
+
+_add, _raise_to = _atomic("add"), _atomic("max")
 
 
 @primitive
@@ -45,15 +54,21 @@ def _read(typing: Any, counters: Any, index: Any) -> Any:
 
 
 @inlined
-def take_turn(turns: Ints, parts: int) -> tuple[int, int]:
-    """The next phase and part, once that phase is open. The phase is −1 if the work has ended."""
-    phase, part = divmod(_add(turns, _TAKEN, 1), parts)
-    spins = 0
-    while _read(turns, _OPEN) < phase:
-        spins += 1
-        if spins > _SPINS:
-            _yield_core()
-    return (-1 if _read(turns, _OPEN) >= _CLOSED else phase), part
+def take_turn(turns: Ints, parts: int, home: int) -> tuple[int, int]:
+    """The next phase and part, once there is one. The phase is −1 if the work has ended."""
+    while True:
+        phase = _read(turns, _OPEN)
+        if phase >= _CLOSED:
+            return -1, 0
+        for step in range(parts):
+            part = (home + step) % parts
+            if _raise_to(turns, _TAKEN + part, phase + 1) == phase:
+                return phase, part
+        spins = 0
+        while _read(turns, _OPEN) == phase:
+            spins += 1
+            if spins > _SPINS:
+                _yield_core()
 
 
 @inlined

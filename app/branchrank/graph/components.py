@@ -13,7 +13,7 @@ _CLOSED = 2**32 - 1
 
 class Components(NamedTuple):
     of_node: Nodes
-    """Each node's component. Links lead only to the same component or a lower one."""
+    """Each node's component. Links lead only to the same component or one of less height."""
     heights: Nodes
     """For each component, the longest chain of others below it: 0 if no link leaves it."""
     order: Nodes
@@ -27,6 +27,16 @@ def strong_components(links: Links) -> Components:
     path = np.empty((count, 4), dtype=np.int64)
     found = _tarjan(links.offsets, links.targets, visits, path, stack, of_node, heights, order)
     return Components(of_node, heights[:found], order)
+
+
+def coarse_components(links: Links, in_degrees: Ints, order: Nodes) -> Components:
+    """Without a look at the links: all nodes with links both in and out count as one component."""
+    heights = np.where(links.degrees() > 0, np.where(in_degrees > 0, 1, 2), 0).astype(np.uint32)
+    alone = np.flatnonzero(heights != 1)
+    of_node = np.full(links.node_count, len(alone), dtype=np.uint32)
+    of_node[alone] = np.arange(len(alone))
+    cores = np.ones(int(len(alone) < links.node_count), dtype=np.uint32)
+    return Components(of_node, np.append(heights[alone], cores), order)
 
 
 @tight

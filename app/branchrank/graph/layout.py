@@ -1,9 +1,9 @@
 """The transition matrix as the solver reads it: in-links by row, in the order of the plan.
 
 The solver works on z = mass / out, so an unweighted link needs no number of its own. A row lists
-its sources in row order, so that nodes with the same in-links add them in the same order and tie
-exactly. Unless it has one link, it is padded to a multiple of four with the slot after the last
-row, where z is 0.
+its sources in an order that all rows share, so that nodes with the same in-links tie exactly.
+Unless it has one link, it is padded to a multiple of four with the slot after the last row, where
+z is 0.
 
 Blocks of a split component read each other from a *mirror*, a second copy of z that changes only
 between sweeps. Such a link names its source's slot in the mirror.
@@ -11,7 +11,7 @@ between sweeps. Such a link names its source's slot in the mirror.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property, partial, reduce
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -19,11 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
-from branchrank.graph.links import Links, offsets_of
-from branchrank.graph.plan import MAX_BLOCKS, ROW_WORK, SPLIT_WORK, Plan, even_cuts, make_plan
+from branchrank.graph.components import coarse_components, strong_components
+from branchrank.graph.links import ROW_WORK, Links, halfway, offsets_of
+from branchrank.graph.plan import MAX_BLOCKS, SPLIT_WORK, Plan, even_cuts, make_plan
 from branchrank.graph.relays import with_relays
-from branchrank.jit import in_parallel, tight
-from branchrank.space import Disk, zeros
+from branchrank.graph.transposing import Buckets, deal, transpose
+from branchrank.graph.walks import mixes_fast
+from branchrank.jit import tight
+from branchrank.space import Disk
 
 LAYOUT_VERSION = 1
 _SHARED_ROWS = 80_000
@@ -113,28 +116,28 @@ class Layout:
         return list(pairwise(np.linspace(0, self.rows, parts + 1).astype(np.int64).tolist()))
 
 
-def build_layout(links: Links, lost: Floats | None, disk: Disk | None = None) -> Layout:
+def build_layout(
+    links: Links, lost: Floats | None, disk: Disk | None = None, homes: Nodes | None = None
+) -> Layout:
+    """`homes` is each node's place in an order that keeps sites together: that of the labels by
+    default. On a `disk`, every pass goes through the links in order."""
     nodes = links.node_count
-    links, lost = links.rescaled(lost)
-    linked = links.out_weights()
-    in_degrees = links.in_degrees()
-    links, served = with_relays(links, in_degrees)
-    lengths = padded_lengths(links.in_degrees() if len(served) else in_degrees)
-    plan = make_plan(links, lengths, np.append(np.arange(nodes), served))
-    order, count = plan.order.astype(np.int64), links.node_count
-
-    out = np.append(linked + lost, np.zeros(len(served)))[order]
+    links, lost = links.rescaled(lost, disk)
+    out = links.out_weights() + lost
+    links, plan, lengths, visits = _planned(links, disk, homes)
+    count, order = links.node_count, plan.order
+    rows = np.empty(count, dtype=np.uint32)
+    rows[order] = np.arange(count, dtype=np.uint32)
+    row_of, relays = rows[:nodes], np.sort(rows[nodes:])
+    dangling, leaking = np.sort(row_of[out == 0]), np.sort(row_of[lost > 0])
+    out = np.append(out, np.zeros(count - nodes))[order]
     offsets = offsets_of(lengths[order])
-    places = np.empty((count, 2), dtype=np.int64)
-    places[order, 0], places[order, 1] = np.arange(count), offsets[:-1]
-    row_of, relays = places[:nodes, 0].astype(np.uint32), np.sort(places[nodes:, 0])
-    dangling, leaking = np.sort(row_of[linked + lost == 0]), np.sort(row_of[lost > 0])
-    sources, weights, loops, stale = _in_links(links, nodes, plan, lengths, places, disk)
+    sources, weights, loops, stale = _in_links(links, nodes, plan, visits, rows, offsets, disk)
     out[dangling], loops[relays] = 1, -1
     watched = np.flatnonzero(stale)
     return Layout(
         row_of=row_of,
-        relays=relays.astype(np.uint32),
+        relays=relays,
         groups=plan.groups,
         tasks=plan.tasks,
         stages=plan.stages,
@@ -153,30 +156,56 @@ def build_layout(links: Links, lost: Floats | None, disk: Disk | None = None) ->
     )
 
 
+def _planned(
+    links: Links, disk: Disk | None, homes: Nodes | None
+) -> tuple[Links, Plan, Ints, Nodes | None]:
+    """The links with any relays, their plan, the length of each one's row, and the order in which
+    rows list their sources if that is not the nodes' own.
+
+    The search for components follows links at random, which a disk cannot afford.
+    """
+    nodes, in_degrees = links.node_count, links.in_degrees()
+    in_turn, hubs_first = np.arange(nodes, dtype=np.uint32), None
+    if disk is not None:
+        if homes is not None:
+            in_turn[homes] = in_turn.copy()
+        components, homes = coarse_components(links, in_degrees, in_turn), None
+    elif mixes_fast(links):  # nothing is near anything, so keep what is read most in the cache
+        sizes = (8 * np.log2(links.degrees() + 1, dtype=np.float32)).astype(np.uint8)
+        hubs_first = np.argsort(~sizes, kind="stable").astype(np.uint32)
+        components, homes = coarse_components(links, in_degrees, hubs_first), None
+    else:
+        links, served = with_relays(links, in_degrees)
+        in_degrees = links.in_degrees() if len(served) else in_degrees
+        homes = in_turn if homes is None else homes
+        components, homes = strong_components(links), np.append(homes, homes[served])
+    lengths = padded_lengths(in_degrees)
+    return links, make_plan(links, nodes, components, lengths, homes), lengths, hubs_first
+
+
 def _in_links(
-    links: Links, nodes: int, plan: Plan, lengths: Ints, places: Ints, disk: Disk | None
+    links: Links,
+    nodes: int,
+    plan: Plan,
+    visits: Nodes | None,
+    rows: Nodes,
+    offsets: Ints,
+    disk: Disk | None,
 ) -> tuple[Nodes, Floats | None, Floats, Singles]:
     """The rows' sources and weights, and each row's loop and stale weight."""
-    count, slots = links.node_count, offsets_of(lengths)
     # A block's component ends with its stage.
     stage_groups = plan.tasks[plan.stages]
     stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
     ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
-    sources = zeros(slots[-1], np.uint32, disk)
-    sources[:] = count
-    weights = None if links.weights is None else zeros(slots[-1], np.float64, disk)
-    loops = np.zeros(count)
-    fill_rows = partial(_fill_rows, *links, nodes, plan.order, plan.groups, ends)
-
-    def fill(readers: tuple[int, int]) -> Singles:
-        stale = np.empty(count, dtype=np.float32)
-        fill_rows(*readers, places, sources, weights, loops, stale)
-        return stale
-
-    # Every part looks at all the links, so more than two gain little.
-    cuts = even_cuts(slots, 2 if slots[-1] >= SPLIT_WORK else 1).tolist()
-    stale = reduce(np.add, in_parallel(fill, list(pairwise([*cuts, count]))))
-    return sources, weights, loops, stale
+    group_of = np.repeat(np.arange(len(ends), dtype=np.uint32), np.diff(plan.groups))
+    loops, stale = np.zeros(len(rows)), np.empty(len(rows), dtype=np.float32)
+    middle = halfway(links.offsets if visits is None else offsets_of(links.degrees()[visits]))
+    visits = np.arange(len(rows), dtype=np.uint32) if visits is None else visits
+    deal_links = partial(
+        _deal_links, *links, nodes, visits, rows, group_of, plan.groups, ends, loops, stale
+    )
+    is_weighted = links.weights is not None
+    return *transpose(deal_links, middle, offsets, is_weighted, disk), loops, stale
 
 
 def padded_lengths(degrees: Ints) -> Ints:
@@ -188,47 +217,41 @@ def _padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
 
 
 @tight
-def _fill_rows(
+def _deal_links(
     offsets: Ints,
     targets: Nodes,
     out_weights: Floats | None,
     nodes: int,
-    order: Nodes,
+    visits: Nodes,
+    rows: Nodes,
+    group_of: Nodes,
     groups: Ints,
     component_ends: Ints,
-    lowest: int,
-    beyond: int,
-    places: Ints,
-    sources: Nodes,
-    weights: Floats | None,
     loops: Floats,
     stale: Singles,
+    buckets: Buckets,
+    weights: Floats | None,
+    start: int,
+    stop: int,
 ) -> None:
-    """Enter the links to the nodes from `lowest` up to `beyond`.
-
-    `places[node]` holds its row and the next free slot in that row.
-    """
-    mirror = len(order) + 1
-    for group in range(len(groups) - 1):
+    mirror = len(rows) + 1
+    for visit in range(start, stop, buckets.step):
+        node = visits[visit]
+        row = rows[node]
+        group = group_of[row]
         first, last, end = groups[group], groups[group + 1], component_ends[group]
-        for row in range(first, last):
-            early = 0.0
-            for link in range(np.uint64(offsets[order[row]]), np.uint64(offsets[order[row] + 1])):
-                target = targets[link]
-                if target < lowest:
-                    continue
-                if target >= beyond:
-                    break
-                reader, slot = places[target, 0], np.uint64(places[target, 1])
-                places[target, 1] += 1
-                across = (reader < first) | ((reader >= last) & (reader < end))
-                sources[slot] = row + mirror * across
-                weight = 1.0
-                if weights is not None and out_weights is not None:
-                    weight = weights[slot] = out_weights[link]
-                if reader == row:
-                    loops[row] = weight
-                if target >= nodes:  # a relay hands an early read on to each of its readers
-                    weight = offsets[target + 1] - offsets[target]
-                early += weight * (across | (reader < row))
-            stale[row] = early
+        early = 0.0
+        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+            target = targets[link]
+            reader = rows[target]
+            across = (reader < first) | ((reader >= last) & (reader < end))
+            slot = deal(buckets, reader, row + mirror * across)
+            weight = 1.0
+            if weights is not None and out_weights is not None:
+                weight = weights[slot] = out_weights[link]
+            if reader == row:
+                loops[row] = weight
+            if target >= nodes:  # a relay hands an early read on to each of its readers
+                weight = offsets[target + 1] - offsets[target]
+            early += weight * (across | (reader < row))
+        stale[row] = early

@@ -1,12 +1,20 @@
 """Links as compressed rows, in the form that kernels take."""
 
 import math
+from bisect import bisect_left
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
-from branchrank.jit import kernel
+from branchrank.graph.transposing import SHARED_LINKS, Buckets, deal, transpose
+from branchrank.jit import in_parallel, kernel, tight
+from branchrank.space import Disk, zeros
+
+ROW_WORK = 8
+"""Work is counted in links read, and a row costs as much as this many."""
 
 
 class Links(NamedTuple):
@@ -28,20 +36,29 @@ class Links(NamedTuple):
         return self.degrees() if self.weights is None else sum_runs(self.weights, self.offsets)
 
     def in_degrees(self) -> Ints:
-        return _count_targets(self.targets, self.node_count)
+        ranges = [self.targets[self.offsets[a] : self.offsets[b]] for a, b in self.halves()]
+        counts = np.zeros((len(ranges), self.node_count), dtype=np.uint32)
+        in_parallel(lambda half: _count_targets(*half), list(zip(ranges, counts, strict=True)))
+        in_degrees: Ints = counts.sum(axis=0, dtype=np.int64)
+        return in_degrees
+
+    def halves(self) -> list[tuple[int, int]]:
+        """Ranges of rows for two threads, or all rows if they are too few to share."""
+        if len(self.targets) < SHARED_LINKS:
+            return [(0, self.node_count)]
+        return list(pairwise([0, halfway(self.offsets), self.node_count]))
 
     def sources(self) -> Nodes:
         """The node that each link leaves."""
         return np.repeat(np.arange(self.node_count, dtype=np.uint32), self.degrees())
 
-    def reversed(self) -> "Links":
-        offsets = offsets_of(self.in_degrees())
-        targets = np.empty_like(self.targets)
-        weights = None if self.weights is None else np.empty_like(self.weights)
-        _transpose(*self, offsets[:-1].copy(), targets, weights)
-        return Links(frozen(offsets), frozen(targets), frozen(weights))
+    def reversed(self, disk: Disk | None = None) -> "Links":
+        offsets, middle = offsets_of(self.in_degrees()), halfway(self.offsets)
+        is_weighted = self.weights is not None
+        turned = transpose(partial(_deal_reversed, *self), middle, offsets, is_weighted, disk)
+        return Links(frozen(offsets), frozen(turned[0]), frozen(turned[1]))
 
-    def rescaled(self, lost: Floats | None) -> tuple["Links", Floats]:
+    def rescaled(self, lost: Floats | None, disk: Disk | None = None) -> tuple["Links", Floats]:
         """These links and each node's lost weight, with the node's largest weight brought near 1.
 
         A power of two does that with no rounding, and then no sum or quotient can overflow.
@@ -49,7 +66,9 @@ class Links(NamedTuple):
         lost = np.zeros(self.node_count) if lost is None else np.array(lost, dtype=np.float64)
         if self.weights is None:
             return self, lost
-        return self._replace(weights=frozen(_rescale(self.offsets, self.weights, lost))), lost
+        scaled = zeros(len(self.weights), np.float64, disk)
+        _rescale(self.offsets, self.weights, lost, scaled)
+        return self._replace(weights=frozen(scaled)), lost
 
 
 def offsets_of(lengths: Ints) -> Ints:
@@ -58,28 +77,31 @@ def offsets_of(lengths: Ints) -> Ints:
     return offsets
 
 
-@kernel
-def _count_targets(targets: Nodes, node_count: int) -> Ints:
-    counts = np.zeros(node_count, dtype=np.int64)
+def halfway(offsets: Ints) -> int:
+    """The row that has half of the work before it."""
+    half = (offsets[-1] + ROW_WORK * (len(offsets) - 1)) // 2
+    return bisect_left(range(len(offsets)), half, key=lambda row: offsets[row] + ROW_WORK * row)
+
+
+@tight
+def _count_targets(targets: Nodes, counts: Nodes) -> None:
     for target in targets:
         counts[target] += 1
-    return counts
 
 
-@kernel
-def _transpose(
+@tight
+def _deal_reversed(
     offsets: Ints,
     targets: Nodes,
     weights: Floats | None,
-    cursor: Ints,
-    new_targets: Nodes,
+    buckets: Buckets,
     new_weights: Floats | None,
+    start: int,
+    stop: int,
 ) -> None:
-    for source in range(len(offsets) - 1):
-        for link in range(offsets[source], offsets[source + 1]):
-            slot = cursor[targets[link]]
-            cursor[targets[link]] = slot + 1
-            new_targets[slot] = source
+    for source in range(start, stop, buckets.step):
+        for link in range(np.uint64(offsets[source]), np.uint64(offsets[source + 1])):
+            slot = deal(buckets, targets[link], source)
             if weights is not None and new_weights is not None:
                 new_weights[slot] = weights[link]
 
@@ -99,9 +121,8 @@ def sum_runs(values: Floats, runs: Ints) -> Floats:
     return sums
 
 
-@kernel
-def _rescale(offsets: Ints, weights: Floats, lost: Floats) -> Floats:
-    scaled = np.empty(len(weights))
+@tight
+def _rescale(offsets: Ints, weights: Floats, lost: Floats, scaled: Floats) -> None:
     for node in range(len(lost)):
         largest = lost[node]
         for link in range(offsets[node], offsets[node + 1]):
@@ -111,4 +132,3 @@ def _rescale(offsets: Ints, weights: Floats, lost: Floats) -> Floats:
         lost[node] = lost[node] * scale * scale
         for link in range(offsets[node], offsets[node + 1]):
             scaled[link] = weights[link] * scale * scale
-    return scaled

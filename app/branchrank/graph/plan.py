@@ -14,12 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from branchrank.arrays import Flags, Ints, Nodes
-from branchrank.graph.components import strong_components
-from branchrank.graph.links import Links, offsets_of
+from branchrank.graph.components import Components
+from branchrank.graph.links import ROW_WORK, Links, offsets_of
+from branchrank.graph.relays import after_their_sources
 from branchrank.jit import inlined, kernel
 
-# Work is counted in links read.
-ROW_WORK = 8
 SPLIT_WORK = 400_000  # a component this large is swept by several threads
 BLOCK_WORK = 5_000_000  # past two blocks: each further one slows convergence a little
 TASK_WORK = 150_000  # less is not worth waking a thread for
@@ -43,22 +42,28 @@ class Plan(NamedTuple):
     """For each stage."""
 
 
-def make_plan(links: Links, lengths: Ints, homes: Ints) -> Plan:
-    """The plan for a graph whose nodes have rows of these `lengths`.
+def make_plan(
+    links: Links, nodes: int, components: Components, lengths: Ints, homes: Nodes | None
+) -> Plan:
+    """The plan for a graph whose `nodes`, and the relays after them, have rows of these `lengths`.
 
-    `homes` is each node's place in label order. A relay's is that of a page that it serves.
+    `homes` is each one's place in an order that may keep sites together, such as that of labels.
     """
-    of_node, heights, searched = strong_components(links)
+    of_node, heights, searched = components
     sizes = np.bincount(of_node)
     large = (np.bincount(of_node, lengths) + ROW_WORK * sizes >= SPLIT_WORK) & (sizes > 1)
     # Components of one height are independent. Large ones come first, and single nodes last.
     tiers = 2 * (int(heights.max()) - heights.astype(np.int64)) + ~large
-    order, starts = _arrange(searched, of_node, sizes, 2 * tiers + (sizes == 1))
+    buckets = 2 * tiers + (sizes == 1)
+    order, starts = _arrange(searched, of_node, sizes, buckets, int(buckets.max()) + 1)
     units = np.flatnonzero(starts)
     leaders = of_node[order[units[:-1]]]
-    for unit in np.flatnonzero(large[leaders]):
-        _gather_sites(order[units[unit] : units[unit + 1]], links, lengths, homes)
+    if homes is not None:
+        for unit in np.flatnonzero(large[leaders]):
+            _gather_sites(order[units[unit] : units[unit + 1]], links, lengths, homes)
     _sort_windows(order, lengths, units)
+    if nodes < len(order):
+        order = after_their_sources(order, links.offsets, links.targets, nodes, of_node)
     work = offsets_of(lengths[order] + ROW_WORK)
     return Plan(order, *_share_out(units, work, tiers[leaders], sizes[leaders] > 1))
 
@@ -74,7 +79,7 @@ def _block_cuts(work: Ints) -> Ints:
     return even_cuts(work, 2 * pairs)
 
 
-def _gather_sites(members: Nodes, links: Links, lengths: Ints, homes: Ints) -> None:
+def _gather_sites(members: Nodes, links: Links, lengths: Ints, homes: Nodes) -> None:
     """Sort a large component into blocks by label, if labels keep linked pages together.
 
     Blocks see each other's work a sweep late, which matters least if they hold whole sites.
@@ -129,14 +134,16 @@ def _share_out(
 
 
 @kernel
-def _arrange(searched: Nodes, of_node: Nodes, sizes: Ints, buckets: Ints) -> tuple[Nodes, Flags]:
+def _arrange(
+    searched: Nodes, of_node: Nodes, sizes: Ints, buckets: Ints, bucket_count: int
+) -> tuple[Nodes, Flags]:
     """Nodes by bucket, then component, then as `searched`, and the rows where a unit starts.
 
     In the order of a depth-first search, a sweep carries mass along most links at once. That
     order also holds a site's pages together, whatever their labels, so that they share cache lines.
     """
     starts = np.zeros(len(of_node) + 1, dtype=np.bool_)
-    bucket_rows = np.zeros(4 * len(sizes) + 1, dtype=np.int64)
+    bucket_rows = np.zeros(bucket_count + 1, dtype=np.int64)
     for component in range(len(sizes)):
         bucket_rows[buckets[component] + 1] += sizes[component]
     for bucket in range(1, len(bucket_rows)):

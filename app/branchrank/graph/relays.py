@@ -5,11 +5,13 @@ pages once, so that each page of the menu reads one number in place of thousands
 regrouping of sums, and on real crawls it halves the links that the solver reads.
 """
 
+from functools import partial
+
 import numpy as np
 
 from branchrank.arrays import Flags, Ints, Nodes, frozen
-from branchrank.graph.links import Links
-from branchrank.jit import inlined, kernel, tight
+from branchrank.graph.links import Links, offsets_of
+from branchrank.jit import in_parallel, inlined, kernel, tight
 
 _POPULAR = 24  # in-links that make a page count as part of a menu
 _LEAST_SAVING = 12  # links, to pay for a relay's row
@@ -22,28 +24,43 @@ def with_relays(links: Links, in_degrees: Ints) -> tuple[Links, Ints]:
     if links.weights is not None:
         return unchanged
     popular = in_degrees >= _POPULAR
-    leaders, menu_sizes = _match_menus(links.offsets, links.targets, popular)
+    leaders, menu_sizes = np.empty((2, links.node_count), dtype=np.uint32)
+    match = partial(_match_menus, links.offsets, links.targets, popular, leaders, menu_sizes)
+    in_parallel(lambda rows: match(np.zeros((1 << 16, 2), np.int64), *rows), links.halves())
     sharing = np.bincount(leaders, minlength=links.node_count)
-    savings = sharing * menu_sizes - sharing - menu_sizes
-    relayed = np.flatnonzero(savings >= _LEAST_SAVING)
-    if (saved := savings[relayed].sum()) <= _WORTHWHILE * len(links.targets):
+    shared = np.flatnonzero(sharing > 1)
+    savings = (sharing[shared] - 1) * (menu_sizes[shared].astype(np.int64) - 1) - 1
+    relayed = shared[savings >= _LEAST_SAVING]
+    if savings[savings >= _LEAST_SAVING].sum() <= _WORTHWHILE * len(links.targets):
         return unchanged
     relay_of = np.zeros(links.node_count, dtype=np.uint32)
     relay_of[relayed] = links.node_count + np.arange(len(relayed))
-    offsets = np.zeros(links.node_count + len(relayed) + 1, dtype=np.int64)
-    targets = np.empty(len(links.targets) - saved + 1, dtype=np.uint32)
-    _reroute(links.offsets, links.targets, popular, relay_of[leaders], relayed, offsets, targets)
-    return Links(frozen(offsets), frozen(targets[:-1]), None), relayed
+    relay_of = relay_of.take(leaders)
+    degrees = links.degrees() - (menu_sizes - 1) * (relay_of > 0)
+    offsets = offsets_of(np.append(degrees, menu_sizes[relayed]))
+    targets = np.empty(offsets[-1], dtype=np.uint32)
+    rerouted = Links(frozen(offsets), frozen(targets), None)
+    reroute = partial(_reroute, links.offsets, links.targets, popular, relay_of, relayed)
+    in_parallel(lambda rows: reroute(offsets, targets, *rows), rerouted.halves())
+    return rerouted, relayed
 
 
-@kernel
-def _match_menus(offsets: Ints, targets: Nodes, popular: Flags) -> tuple[Nodes, Ints]:
-    """For each node, the first that links to the same popular nodes, and how many those are."""
-    count = len(popular)
-    leaders, sizes = np.zeros(count, dtype=np.uint32), np.zeros(count, dtype=np.int64)
-    # A slot holds the latest menu with its hash. Losing an older one costs only some sharing.
-    slots = np.zeros((1 << 16, 2), dtype=np.int64)
-    for node in range(count):
+@tight
+def _match_menus(
+    offsets: Ints,
+    targets: Nodes,
+    popular: Flags,
+    leaders: Nodes,
+    sizes: Nodes,
+    slots: Ints,
+    first: int,
+    last: int,
+) -> None:
+    """For each node, the first that links to the same popular nodes, and how many those are.
+
+    A slot holds the latest menu with its hash. Losing an older one costs only some sharing.
+    """
+    for node in range(first, last):
         digest = size = 0
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
             scrambled = np.int64(targets[link]) * 0x2545F4914F6CDD1D
@@ -53,12 +70,11 @@ def _match_menus(offsets: Ints, targets: Nodes, popular: Flags) -> tuple[Nodes, 
         if size > 1:
             slot = (digest * 0x2545F4914F6CDD1D >> 48) & 0xFFFF
             other = slots[slot, 1]
-            if slots[slot, 0] == digest and sizes[other] == size:
+            if slots[slot, 0] == digest and other >= first and sizes[other] == size:
                 if _same_menu(offsets, targets, popular, node, other):
                     leaders[node] = other
             else:
                 slots[slot, 0], slots[slot, 1] = digest, node
-    return leaders, sizes
 
 
 @inlined
@@ -84,17 +100,48 @@ def _reroute(
     relayed: Ints,
     new_offsets: Ints,
     new_targets: Nodes,
+    first: int,
+    last: int,
 ) -> None:
-    """Every link is written, and then kept or not, which is why `new_targets` has a spare slot."""
-    kept = np.uint64(0)
-    for row in range(len(new_offsets) - 1):
+    for row in range(first, last):
         is_relay = row >= len(popular)
         node = relayed[row - len(popular)] if is_relay else row
+        link = np.uint64(offsets[node])
+        kept, end = np.uint64(new_offsets[row]), np.uint64(new_offsets[row + 1])
         direct = not relay_of[node]
-        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+        if not direct and not is_relay:
+            end -= np.uint64(1)
+            new_targets[end] = relay_of[node]
+        while kept < end:  # every link is written, and then kept or not, which needs no branch
             new_targets[kept] = targets[link]
             kept += np.uint64(direct | (popular[targets[link]] == is_relay))
-        if not direct and not is_relay:
-            new_targets[kept] = relay_of[node]
-            kept += np.uint64(1)
-        new_offsets[row + 1] = kept
+            link += np.uint64(1)
+
+
+@kernel
+def after_their_sources(
+    order: Nodes, offsets: Ints, targets: Nodes, nodes: int, component_of: Nodes
+) -> Nodes:
+    """`order`, with each relay moved to just after the last of its sources in its component.
+
+    Anywhere earlier, some mass would take two sweeps to follow one link.
+    """
+    relay_of = np.zeros(len(order), dtype=np.uint32)
+    sources, seen = np.zeros(len(order), dtype=np.uint32), np.zeros(len(order), dtype=np.uint32)
+    for node in range(nodes):
+        if offsets[node] < offsets[node + 1]:
+            last = targets[offsets[node + 1] - 1]
+            if last >= nodes and component_of[last] == component_of[node]:
+                relay_of[node] = last
+                sources[last] += 1
+    moved, row = np.zeros(len(order), dtype=np.uint32), 0
+    for node in order:
+        if not sources[node]:
+            moved[row] = node
+            row += 1
+        relay = relay_of[node]
+        seen[relay] += 1
+        if relay and seen[relay] == sources[relay]:
+            moved[row] = relay
+            row += 1
+    return moved

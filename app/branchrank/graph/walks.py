@@ -1,0 +1,35 @@
+"""Whether a graph has the structure that a search for components and menus would pay for."""
+
+import numpy as np
+
+from branchrank.arrays import Ints
+from branchrank.graph.links import Links
+
+_WORTH_ASKING = 1_000_000  # links
+_STARTS, _STEPS = 16, 8
+
+
+def mixes_fast(links: Links) -> bool:
+    """Whether short walks forget where they began, as in a social network, and unlike in a crawl.
+
+    Then two walks end on the same node about as often from different starts as from the same one.
+    A wrong answer costs only time.
+    """
+    if len(links.targets) < _WORTH_ASKING:
+        return False
+    rng, each = np.random.default_rng(0), int(links.node_count**0.5) + 100
+    starts = np.repeat(np.arange(_STARTS), each)
+    nodes = links.targets[rng.integers(len(links.targets), size=_STARTS)][starts].astype(np.int64)
+    for _ in range(_STEPS):
+        first, beyond = links.offsets[nodes], links.offsets[nodes + 1]
+        going = beyond > first
+        starts = starts[going]
+        nodes = links.targets[rng.integers(first[going], beyond[going])].astype(np.int64)
+    alike = _meetings(nodes * _STARTS + starts)
+    apart = _meetings(nodes) - alike
+    return 2 * len(nodes) > _STARTS * each and alike * (_STARTS - 1) < 2 * apart
+
+
+def _meetings(ends: Ints) -> int:
+    counts = np.unique(ends, return_counts=True)[1]
+    return int(counts @ (counts - 1))
