@@ -55,13 +55,17 @@ class Population:
         """Scratch: each row's mass per unit of out-weight."""
         return aligned_zeros((self.layout.slots, *self._lanes))
 
+    def spread(self) -> None:
+        """Bring z up to date with the mass."""
+        spread(self.layout, self.mass, self.z)
+
     def advance(self, then: Callable[[slice], None] | None = None) -> Floats:
         """Replace the mass by G(mass). Returns how far each vector moved, in L1.
 
         `then` is called with each block of rows as it is done, while that is still in the cache.
         """
         layout, z = self.layout, self.z
-        spread(layout, self.mass, z)
+        self.spread()
         factors = np.empty((2, *self._lanes))
         factors[0] = self.damping
         factors[1], arrivals = self._arrivals()

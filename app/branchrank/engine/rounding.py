@@ -19,6 +19,7 @@ _LOST_MASS = (
     + 4  # that total: compensated (2), with the lost weight (2)
     + 2  # mass / total, times the weight
     + _ROW
+    + 1  # on a cluster, the workers' parts of that sum, added exactly
     + 4  # a restart weight, as read and normalised
     + 3  # times that weight, plus the dangling nodes' share and the inflow
 )
