@@ -9,7 +9,7 @@ import numpy as np
 from branchrank.arrays import Floats
 from branchrank.engine.adaptive import Sweeper
 from branchrank.engine.driver import Step, Steps, together
-from branchrank.engine.generation import Population, spread
+from branchrank.engine.generation import Population
 from branchrank.engine.requests import MAX_ITERATIONS, Schedule
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
 from branchrank.engine.state import State
@@ -26,11 +26,11 @@ class Goal(NamedTuple):
 
 Evolve = Callable[[list[Population], Goal, State], Steps[float | None]]
 
-_NewSweeper = Callable[[Any, Floats, Floats, Floats], Sweeper]
+_NewSweeper = Callable[[Any, Floats, Floats | float, Floats], Sweeper]
 
 
 def _local_sweeper(
-    population: Population, immigrants: Floats, influx: Floats, z: Floats
+    population: Population, immigrants: Floats, influx: Floats | float, z: Floats
 ) -> Sweeper:
     return Sweeper(population.layout, population.damping, immigrants, influx, z)
 
@@ -109,7 +109,7 @@ def _sweep(
     elsewhere. The fixed point is a combination of the two, normalised."""
     layout, damping, z = population.layout, population.damping, population.z
     assert population.restart is not None
-    spread(layout, population.mass, z)
+    population.spread()
     # If the mass is right already, this many immigrants keep it so.
     influx = damping * sum(population.stranded(z)) + (1 - damping)
     sweepers = [new_sweeper(population, population.restart, influx, z)]
