@@ -7,6 +7,7 @@ from branchrank.analysis.nodes import status_codes
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
 from branchrank.arrays import Floats
+from branchrank.space import windows
 
 
 class Leak(Answer):
@@ -61,8 +62,10 @@ def _to_error_pages(flow: Flow) -> Floats:
     if (codes := status_codes(flow.graph)) is None:
         return np.zeros(count)
     is_error = ((codes >= 400) | (codes == 0)).fill_null(False).to_numpy()
-    links = np.flatnonzero(is_error[targets])
-    sources = np.searchsorted(offsets, links, side="right") - 1
-    chances = (1 if weights is None else weights[links]) / flow.transitions.totals[sources]
-    carried = flow.damping * flow.scores[sources] * chances
-    return np.bincount(targets[links], carried, count).astype(np.float64)
+    arrived = np.zeros(count)
+    for part in windows(len(targets)):
+        links = part.start + np.flatnonzero(is_error[targets[part]])
+        sources = np.searchsorted(offsets, links, side="right") - 1
+        chances = (1 if weights is None else weights[links]) / flow.transitions.totals[sources]
+        np.add.at(arrived, targets[links], flow.damping * flow.scores[sources] * chances)
+    return arrived

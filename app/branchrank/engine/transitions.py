@@ -9,6 +9,7 @@ import numpy as np
 from branchrank.arrays import Floats, frozen
 from branchrank.graph import Graph
 from branchrank.graph.links import Links
+from branchrank.space import Disk
 
 _Options = ParamSpec("_Options")
 _Value = TypeVar("_Value")
@@ -32,8 +33,8 @@ def per_graph(
 class Transitions:
     """A link is followed with the chance of its weight over its source's total."""
 
-    def __init__(self, links: Links, lost: Floats | None) -> None:
-        self.links, self.lost = links.rescaled(lost)
+    def __init__(self, links: Links, lost: Floats | None, disk: Disk | None) -> None:
+        self.links, self.lost = links.rescaled(lost, disk)
         self.totals = frozen(self.links.out_weights() + self.lost)
         """Lost weight included, and 0 for a dangling node."""
 
@@ -51,5 +52,5 @@ class Transitions:
 def transitions_of(graph: Graph, reverse: bool) -> Transitions:
     """Reversed links lose nothing."""
     if reverse and graph.directed:
-        return Transitions(graph.links.reversed(), None)
-    return Transitions(graph.links, graph.lost_weight)
+        return Transitions(graph.links.reversed(graph.disk), None, graph.disk)
+    return Transitions(graph.links, graph.lost_weight, graph.disk)

@@ -83,11 +83,9 @@ class Graph:
         """The transition matrix as the solver reads it. Reversed links lose nothing."""
         reverse = reverse and self.directed
         if reverse not in self.layouts:
-            self.layouts[reverse] = (
-                build_layout(self.links.reversed(), None, self.disk)
-                if reverse
-                else build_layout(self.links, self.lost_weight, self.disk)
-            )
+            links = self.links.reversed(self.disk) if reverse else self.links
+            lost = None if reverse else self.lost_weight
+            self.layouts[reverse] = build_layout(links, lost, self.disk, self.homes)
         return self.layouts[reverse]
 
     def _count_upwards(self, links: slice) -> int:

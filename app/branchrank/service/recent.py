@@ -51,8 +51,11 @@ class Recent:
 
     def keep_only(self, wanted: Callable[[str], bool]) -> None:
         with self._changed:
-            for key in [key for key in self._items if not wanted(key[0])]:
-                del self._items[key]
+            keys = list(self._items)
+        unwanted = [key for key in keys if not wanted(key[0])]  # may wait for a remote store
+        with self._changed:
+            for key in unwanted:
+                self._items.pop(key, None)
             self._shrink()
 
     def _shrink(self) -> None:
