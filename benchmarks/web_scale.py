@@ -1,0 +1,165 @@
+"""A graph larger than the server's memory, beside one that fits: time, memory, disk and residual.
+
+    python -m benchmarks.web_scale [--keep FOLDER] [--links 500000000]
+
+Both are generated in Common Crawl's layout, imported in place and ranked by a real server. The full
+size needs 16 GB of disk. The shards that `--keep` holds are used again.
+"""
+
+import argparse
+import shutil
+import sys
+import threading
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import polars as pl
+import psutil
+
+from benchmarks.web_graph import generate
+from tests.servers import Server
+
+DAMPING, TOLERANCE = 0.85, 1e-9
+LINKS_PER_NODE, WARM_UP_LINKS = 20, 2_000_000
+MOST_MEMORY, MOST_SLOWDOWN = 6 << 30, 2
+GIB = 1 << 30
+
+
+class Watch:
+    """During its block: the time, and the peaks of the server's anonymous memory and disk."""
+
+    def __init__(self, server):
+        self._server, self._over = server, threading.Event()
+        self._thread = threading.Thread(target=self._sample)
+        self.memory = self.disk = 0
+
+    def __enter__(self):
+        self._started = time.perf_counter()
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self.seconds = time.perf_counter() - self._started
+        self._over.set()
+        self._thread.join()
+
+    def _sample(self):
+        parent = psutil.Process(self._server.popen.pid)
+        processes = [parent, *parent.children(recursive=True)]
+        used = shutil.disk_usage(self._server.data_dir).used
+        while not self._over.wait(0.02):
+            try:
+                sizes = [process.memory_info() for process in processes]
+            except psutil.NoSuchProcess:  # it was replaced
+                processes = [parent, *parent.children(recursive=True)]
+                continue
+            self.memory = max(self.memory, sum(size.rss - size.shared for size in sizes))
+            self.disk = max(self.disk, shutil.disk_usage(self._server.data_dir).used - used)
+
+
+def shards(root, links):
+    folder = root / f"web-{links}"
+    if not (folder / "complete").exists():
+        generate(folder, links // LINKS_PER_NODE, links)
+        (folder / "complete").touch()
+    return folder
+
+
+def ended(server, kind, work):
+    while work["status"] in ("importing", "queued", "running"):
+        work = server.get(f"/v1/{kind}/{work['id']}", wait=60)
+    if work["error"]:
+        sys.exit(work["error"]["detail"])
+    return work
+
+
+def import_and_rank(server, folder):
+    body = {"files": [f"{folder.name}/edges"], "nodes": [f"{folder.name}/vertices"]}
+    with Watch(server) as importing:
+        sent = server.http.post("/v1/graphs/import/folder", json=body).raise_for_status()
+        graph = ended(server, "graphs", sent.json())
+    with Watch(server) as ranking:
+        job = ended(server, "jobs", server.job(graph, 0, damping=DAMPING, tolerance=TOLERANCE))
+    return graph, job, importing, ranking
+
+
+def scores_by_id(folder, vector, best):
+    """The vector lists hosts by their bytes, spelled forwards."""
+    columns = {"separator": "\t", "has_header": False, "new_columns": ["id", "name"]}
+    forwards = pl.col("name").str.split(".").list.reverse().list.join(".")
+    files = sorted((folder / "vertices").iterdir())
+    hosts = pl.concat(pl.read_csv(file, **columns).with_columns(forwards) for file in files)
+    hosts = hosts.sort("name")
+    assert hosts["name"][int(vector.argmax())] == best
+    scores = np.empty(len(hosts))
+    scores[hosts["id"].to_numpy()] = vector
+    return scores
+
+
+def residual(folder, scores):
+    """‖x − Gx‖₁ by one pass over the shards, with none of Branchrank's code."""
+    count = len(scores)
+    arrived, is_dangling = np.zeros(count), np.ones(count, bool)
+    for file in sorted((folder / "edges").iterdir()):
+        rows = pl.read_csv(file, separator="\t", has_header=False)
+        sources, targets = (column.to_numpy() for column in rows)
+        assert is_dangling[sources].all(), "all links of a source are in one shard"
+        is_dangling[sources] = False
+        arrived += np.bincount(targets, scores[sources] / np.bincount(sources)[sources], count)
+    restart = (1 - DAMPING + DAMPING * scores[is_dangling].sum()) / count
+    return np.abs(scores - DAMPING * arrived - restart).sum()
+
+
+def measure(root, links, memory):
+    """Prints its findings. Returns nanoseconds per link, the peak memory, and the proven error."""
+    folder, small = shards(root, links), shards(root, WARM_UP_LINKS)
+    settings = {"BRANCHRANK_IMPORT_DIR": str(root), "BRANCHRANK_MEMORY_BYTES": memory}
+    with TemporaryDirectory() as data, Server(data, workers=2, env=settings) as server:
+        import_and_rank(server, small)
+        graph, job, importing, ranking = import_and_rank(server, folder)
+        vector, result = server.vectors(job)[0], job["result"]
+    assert (graph["edges"], graph["nodes"]) == (links, links // LINKS_PER_NODE)
+    left = residual(folder, scores_by_id(folder, vector, result["top"][0]["node"]))
+    error = left / (1 - DAMPING)
+
+    print(f"{links:,} links and {graph['nodes']:,} nodes, placement {result['placement']}")
+    for name, watch in (("import", importing), ("job", ranking)):
+        print(
+            f"  {name:6} {watch.seconds:7.1f} s, peaks of {watch.memory / GIB:.2f} GiB of memory "
+            f"and {watch.disk / GIB:.2f} GiB more disk"
+        )
+    print(
+        f"  solve  {result['seconds']['solve']:7.1f} s, {result['iterations']} iterations, "
+        f"bound {result['error_bound']:.2e}\n"
+        f"  the independent residual is {left:.2e}, so the error is at most {error:.2e}"
+    )
+    seconds = [importing.seconds, result["seconds"]["solve"], importing.seconds + ranking.seconds]
+    return np.array(seconds) * 1e9 / links, max(importing.memory, ranking.memory), error
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--keep", type=Path, help="a folder for the generated shards")
+    parser.add_argument("--links", type=int, default=500_000_000)
+    parser.add_argument("--small-links", type=int, default=30_000_000)
+    parser.add_argument("--memory", default="6GiB", help="the server's BRANCHRANK_MEMORY_BYTES")
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        root = (options.keep or Path(folder)).absolute()
+        small, _, small_error = measure(root, options.small_links, options.memory)
+        large, memory, error = measure(root, options.links, options.memory)
+    for name, before, after in zip(("import", "solve", "both"), small, large, strict=True):
+        print(f"{name:6} {before:6.1f} and {after:6.1f} ns a link: {after / before:.2f}×")
+    targets = {
+        "memory": memory <= MOST_MEMORY,
+        "time per link": large[-1] <= MOST_SLOWDOWN * small[-1],
+        "error": max(error, small_error) <= TOLERANCE,
+    }
+    if missed := [name for name, is_met in targets.items() if not is_met]:
+        sys.exit(f"Missed: {', '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main()
