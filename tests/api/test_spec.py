@@ -1,3 +1,4 @@
+import gzip
 import os
 import re
 import subprocess
@@ -32,6 +33,9 @@ def test_a_client_generates_without_warnings(tmp_path):
 def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
     links = tmp_path / "links.csv"
     links.write_text("a,b\nb,c\nc,a\n")
+    (embedded.import_dir / "edges").mkdir()
+    (embedded.import_dir / "edges/0.txt.gz").write_bytes(gzip.compress(b"0\t1\n"))
+    (embedded.import_dir / "vertices").write_text("0\tcom.example\n1\torg.example\n")
     operations = [
         (spec["operationId"], method)
         for path in embedded.get("/openapi.json")["paths"].values()
@@ -58,6 +62,6 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
             block.locator(".opblock-summary-control").dispatch_event("click")  # open ones slow it
             assert answered.value.ok, (name, answered.value.text())
             assert answered.value.request.method == method.upper()
-            if name in ("create_job", "import_graph"):
+            if name in ("create_job", "import_graph", "import_from_folder"):
                 assert answered.value.json()["status"] in ("succeeded", "ready")
     assert [url for url in requested if not url.startswith((embedded.url, "data:", "blob:"))] == []

@@ -48,6 +48,7 @@ def test_it_brings_no_numpy_and_no_server(alone):
 def test_it_calls_every_operation(alone, embedded, waiting, tmp_path):
     tour = Path(__file__).with_name("tour.py").read_text()
     script = tour if waiting == "async" else GENERATOR["without_async"](tour)
+    (embedded.import_dir / "tour.csv").write_text("x,y\n")
     made = json.loads(installs.run([alone, "-W", "error", "-c", script, embedded.url], tmp_path))
     uncalled = [
         f"{method} {path}"

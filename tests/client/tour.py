@@ -26,6 +26,8 @@ async def tour(client):
     assert (await client.graph("tour?#%")).id == graph.id
     assert graph.id in [each.id for each in (await client.graphs()).items]
     assert await graph.nodes() == ["a", "b", "c"]
+    in_place = await client.import_from_folder("tour.*", source=2, target=1)
+    assert (await (await in_place.pagerank()).top(1))[0].node == "x"
     assert (await graph.query(["b"], exclude_seeds=True)).items[0].node == "c"
 
     job = await graph.submit()

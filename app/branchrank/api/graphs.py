@@ -24,7 +24,7 @@ from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.engine.query import QueryRequest
 from branchrank.engine.requests import Model
 from branchrank.formats import ImportOptions
-from branchrank.service.documents import Name, NewEdits, NewGraph
+from branchrank.service.documents import FolderFiles, Name, NewEdits, NewGraph
 from branchrank.service.graphs import Graph, QueryAnswer
 from branchrank.service.orders import Order
 from branchrank.validation import parse_json, validated
@@ -40,7 +40,9 @@ class _Naming(Waiting):
 
 
 class ImportQuery(ImportOptions, _Naming):
-    pass
+    def options(self) -> ImportOptions:
+        given = self.model_dump(exclude=set(_Naming.model_fields), exclude_defaults=True)
+        return ImportOptions(**given)
 
 
 class Deletion(Model):
@@ -92,13 +94,31 @@ async def import_graph(
     key: IdempotencyKey = None,
 ) -> Graph:
     """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
-    given = query.model_dump(exclude=set(_Naming.model_fields), exclude_defaults=True)
     await to_thread(service.intake.orders.require_room_in_queue)
     with service.store.blobs.scratch() as folder:
         files, nodes = await uploads.receive_files(request, folder, service.settings)
-        graph_id = await service.intake.accept_files(
-            files, nodes, ImportOptions(**given), query.name, key
-        )
+        graph_id = await service.intake.accept_files(files, nodes, query.options(), query.name, key)
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.post(
+    "/import/folder",
+    summary="Store a graph from files in the server's import folder",
+    status_code=201,
+    responses=declared(409, *BODY_ERRORS),
+    openapi_extra=described(FolderFiles, {"files": ["edges/*.txt.gz"], "nodes": ["vertices"]}),
+)
+async def import_from_folder(
+    body: SmallJsonBody,
+    response: Response,
+    query: Annotated[ImportQuery, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
+) -> Graph:
+    """A worker reads the files where they lie. A server without `--import-dir` answers 409."""
+    wanted = await to_thread(lambda: validated(FolderFiles, parse_json(body)))
+    graph_id = await service.intake.accept_in_place(wanted, query.options(), query.name, key)
     response.headers["Location"] = f"{router.prefix}/{graph_id}"
     return await service.graphs.get(graph_id, query.wait)
 

@@ -43,7 +43,7 @@ REQUEST_BODY: dict[str, Any] = {
 
 async def receive_files(
     request: Request, folder: Path, settings: Settings
-) -> tuple[list[InputFile], InputFile | None]:
+) -> tuple[list[InputFile], list[InputFile]]:
     """The `file` parts and the `nodes` part, written to `folder`."""
     boundary = require_media_type(request, _MEDIA_TYPE, _HINT).get(b"boundary", b"")
     advice = "Compress the file, or raise BRANCHRANK_MAX_UPLOAD_BYTES."
@@ -72,7 +72,7 @@ async def receive_files(
 class _Parts:
     def __init__(self, folder: Path, most_files: int) -> None:
         self.files: list[InputFile] = []
-        self.nodes: InputFile | None = None
+        self.nodes: list[InputFile] = []
         self.complete = False
         self._folder, self._most_files = folder, most_files
         self._header = bytearray()
@@ -133,10 +133,7 @@ class _Parts:
         self._disposition = b""
         if not name and not self._path.stat().st_size:
             return  # a form's file field that was left empty
-        if field == "file":
-            self.files.append(InputFile(self._path, name or field))
-        else:
-            self.nodes = InputFile(self._path, name or field)
+        (self.files if field == "file" else self.nodes).append(InputFile(self._path, name or field))
 
     def _names(self) -> tuple[str, str]:
         """The present part's field name and file name."""

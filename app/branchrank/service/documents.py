@@ -5,8 +5,10 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from branchrank.analysis.what_if import Edits
+from branchrank.engine.requests import Model
 from branchrank.formats import GraphDocument
 from branchrank.service.ids import is_id
+from branchrank.service.import_folder import ANY_FOLDERS
 
 
 def _fits_in_a_path(name: str) -> str:
@@ -25,6 +27,24 @@ class NewGraph(GraphDocument):
 
     name: Name | None = None
     """Can stand for the id, where it means the newest ready graph of that name."""
+
+
+def _is_searchable(pattern: str) -> str:
+    if pattern.split("/").count(ANY_FOLDERS) > 1:
+        raise ValueError(f"a pattern can hold {ANY_FOLDERS} once")
+    return pattern
+
+
+_Pattern = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(_is_searchable)]
+
+
+class FolderFiles(Model):
+    """Files, folders or glob patterns, relative to the server's import folder."""
+
+    files: Annotated[list[_Pattern], Field(min_length=1, max_length=10_000)]
+    """The links: one file, or the shards of one table."""
+    nodes: Annotated[list[_Pattern], Field(max_length=10_000)] = Field([])
+    """A list of nodes, or a crawl's pages, which may be in shards too."""
 
 
 class NewEdits(Edits):

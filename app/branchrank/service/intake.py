@@ -2,7 +2,7 @@
 
 import hashlib
 from asyncio import to_thread
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
@@ -11,7 +11,9 @@ import xxhash
 from branchrank.formats import ImportOptions, InputFile
 from branchrank.service import memory, places
 from branchrank.service.bundles import checksum
+from branchrank.service.documents import FolderFiles
 from branchrank.service.gates import Gate
+from branchrank.service.import_folder import ImportFolder, stamp
 from branchrank.service.orders import Order, Orders
 from branchrank.service.queue import Queue
 from branchrank.service.records import GraphSubmission, Idempotency, Upload
@@ -40,16 +42,16 @@ class Intake:
     async def accept_files(
         self,
         files: Sequence[InputFile],
-        nodes: InputFile | None,
+        nodes: Sequence[InputFile],
         options: ImportOptions,
         name: str | None,
         key: str | None,
     ) -> str:
         """Take files from scratch space, for a worker to read."""
-        store, received = self.orders.store, files if nodes is None else [*files, nodes]
+        store, received = self.orders.store, [*files, *nodes]
         upload = Upload(
             files=[file.name for file in files],
-            nodes=None if nodes is None else nodes.name,
+            nodes=[file.name for file in nodes],
             options=options,
         )
 
@@ -62,10 +64,45 @@ class Intake:
                 name=name, upload=upload, memory_bytes=needed, idempotency=idempotency
             )
             with store.accepting(new):
-                for (place, _), file in zip(places.inputs(new.id, upload), received, strict=True):
-                    store.blobs.put_file(place, file.path)
+                for number, file in enumerate(received):
+                    store.blobs.put_file(places.input_file(new.id, number), file.path)
             return new.id
 
+        return await self._queued(key, fingerprint, make)
+
+    async def accept_in_place(
+        self, wanted: FolderFiles, options: ImportOptions, name: str | None, key: str | None
+    ) -> str:
+        """Note which files of the import folder a worker is to read."""
+        settings, store = self.orders.settings, self.orders.store
+
+        def fingerprint() -> str:
+            request = f"{name!r}{wanted.model_dump_json()}{options.model_dump_json()}"
+            return checksum(request.encode())
+
+        def make(idempotency: Idempotency | None) -> str:
+            self.orders.require_room_in_queue()
+            folder = ImportFolder(settings.import_dir)
+            nodes = folder.find(wanted.nodes, settings.limits.files)
+            files = folder.find(wanted.files, settings.limits.files, besides=set(nodes))
+            with folder.opened([*files, *nodes]) as found:
+                needed, stamps = memory.for_import(found), list(map(stamp, found))
+            upload = Upload(files=files, nodes=nodes, options=options, stamps=stamps)
+            new = GraphSubmission(
+                name=name, upload=upload, memory_bytes=needed, idempotency=idempotency
+            )
+            with store.accepting(new):
+                return new.id
+
+        async with self._gate:
+            return await self._queued(key, fingerprint, make)
+
+    async def _queued(
+        self,
+        key: str | None,
+        fingerprint: Callable[[], str],
+        make: Callable[[Idempotency | None], str],
+    ) -> str:
         graph_id = await to_thread(self.orders.once, key, fingerprint, make)
         await self.queue.add(graph_id)
         return graph_id

@@ -3,7 +3,7 @@
 import hashlib
 
 from branchrank.service.ids import is_id, new_id
-from branchrank.service.records import GraphSubmission, JobSubmission, Submission, Upload
+from branchrank.service.records import GraphSubmission, JobSubmission, Submission
 
 PENDING, TOMBSTONES = "index/pending", "tombstones"
 
@@ -24,10 +24,12 @@ def input_folder(graph_id: str) -> str:
     return f"{files(graph_id)}/input"
 
 
-def inputs(graph_id: str, upload: Upload) -> list[tuple[str, str]]:
-    """The place and the name of each uploaded file, with the nodes file last."""
-    names = upload.files if upload.nodes is None else [*upload.files, upload.nodes]
-    return [(f"{input_folder(graph_id)}/{number}", name) for number, name in enumerate(names)]
+def input_file(graph_id: str, number: int) -> str:
+    return f"{input_folder(graph_id)}/{number}"
+
+
+def checkpoints(job_id: str) -> str:
+    return f"{files(job_id)}/checkpoints"
 
 
 def attempts(work_id: str) -> str:

@@ -1,6 +1,7 @@
 """The way in to one server."""
 
 import os
+from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any, Self
 from urllib.parse import quote
@@ -78,6 +79,24 @@ class AsyncClient:
         objects = {label_of(node): node for node in data} if is_networkx(data) else {}
         return AsyncGraph(session, await session.finish(info, f"/v1/graphs/{info.id}"), objects)
 
+    async def import_from_folder(
+        self, files: str | Iterable[str], /, *, nodes: str | Iterable[str] = (), **options: Any
+    ) -> AsyncGraph:
+        """Store a graph from files in the server's import folder, and wait until it is ready.
+
+        `files` and `nodes` are files, folders or glob patterns, relative to that folder.
+        `options` are `name` and the import options.
+        """
+        session = self._session
+        info = await session.call(
+            models.Graph,
+            "POST",
+            "/v1/graphs/import/folder",
+            query={**_as_query(options), "wait": session.first_wait},
+            body={"files": _as_names(files), "nodes": _as_names(nodes)},
+        )
+        return AsyncGraph(session, await session.finish(info, f"/v1/graphs/{info.id}"))
+
     async def create_graph(self, **document: Any) -> AsyncGraph:
         """Store a graph given as JSON: `edges` or a `matrix`, with `nodes`, `name` and so on."""
         info = await self._session.call(models.Graph, "POST", "/v1/graphs", body=document)
@@ -115,6 +134,10 @@ def _size(part: Part) -> int:
     if not part.file.seekable():
         return 0
     return part.file.seek(0, os.SEEK_END) - part.file.seek(0)
+
+
+def _as_names(given: str | Iterable[str]) -> list[str]:
+    return list(map(str, [given] if isinstance(given, str | os.PathLike) else given))
 
 
 def _as_query(options: dict[str, Any]) -> dict[str, Any]:

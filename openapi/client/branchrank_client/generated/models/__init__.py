@@ -12,6 +12,7 @@ from .closed_class_distribution import ClosedClassDistribution
 from .comparison import Comparison
 from .diffusion_job import DiffusionJob
 from .diffusion_job_fixed_type_0 import DiffusionJobFixedType0
+from .diffusion_job_placement import DiffusionJobPlacement
 from .diffusion_job_start_type_0 import DiffusionJobStartType0
 from .diffusion_job_unknown_seeds import DiffusionJobUnknownSeeds
 from .explanation import Explanation
@@ -19,6 +20,7 @@ from .folder_files import FolderFiles
 from .folding import Folding
 from .forest_job import ForestJob
 from .forest_job_immigration_type_0_item_type_0 import ForestJobImmigrationType0ItemType0
+from .forest_job_placement import ForestJobPlacement
 from .forest_job_start_type_0_item_type_0 import ForestJobStartType0ItemType0
 from .forest_job_unknown_seeds import ForestJobUnknownSeeds
 from .forest_schedule import ForestSchedule
@@ -61,6 +63,7 @@ from .job import Job
 from .job_page import JobPage
 from .job_result import JobResult
 from .job_result_matrix_source_type_0 import JobResultMatrixSourceType0
+from .job_result_placement import JobResultPlacement
 from .job_status import JobStatus
 from .leak import Leak
 from .loss import Loss
@@ -77,6 +80,7 @@ from .page_rank_job import PageRankJob
 from .page_rank_job_dangling_type_0 import PageRankJobDanglingType0
 from .page_rank_job_dangling_type_1 import PageRankJobDanglingType1
 from .page_rank_job_personalization_type_0 import PageRankJobPersonalizationType0
+from .page_rank_job_placement import PageRankJobPlacement
 from .page_rank_job_unknown_seeds import PageRankJobUnknownSeeds
 from .problem import Problem
 from .progress import Progress
@@ -102,9 +106,11 @@ from .score_row import ScoreRow
 from .seconds import Seconds
 from .simulation_job import SimulationJob
 from .simulation_job_immigration_type_0 import SimulationJobImmigrationType0
+from .simulation_job_placement import SimulationJobPlacement
 from .simulation_job_start_type_0 import SimulationJobStartType0
 from .simulation_job_unknown_seeds import SimulationJobUnknownSeeds
 from .stationary_job import StationaryJob
+from .stationary_job_placement import StationaryJobPlacement
 from .stationary_job_start_type_0 import StationaryJobStartType0
 from .stationary_job_unknown_seeds import StationaryJobUnknownSeeds
 from .trace_page import TracePage
@@ -123,6 +129,7 @@ __all__ = (
     "Comparison",
     "DiffusionJob",
     "DiffusionJobFixedType0",
+    "DiffusionJobPlacement",
     "DiffusionJobStartType0",
     "DiffusionJobUnknownSeeds",
     "Explanation",
@@ -130,6 +137,7 @@ __all__ = (
     "Folding",
     "ForestJob",
     "ForestJobImmigrationType0ItemType0",
+    "ForestJobPlacement",
     "ForestJobStartType0ItemType0",
     "ForestJobUnknownSeeds",
     "ForestSchedule",
@@ -172,6 +180,7 @@ __all__ = (
     "JobPage",
     "JobResult",
     "JobResultMatrixSourceType0",
+    "JobResultPlacement",
     "JobStatus",
     "Leak",
     "Loss",
@@ -188,6 +197,7 @@ __all__ = (
     "PageRankJobDanglingType0",
     "PageRankJobDanglingType1",
     "PageRankJobPersonalizationType0",
+    "PageRankJobPlacement",
     "PageRankJobUnknownSeeds",
     "Problem",
     "Progress",
@@ -213,9 +223,11 @@ __all__ = (
     "Seconds",
     "SimulationJob",
     "SimulationJobImmigrationType0",
+    "SimulationJobPlacement",
     "SimulationJobStartType0",
     "SimulationJobUnknownSeeds",
     "StationaryJob",
+    "StationaryJobPlacement",
     "StationaryJobStartType0",
     "StationaryJobUnknownSeeds",
     "TracePage",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.diffusion_job_placement import DiffusionJobPlacement, check_diffusion_job_placement
 from ..models.diffusion_job_unknown_seeds import (
     DiffusionJobUnknownSeeds,
     check_diffusion_job_unknown_seeds,
@@ -26,6 +27,8 @@ class DiffusionJob:
 
     graph_id: str
     """ A graph's id, or a name, which means the newest ready graph of that name. """
+    placement: DiffusionJobPlacement | Unset = "auto"
+    """ Where the links are held. `auto` takes the first of the other three that has room. """
     unknown_seeds: DiffusionJobUnknownSeeds | Unset = "refuse"
     """ With "ignore", labels that the graph lacks are dropped and listed in `ignored_seeds`. """
     tolerance: float | Unset = 1e-09
@@ -49,6 +52,10 @@ class DiffusionJob:
         from ..models.diffusion_job_start_type_0 import DiffusionJobStartType0
 
         graph_id = self.graph_id
+
+        placement: str | Unset = UNSET
+        if not isinstance(self.placement, Unset):
+            placement = self.placement
 
         unknown_seeds: str | Unset = UNSET
         if not isinstance(self.unknown_seeds, Unset):
@@ -101,6 +108,8 @@ class DiffusionJob:
                 "graph_id": graph_id,
             }
         )
+        if placement is not UNSET:
+            field_dict["placement"] = placement
         if unknown_seeds is not UNSET:
             field_dict["unknown_seeds"] = unknown_seeds
         if tolerance is not UNSET:
@@ -130,6 +139,13 @@ class DiffusionJob:
 
         d = dict(src_dict)
         graph_id = d.pop("graph_id")
+
+        _placement = d.pop("placement", UNSET)
+        placement: DiffusionJobPlacement | Unset
+        if isinstance(_placement, Unset):
+            placement = UNSET
+        else:
+            placement = check_diffusion_job_placement(_placement)
 
         _unknown_seeds = d.pop("unknown_seeds", UNSET)
         unknown_seeds: DiffusionJobUnknownSeeds | Unset
@@ -226,6 +242,7 @@ class DiffusionJob:
 
         return cls(
             graph_id=graph_id,
+            placement=placement,
             unknown_seeds=unknown_seeds,
             tolerance=tolerance,
             max_iterations=max_iterations,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.forest_job_placement import ForestJobPlacement, check_forest_job_placement
 from ..models.forest_job_unknown_seeds import ForestJobUnknownSeeds, check_forest_job_unknown_seeds
 from ..types import UNSET, Unset
 
@@ -25,6 +26,8 @@ class ForestJob:
 
     graph_id: str
     """ A graph's id, or a name, which means the newest ready graph of that name. """
+    placement: ForestJobPlacement | Unset = "auto"
+    """ Where the links are held. `auto` takes the first of the other three that has room. """
     unknown_seeds: ForestJobUnknownSeeds | Unset = "refuse"
     """ With "ignore", labels that the graph lacks are dropped and listed in `ignored_seeds`. """
     tolerance: float | Unset = 1e-08
@@ -51,6 +54,10 @@ class ForestJob:
         from ..models.forest_job_start_type_0_item_type_0 import ForestJobStartType0ItemType0
 
         graph_id = self.graph_id
+
+        placement: str | Unset = UNSET
+        if not isinstance(self.placement, Unset):
+            placement = self.placement
 
         unknown_seeds: str | Unset = UNSET
         if not isinstance(self.unknown_seeds, Unset):
@@ -129,6 +136,8 @@ class ForestJob:
                 "graph_id": graph_id,
             }
         )
+        if placement is not UNSET:
+            field_dict["placement"] = placement
         if unknown_seeds is not UNSET:
             field_dict["unknown_seeds"] = unknown_seeds
         if tolerance is not UNSET:
@@ -162,6 +171,13 @@ class ForestJob:
 
         d = dict(src_dict)
         graph_id = d.pop("graph_id")
+
+        _placement = d.pop("placement", UNSET)
+        placement: ForestJobPlacement | Unset
+        if isinstance(_placement, Unset):
+            placement = UNSET
+        else:
+            placement = check_forest_job_placement(_placement)
 
         _unknown_seeds = d.pop("unknown_seeds", UNSET)
         unknown_seeds: ForestJobUnknownSeeds | Unset
@@ -327,6 +343,7 @@ class ForestJob:
 
         return cls(
             graph_id=graph_id,
+            placement=placement,
             unknown_seeds=unknown_seeds,
             tolerance=tolerance,
             max_iterations=max_iterations,

@@ -9,6 +9,7 @@ from ..models.job_result_matrix_source_type_0 import (
     JobResultMatrixSourceType0,
     check_job_result_matrix_source_type_0,
 )
+from ..models.job_result_placement import JobResultPlacement, check_job_result_placement
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ class JobResult:
     """ With two stable states: the largest L1 distance from one to its row's PageRank. """
     lineages: list[list[Birth]] | Unset | None = UNSET
     """ The first generations of a few of the sampled trees. """
+    placement: JobResultPlacement | Unset = "memory"
+    """ Where the job ran. """
 
     def to_dict(self) -> dict[str, Any]:
         error_bound: float | None
@@ -140,6 +143,10 @@ class JobResult:
         else:
             lineages = self.lineages
 
+        placement: str | Unset = UNSET
+        if not isinstance(self.placement, Unset):
+            placement = self.placement
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -177,6 +184,8 @@ class JobResult:
             field_dict["distance_from_pagerank"] = distance_from_pagerank
         if lineages is not UNSET:
             field_dict["lineages"] = lineages
+        if placement is not UNSET:
+            field_dict["placement"] = placement
 
         return field_dict
 
@@ -352,6 +361,13 @@ class JobResult:
 
         lineages = _parse_lineages(d.pop("lineages", UNSET))
 
+        _placement = d.pop("placement", UNSET)
+        placement: JobResultPlacement | Unset
+        if isinstance(_placement, Unset):
+            placement = UNSET
+        else:
+            placement = check_job_result_placement(_placement)
+
         return cls(
             error_bound=error_bound,
             vectors=vectors,
@@ -371,4 +387,5 @@ class JobResult:
             stable_states=stable_states,
             distance_from_pagerank=distance_from_pagerank,
             lineages=lineages,
+            placement=placement,
         )

@@ -9,6 +9,7 @@ from ..models.page_rank_job_dangling_type_0 import (
     PageRankJobDanglingType0,
     check_page_rank_job_dangling_type_0,
 )
+from ..models.page_rank_job_placement import PageRankJobPlacement, check_page_rank_job_placement
 from ..models.page_rank_job_unknown_seeds import (
     PageRankJobUnknownSeeds,
     check_page_rank_job_unknown_seeds,
@@ -31,6 +32,8 @@ class PageRankJob:
 
     graph_id: str
     """ A graph's id, or a name, which means the newest ready graph of that name. """
+    placement: PageRankJobPlacement | Unset = "auto"
+    """ Where the links are held. `auto` takes the first of the other three that has room. """
     unknown_seeds: PageRankJobUnknownSeeds | Unset = "refuse"
     """ With "ignore", labels that the graph lacks are dropped and listed in `ignored_seeds`. """
     tolerance: float | Unset = 1e-09
@@ -62,6 +65,10 @@ class PageRankJob:
         from ..models.page_rank_job_personalization_type_0 import PageRankJobPersonalizationType0
 
         graph_id = self.graph_id
+
+        placement: str | Unset = UNSET
+        if not isinstance(self.placement, Unset):
+            placement = self.placement
 
         unknown_seeds: str | Unset = UNSET
         if not isinstance(self.unknown_seeds, Unset):
@@ -136,6 +143,8 @@ class PageRankJob:
                 "graph_id": graph_id,
             }
         )
+        if placement is not UNSET:
+            field_dict["placement"] = placement
         if unknown_seeds is not UNSET:
             field_dict["unknown_seeds"] = unknown_seeds
         if tolerance is not UNSET:
@@ -172,6 +181,13 @@ class PageRankJob:
 
         d = dict(src_dict)
         graph_id = d.pop("graph_id")
+
+        _placement = d.pop("placement", UNSET)
+        placement: PageRankJobPlacement | Unset
+        if isinstance(_placement, Unset):
+            placement = UNSET
+        else:
+            placement = check_page_rank_job_placement(_placement)
 
         _unknown_seeds = d.pop("unknown_seeds", UNSET)
         unknown_seeds: PageRankJobUnknownSeeds | Unset
@@ -318,6 +334,7 @@ class PageRankJob:
 
         return cls(
             graph_id=graph_id,
+            placement=placement,
             unknown_seeds=unknown_seeds,
             tolerance=tolerance,
             max_iterations=max_iterations,

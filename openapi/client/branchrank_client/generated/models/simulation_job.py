@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.simulation_job_placement import SimulationJobPlacement, check_simulation_job_placement
 from ..models.simulation_job_unknown_seeds import (
     SimulationJobUnknownSeeds,
     check_simulation_job_unknown_seeds,
@@ -25,6 +26,8 @@ class SimulationJob:
 
     graph_id: str
     """ A graph's id, or a name, which means the newest ready graph of that name. """
+    placement: SimulationJobPlacement | Unset = "auto"
+    """ Where the links are held. `auto` takes the first of the other three that has room. """
     unknown_seeds: SimulationJobUnknownSeeds | Unset = "refuse"
     """ With "ignore", labels that the graph lacks are dropped and listed in `ignored_seeds`. """
     kind: Literal["simulation"] | Unset = "simulation"
@@ -44,6 +47,10 @@ class SimulationJob:
         from ..models.simulation_job_start_type_0 import SimulationJobStartType0
 
         graph_id = self.graph_id
+
+        placement: str | Unset = UNSET
+        if not isinstance(self.placement, Unset):
+            placement = self.placement
 
         unknown_seeds: str | Unset = UNSET
         if not isinstance(self.unknown_seeds, Unset):
@@ -96,6 +103,8 @@ class SimulationJob:
                 "graph_id": graph_id,
             }
         )
+        if placement is not UNSET:
+            field_dict["placement"] = placement
         if unknown_seeds is not UNSET:
             field_dict["unknown_seeds"] = unknown_seeds
         if kind is not UNSET:
@@ -122,6 +131,13 @@ class SimulationJob:
 
         d = dict(src_dict)
         graph_id = d.pop("graph_id")
+
+        _placement = d.pop("placement", UNSET)
+        placement: SimulationJobPlacement | Unset
+        if isinstance(_placement, Unset):
+            placement = UNSET
+        else:
+            placement = check_simulation_job_placement(_placement)
 
         _unknown_seeds = d.pop("unknown_seeds", UNSET)
         unknown_seeds: SimulationJobUnknownSeeds | Unset
@@ -214,6 +230,7 @@ class SimulationJob:
 
         return cls(
             graph_id=graph_id,
+            placement=placement,
             unknown_seeds=unknown_seeds,
             kind=kind,
             particles=particles,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.stationary_job_placement import StationaryJobPlacement, check_stationary_job_placement
 from ..models.stationary_job_unknown_seeds import (
     StationaryJobUnknownSeeds,
     check_stationary_job_unknown_seeds,
@@ -25,6 +26,8 @@ class StationaryJob:
 
     graph_id: str
     """ A graph's id, or a name, which means the newest ready graph of that name. """
+    placement: StationaryJobPlacement | Unset = "auto"
+    """ Where the links are held. `auto` takes the first of the other three that has room. """
     unknown_seeds: StationaryJobUnknownSeeds | Unset = "refuse"
     """ With "ignore", labels that the graph lacks are dropped and listed in `ignored_seeds`. """
     tolerance: float | Unset = 1e-09
@@ -41,6 +44,10 @@ class StationaryJob:
         from ..models.stationary_job_start_type_0 import StationaryJobStartType0
 
         graph_id = self.graph_id
+
+        placement: str | Unset = UNSET
+        if not isinstance(self.placement, Unset):
+            placement = self.placement
 
         unknown_seeds: str | Unset = UNSET
         if not isinstance(self.unknown_seeds, Unset):
@@ -79,6 +86,8 @@ class StationaryJob:
                 "graph_id": graph_id,
             }
         )
+        if placement is not UNSET:
+            field_dict["placement"] = placement
         if unknown_seeds is not UNSET:
             field_dict["unknown_seeds"] = unknown_seeds
         if tolerance is not UNSET:
@@ -101,6 +110,13 @@ class StationaryJob:
 
         d = dict(src_dict)
         graph_id = d.pop("graph_id")
+
+        _placement = d.pop("placement", UNSET)
+        placement: StationaryJobPlacement | Unset
+        if isinstance(_placement, Unset):
+            placement = UNSET
+        else:
+            placement = check_stationary_job_placement(_placement)
 
         _unknown_seeds = d.pop("unknown_seeds", UNSET)
         unknown_seeds: StationaryJobUnknownSeeds | Unset
@@ -163,6 +179,7 @@ class StationaryJob:
 
         return cls(
             graph_id=graph_id,
+            placement=placement,
             unknown_seeds=unknown_seeds,
             tolerance=tolerance,
             max_iterations=max_iterations,
