@@ -1,14 +1,22 @@
 """Servers that all tests share. A test that kills or configures one starts its own."""
 
+import shutil
+import uuid
+from contextlib import ExitStack
+
 import pytest
 
 from tests import servers
+from tests.needs import program_path
 
 
 @pytest.fixture(scope="session")
 def embedded(tmp_path_factory):
-    """`branchrank serve` as it runs by default, with no Redis."""
-    with servers.Server(tmp_path_factory.mktemp("embedded"), workers=2) as server:
+    """`branchrank serve` with no Redis, as it runs by default, but with an `import_dir`."""
+    import_dir = tmp_path_factory.mktemp("imports")
+    env = {"BRANCHRANK_IMPORT_DIR": str(import_dir)}
+    with servers.Server(tmp_path_factory.mktemp("embedded"), workers=2, env=env) as server:
+        server.import_dir = import_dir
         yield server
 
 
@@ -23,3 +31,30 @@ def clustered(tmp_path_factory):
 def server(request):
     """Each of the two in turn."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def starting_seaweed(request, tmp_path_factory):
+    """Its start is a long wait, which passes while other tests run."""
+    tests = request.session.items
+    if shutil.which("weed") and any("s3" in it.name or "s3_env" in it.fixturenames for it in tests):
+        with ExitStack() as stack:
+            yield stack.push(servers.SeaweedFS(tmp_path_factory.mktemp("seaweed")))
+    else:
+        yield None
+
+
+@pytest.fixture(scope="session")
+def seaweed(starting_seaweed):
+    program_path("weed")
+    starting_seaweed.wait_for_writes()
+    return starting_seaweed
+
+
+@pytest.fixture
+def s3_env(seaweed, monkeypatch):
+    """An empty object store: `Settings()` names it, and so do these variables, for a process."""
+    env = seaweed.env(uuid.uuid4().hex)
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    return env

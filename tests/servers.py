@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -20,6 +21,9 @@ from tests.needs import program_path
 
 # Long enough for a first run, which compiles the kernels.
 PATIENCE = 240
+_SEAWEED_PORTS = [
+    f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
+]
 
 
 def wait_until(condition, seconds=PATIENCE):
@@ -88,6 +92,60 @@ class Redis(Process):
         self.client = redis.Redis.from_url(self.url)
         command = [program_path("redis-server"), "--bind", "127.0.0.1", "--port", self.port]
         super().__init__([*command, "--save", ""], "Ready to accept connections")
+
+
+class SeaweedFS(Process):
+    """An S3-compatible store with one bucket, which the first PUT makes."""
+
+    KEY_ID, SECRET = "test-key-id-0123456789", "test-secret-0123456789"
+
+    def __init__(self, folder):
+        self._folder, self._ports = folder, free_ports(len(_SEAWEED_PORTS))
+        ports = dict(zip(_SEAWEED_PORTS, self._ports, strict=True))
+        self.endpoint = f"http://127.0.0.1:{ports['s3.port']}"
+        command = [program_path("weed"), "server", f"-dir={folder}", "-filer", "-s3"]
+        command += ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
+        command += ["-master.peers=none", "-master.volumeSizeLimitMB=20000"]
+        command += ["-volume.minFreeSpace=0", "-s3.port.iceberg=0"]
+        command += [f"-{name}={port}" for name, port in ports.items()]
+        env = {"AWS_ACCESS_KEY_ID": self.KEY_ID, "AWS_SECRET_ACCESS_KEY": self.SECRET}
+        env["WEED_MASTER_VOLUME_GROWTH_COPY_1"] = "1"
+        super().__init__(command, "Start Seaweed S3 API Server", env)
+
+    def wait_for_writes(self):
+        """It takes one, and then no other until it has run for 15 seconds."""
+        from branchrank.service.settings import Settings
+        from branchrank.service.store import open_blobs
+
+        self.__enter__()
+        given = {name.removeprefix("BRANCHRANK_").lower(): it for name, it in self.env("0").items()}
+        blobs = open_blobs(Settings(data_dir=self._folder / "client", **given), patient=True)
+        for key in "ab":
+            blobs.put(key, b"content")
+
+    def stop(self):
+        self.kill()
+        for port in self._ports:
+            for left in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                left.unlink()
+
+    @contextmanager
+    def frozen(self):
+        self.popen.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.popen.send_signal(signal.SIGCONT)
+
+    def env(self, prefix):
+        """The variables of a server or worker whose store is `prefix` in the bucket."""
+        return {
+            "BRANCHRANK_S3_URL": f"s3://branchrank/{prefix}",
+            "BRANCHRANK_S3_ENDPOINT": self.endpoint,
+            "BRANCHRANK_S3_REGION": "us-east-1",
+            "BRANCHRANK_S3_ACCESS_KEY_ID": self.KEY_ID,
+            "BRANCHRANK_S3_SECRET_ACCESS_KEY": self.SECRET,
+        }
 
 
 class Worker(Process):
@@ -175,8 +233,15 @@ def _command(name, data_dir, redis_url, workers):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    return free_ports(1)[0]
+
+
+def free_ports(count):
+    with ExitStack() as held:
+        listeners = [
+            held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
+        return [listener.getsockname()[1] for listener in listeners]
 
 
 def _json(answer, status):

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from branchrank.service.blobs import Blobs
+from branchrank.service.local_blobs import LocalBlobs
 from branchrank.service.records import JobSubmission, Outcome, now
 from branchrank.service.store import Store
 from tests.servers import Server, endless_job, wait_until
@@ -58,7 +58,7 @@ def test_the_log_leads_from_a_request_to_the_end_of_its_job(embedded):
 
 
 def test_retention_deletes_only_jobs_that_ended_long_ago(tmp_path):
-    store, ids = Store(Blobs(tmp_path)), []
+    store, ids = Store(LocalBlobs(tmp_path)), []
     for number, days_since_end in enumerate([None, 1, 3]):
         job = JobSubmission(id=f"j_{number:024}", kind="pagerank", graph_id=f"g_{0:024}")  # of 1970
         with store.accepting(job, b"{}"):

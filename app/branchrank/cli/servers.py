@@ -1,5 +1,6 @@
 """The commands that run the service."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,7 +23,7 @@ RedisUrl = Annotated[
 ]
 ImportDir = Annotated[
     Path | None,
-    Option(help="A folder whose files can be imported in place.", exists=True, file_okay=False),
+    Option(help="A folder whose files can be imported in place."),
 ]
 S3Url = Annotated[
     str | None, Option("--s3-url", help="Keep graphs and results in s3://BUCKET/PREFIX instead.")
@@ -125,12 +126,18 @@ def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
         settings = Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
-        fail(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}")
+        message = fault["msg"].removeprefix("Value error, ")
+        fail(f"{'.'.join(map(str, fault['loc']))}: {message}" if fault["loc"] else message)
     configure_logging(settings.log_level)
     if needs_redis and settings.embedded:
         fail("A worker needs --redis-url, the same as its server's.")
+    if settings.import_dir and not (sys.platform == "linux" and settings.import_dir.is_dir()):
+        fail(f"The import folder {settings.import_dir} must be a folder, on Linux.")
     try:
         Store(open_blobs(settings))
     except (OSError, BranchrankError) as error:
-        fail(f"Cannot use the data directory {settings.data_dir}: {error}")
+        place = f"the data directory {settings.data_dir}"
+        if settings.s3_url and not isinstance(error, OSError):
+            place = f"{settings.s3_url} at {settings.s3_endpoint}"
+        fail(f"Cannot use {place}: {error}")
     return settings

@@ -3,8 +3,10 @@
 import io
 import math
 import mmap
+import sys
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ Array = NDArray[Any]
 _WORTH_MAPPING = 4 << 20
 _WORTH_A_THREAD = 1 << 20
 _WRITERS = 3
+PIECE_BYTES = 4 << 20
 _LONGEST_NPY_HEADER = 4096
 
 
@@ -30,7 +33,8 @@ class Bundle(BaseModel):
     """Where a set of files lies, and the XXH3 checksum of each."""
 
     folder: str
-    checksums: dict[str, str]
+    checksums: dict[str, str | list[str]]
+    """A long file has one for each `PIECE_BYTES`, so that a range of it can be checked."""
 
 
 class Damaged(BranchrankError):
@@ -54,7 +58,7 @@ def write_bundle(
     large = [file for file, parts in files.items() if sum(map(len, parts)) >= _WORTH_A_THREAD]
     with ThreadPoolExecutor(_WRITERS) as writers:
         written = writers.map(put, large)
-        checksums = {file: checksum(*parts) for file, parts in files.items()}
+        checksums = {file: _checksums(parts) for file, parts in files.items()}
         for file in files.keys() - large:
             put(file)
         list(written)  # raises what a writer raised
@@ -81,12 +85,13 @@ def read_array(blobs: Blobs, bundle: Bundle, name: str) -> Array:
 class StoredArray:
     """An array that stays in the store: `stored[start:stop]` fetches those rows and no others.
 
-    It can be pickled for another machine. The checksum covers only the whole, so is not checked.
+    It can be pickled for another machine. It reads, and checks, whole pieces of the file.
     """
 
     def __init__(self, blobs: Blobs, bundle: Bundle, name: str) -> None:
         self._blobs, self._key = blobs, f"{bundle.folder}/{name}.npy"
-        self.shape, self.dtype, self._offset = _header(self._read(0, _LONGEST_NPY_HEADER))
+        self._checksums = bundle.checksums[f"{name}.npy"]
+        self.shape, self.dtype, self._offset = _header(bytes(self._read(0, _LONGEST_NPY_HEADER)))
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -97,15 +102,20 @@ class StoredArray:
         count, row_bytes = max(stop - start, 0), math.prod(self.shape[1:]) * self.dtype.itemsize
         first = self._offset + start * row_bytes
         content = self._read(first, first + count * row_bytes) if count else b""
-        if len(content) != count * row_bytes:
-            raise Damaged(self._key)
         return np.frombuffer(content, self.dtype).reshape(count, *self.shape[1:])
 
-    def _read(self, start: int, stop: int) -> bytes:
+    def _read(self, start: int, stop: int) -> memoryview:
+        if isinstance(expected := self._checksums, str):
+            begin, end = 0, sys.maxsize
+        else:
+            first, last = start // PIECE_BYTES, math.ceil(stop / PIECE_BYTES)
+            begin, end, expected = first * PIECE_BYTES, last * PIECE_BYTES, expected[first:last]
         try:
-            return self._blobs.read(self._key, start, stop)
+            content = memoryview(self._blobs.read(self._key, begin, end))
         except FileNotFoundError:
             raise Damaged(self._key) from None
+        _check(self._key, content, expected)
+        return content[start - begin : stop - begin]
 
 
 def _header(start: bytes) -> tuple[tuple[int, ...], np.dtype[Any], int]:
@@ -157,6 +167,27 @@ def _read_checked(blobs: Blobs, bundle: Bundle, file: str) -> bytes | mmap.mmap:
             )
     except FileNotFoundError:
         raise Damaged(key) from None
-    if checksum(memoryview(content)) != bundle.checksums[file]:
-        raise Damaged(key)
+    _check(key, memoryview(content), bundle.checksums[file])
     return content
+
+
+def _check(key: str, content: memoryview, expected: str | list[str]) -> None:
+    if expected != (checksum(content) if isinstance(expected, str) else _of_pieces([content])):
+        raise Damaged(key)
+
+
+def _checksums(parts: list[memoryview]) -> str | list[str]:
+    return checksum(*parts) if sum(map(len, parts)) <= PIECE_BYTES else _of_pieces(parts)
+
+
+def _of_pieces(parts: list[memoryview]) -> list[str]:
+    *starts, size = accumulate(map(len, parts), initial=0)
+    return [
+        checksum(
+            *(
+                part[max(piece - start, 0) : max(piece + PIECE_BYTES - start, 0)]
+                for part, start in zip(parts, starts, strict=True)
+            )
+        )
+        for piece in range(0, size, PIECE_BYTES)
+    ]

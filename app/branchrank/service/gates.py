@@ -9,6 +9,7 @@ from branchrank.errors import BranchrankError
 LONGEST_LINE = 256
 PATIENCE_SECONDS = 10
 _LOOK_SECONDS = 0.05
+_LOOKS_PER_ASKING = 10  # whether work is still wanted, which can take requests to the store
 
 
 class Busy(BranchrankError):
@@ -50,8 +51,12 @@ class Room:
     async def reserved(self, size: int, is_wanted: Callable[[], bool]) -> AsyncIterator[None]:
         size = min(size, self._total)
         async with self._line:
-            while self._taken + size > self._total and is_wanted():
+            looks = 0
+            while self._taken + size > self._total:
+                if looks % _LOOKS_PER_ASKING == 0 and not await asyncio.to_thread(is_wanted):
+                    break
                 await asyncio.sleep(_LOOK_SECONDS)
+                looks += 1
             self._taken += size
         try:
             yield

@@ -28,7 +28,8 @@ class Live:
     def __init__(self, redis: Any, namespace: str) -> None:
         self._redis, self._namespace = redis, namespace
         self._news, self._tallies = f"{namespace}:news", f"{namespace}:tallies"
-        self._watchers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+        self._steps = f"{namespace}:steps"
+        self._watchers: defaultdict[str, dict[asyncio.Event, bool]] = defaultdict(dict)
         self.closing = False
 
     async def is_reachable(self) -> bool:
@@ -61,7 +62,7 @@ class Live:
                 await self._redis.expire(key, CLAIM_SECONDS)
             record = progress.model_dump_json()
             await self._redis.set(self._key("progress", work_id), record, ex=CLAIM_SECONDS)
-        await self.announce(work_id)
+            await self._redis.publish(self._steps, work_id)
 
     async def forget_trace(self, work_id: str) -> None:
         async with if_redis_answers():
@@ -95,7 +96,7 @@ class Live:
     # News
 
     async def announce(self, work_id: str) -> None:
-        """Tell every process that the work has changed."""
+        """Tell every process that the work has ended or changed hands."""
         async with if_redis_answers():
             await self._redis.publish(self._news, work_id)
 
@@ -107,10 +108,12 @@ class Live:
             await self._redis.publish(self._tallies, tally.model_dump_json())
 
     @contextmanager
-    def watching(self, work_id: str) -> Iterator[Callable[[], Awaitable[None]]]:
+    def watching(
+        self, work_id: str, progress: bool = True
+    ) -> Iterator[Callable[[], Awaitable[None]]]:
         """Gives a function that waits for news since its last call, or for one heartbeat.
 
-        News can be lost, so look at the store after either.
+        News can be lost, so look at the store after either. `progress` is news only if asked for.
         """
         changed = asyncio.Event()
 
@@ -120,11 +123,11 @@ class Live:
                     await changed.wait()
             changed.clear()
 
-        self._watchers[work_id].add(changed)
+        self._watchers[work_id][changed] = progress
         try:
             yield news
         finally:
-            self._watchers[work_id].discard(changed)
+            del self._watchers[work_id][changed]
             if not self._watchers[work_id]:
                 del self._watchers[work_id]
 
@@ -132,7 +135,7 @@ class Live:
         self, is_open: Callable[[str], bool], work_id: str, seconds: float
     ) -> None:
         """Until the work has ended, the time is up, or the server is shutting down."""
-        with suppress(TimeoutError), self.watching(work_id) as news:
+        with suppress(TimeoutError), self.watching(work_id, progress=False) as news:
             async with asyncio.timeout(seconds):
                 while seconds and not self.closing and await asyncio.to_thread(is_open, work_id):
                     await news()
@@ -140,14 +143,14 @@ class Live:
     def end_waiting(self) -> None:
         self.closing = True
         for work_id in self._watchers:
-            self._wake(work_id)
+            self._wake(work_id, is_progress=False)
 
     async def listen(self) -> None:
         """The process's one subscription, shared by all who wait. Runs until cancelled."""
         while True:
             try:
                 async with aclosing(self._redis.pubsub()) as subscription:
-                    await subscription.subscribe(self._news, self._tallies)
+                    await subscription.subscribe(self._news, self._steps, self._tallies)
                     async for message in subscription.listen():
                         if message["type"] == "message":
                             self._hear(message["channel"].decode(), message["data"].decode())
@@ -156,14 +159,15 @@ class Live:
             await asyncio.sleep(CLAIM_SECONDS)
 
     def _hear(self, channel: str, message: str) -> None:
-        if channel == self._news:
-            self._wake(message)
-        else:
+        if channel == self._tallies:
             metrics.count(Tally.model_validate_json(message))
+        else:
+            self._wake(message, is_progress=channel == self._steps)
 
-    def _wake(self, work_id: str) -> None:
-        for changed in self._watchers.get(work_id, ()):
-            changed.set()
+    def _wake(self, work_id: str, is_progress: bool) -> None:
+        for changed, wants_progress in self._watchers.get(work_id, {}).items():
+            if wants_progress or not is_progress:
+                changed.set()
 
     def _key(self, kind: str, work_id: str) -> str:
         return f"{self._namespace}:{kind}:{work_id}"

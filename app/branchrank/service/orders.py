@@ -18,7 +18,7 @@ from branchrank.analysis.what_if import edited
 from branchrank.errors import TooLarge
 from branchrank.formats import read_document
 from branchrank.formats.reading import check_limit
-from branchrank.service import memory, places
+from branchrank.service import memory, placement, places
 from branchrank.service.bundles import checksum
 from branchrank.service.documents import NewEdits, NewGraph
 from branchrank.service.gates import Busy
@@ -110,16 +110,14 @@ class Orders:
 
     def _job(self, request: JobRequest, idempotency: Idempotency | None) -> str:
         request = request.resolved(lambda reference: self.store.graph(reference).id)
-        graph = self.shelf.graph(request.graph_id)
+        read = self.shelf.outline if request.placement == "cluster" else self.shelf.graph
+        graph = read(request.graph_id)
         inputs = request.inputs(self.shelf.graph, Results(self.store, self.shelf).of)
         engine.check(graph, request, **inputs)
-        facts = facts_of(graph)
-        if self.settings.embedded:  # else the workers' memory is what counts
-            memory.require(memory.for_job(facts, request), self.settings.memory_bytes, "This job")
         job = JobSubmission(
             graph_id=request.graph_id,
             kind=request.kind,
-            memory_bytes=memory.at_most(facts, request),
+            memory_bytes=placement.admit(request, self.store, self.settings),
             idempotency=idempotency,
         )
         with self.store.accepting(job, request.model_dump_json().encode()):

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from branchrank.service.blobs import StoreUnreachable
 from branchrank.service.gates import Gate
 from branchrank.service.graphs import Graphs
 from branchrank.service.intake import Intake
@@ -79,7 +80,8 @@ async def work_until_signalled(settings: Settings) -> None:
         asyncio.get_running_loop().add_signal_handler(number, signalled.set)
     with holding(settings.data_dir, alone=False):
         async with open_service(settings):
-            log.info("Working on %s with %d job processes", settings.data_dir, settings.workers)
+            place = settings.s3_url or settings.data_dir
+            log.info("Working on %s with %d job processes", place, settings.workers)
             await signalled.wait()
 
 
@@ -93,6 +95,8 @@ async def _sweep(settings: Settings, store: Store, shelf: Shelf, jobs: Jobs, que
                 await to_thread(jobs.expire, settings.retention_days * 24 * 3600)
             if sweep % _SWEEPS_PER_CLEANUP == 0:
                 await to_thread(store.sweep)
+        except StoreUnreachable as error:
+            log.warning("%s", error)
         except Exception:
             log.exception("The sweep failed, and will be tried again")
         await asyncio.sleep(SWEEP_SECONDS)

@@ -1,9 +1,10 @@
 """What an operator can set. Each field is also a variable, such as `BRANCHRANK_REDIS_URL`."""
 
+import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import ByteSize, Field, SecretStr, field_validator
+from pydantic import ByteSize, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from branchrank.formats import Limits
@@ -11,6 +12,7 @@ from branchrank.service.machine import memory_limit
 
 IN_PROCESS = "memory://"
 MIB, GIB = 1 << 20, 1 << 30
+_S3 = ("s3_url", "s3_endpoint", "s3_region", "s3_access_key_id", "s3_secret_access_key")
 
 
 class Settings(BaseSettings):
@@ -70,6 +72,35 @@ class Settings(BaseSettings):
         if not url.startswith((IN_PROCESS, "redis://", "rediss://", "unix://")):
             raise ValueError("must start with redis://, rediss:// or unix://")
         return url
+
+    @field_validator("s3_url")
+    @classmethod
+    def _check_bucket(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"s3://\w[\w.-]*(/\w[\w.=-]*)*/?", url, re.ASCII):
+            raise ValueError("must be s3://BUCKET or s3://BUCKET/PREFIX")
+        return url
+
+    @field_validator("s3_endpoint")
+    @classmethod
+    def _check_endpoint(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url, re.ASCII):
+            raise ValueError("must be https://HOST[:PORT] or http://HOST[:PORT]")
+        return url and url.rstrip("/")
+
+    @field_validator("s3_region", "s3_access_key_id", "s3_secret_access_key", mode="before")
+    @classmethod
+    def _check_word(cls, given: object) -> object:
+        """They go into a header. One that was read from a file may end in a line break."""
+        if isinstance(given, str) and not re.fullmatch(r"[!-~]+", given := given.strip()):
+            raise ValueError("must be ASCII characters without spaces")
+        return given
+
+    @model_validator(mode="after")
+    def _check_object_store(self) -> Self:
+        missing = [f"BRANCHRANK_{name.upper()}" for name in _S3 if getattr(self, name) is None]
+        if 0 < len(missing) < len(_S3):
+            raise ValueError(f"An object store also needs {', '.join(missing)}.")
+        return self
 
     @property
     def embedded(self) -> bool:

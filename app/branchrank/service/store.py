@@ -10,12 +10,14 @@ import json
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from itertools import islice
 
-from branchrank.errors import Conflict, InvalidInput, NotFound
+from branchrank.errors import Conflict, InvalidInput, NotFound, Unavailable
 from branchrank.service import places
 from branchrank.service.blobs import Blobs
 from branchrank.service.ids import age_of, is_id
+from branchrank.service.local_blobs import LocalBlobs
 from branchrank.service.records import (
     SUBMISSION,
     GraphSubmission,
@@ -28,6 +30,7 @@ from branchrank.service.settings import Settings
 
 FORMAT = 1
 ABANDONED_SECONDS = 3600
+_FIRST_READ = 64 << 10
 
 
 class KeyTaken(Conflict):
@@ -37,17 +40,28 @@ class KeyTaken(Conflict):
         )
 
 
-def open_blobs(settings: Settings) -> Blobs:
-    return Blobs(settings.data_dir)
+def open_blobs(settings: Settings, patient: bool = False) -> Blobs:
+    """`patient` blobs wait for an object store that is unreachable, where others raise."""
+    settings.data_dir.mkdir(parents=True, exist_ok=True)
+    if settings.s3_url is None:
+        return LocalBlobs(settings.data_dir)
+    if find_spec("obstore") is None:
+        raise Unavailable("missing_extra", "An object store needs: pip install 'branchrank[s3]'")
+    from branchrank.service.s3_blobs import S3Blobs
+
+    blobs = S3Blobs(settings, patient)
+    blobs.require_conditional_puts()
+    return blobs
 
 
 class Store:
     def __init__(self, blobs: Blobs) -> None:
         self.blobs = blobs
+        self._seen_pending: set[str] = set()  # spares each sweep a request for each
         if not blobs.exists("format.json"):
             fresh = {"format": FORMAT, "id": secrets.token_hex(6)}
             blobs.put("format.json", json.dumps(fresh).encode())
-        found = json.loads(blobs.path("format.json").read_bytes())
+        found = json.loads(blobs.read("format.json", 0, _FIRST_READ))
         if found["format"] != FORMAT:
             raise Conflict(
                 "unknown_format",
@@ -126,7 +140,10 @@ class Store:
 
     def pending(self, most: int | None = None) -> list[str]:
         """The ids of accepted work that may still be open: imports, then jobs, oldest first."""
-        return list(islice(filter(self.exists, self.blobs.names(places.PENDING)), most))
+        listed, seen = self.blobs.names(places.PENDING), self._seen_pending
+        accepted = list(islice((one for one in listed if one in seen or self.exists(one)), most))
+        self._seen_pending = seen.intersection(listed).union(accepted)
+        return accepted
 
     def backlog(self) -> int:
         """About `len(self.pending())`, without a look at each."""
@@ -199,7 +216,8 @@ class Store:
         elif outcome := self.outcome(work_id):
             kept = outcome.files.folder if outcome.files else None
             folders = [f"{places.attempts(work_id)}/{name}" for name in self.attempts(work_id)]
-            unused = [places.input_folder(work_id), *(one for one in folders if one != kept)]
+            unused = [places.input_folder(work_id), places.checkpoints(work_id)]
+            unused += [one for one in folders if one != kept]
             self._erase([*(unused if kept else [places.files(work_id)]), places.pending(work_id)])
 
     def delete(self, work: Submission) -> None:
@@ -231,8 +249,12 @@ class Store:
         self._erase(places.everything(work))
 
     def _submission_at(self, place: str) -> Submission | None:
-        with suppress(FileNotFoundError), self.blobs.path(place).open("rb") as record:
-            return SUBMISSION.validate_json(record.readline())
+        """Without a job's request, which follows on the next line and can be long."""
+        with suppress(FileNotFoundError):
+            size = _FIRST_READ
+            while b"\n" not in (start := self.blobs.read(place, 0, size)) and len(start) == size:
+                size *= 16
+            return SUBMISSION.validate_json(start.partition(b"\n")[0])
         return None
 
     def _is_ready(self, graph_id: str) -> bool:
