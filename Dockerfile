@@ -7,7 +7,7 @@ WORKDIR /usr/src/branchrank
 COPY pyproject.toml constraints.txt README.md ./
 COPY app app
 RUN python -m venv /opt/branchrank
-RUN pip install --no-cache-dir --constraint constraints.txt .
+RUN pip install --no-cache-dir --constraint constraints.txt '.[s3,cluster]'
 RUN python -m branchrank.precompile
 
 FROM base

@@ -11,12 +11,24 @@ x-branchrank: &branchrank
   depends_on:
     redis: { condition: service_healthy }
 
+x-shared: &shared
+  BRANCHRANK_REDIS_URL: redis://redis:6379
+  BRANCHRANK_DASK_SCHEDULER: ${BRANCHRANK_DASK_SCHEDULER:-}
+
+# Dask runs whatever code it is sent, so only the workers can reach it.
+x-dask: &dask
+  <<: *branchrank
+  profiles: [cluster]
+  depends_on: {}
+  healthcheck: { disable: true }
+  networks: [cluster]
+
 services:
   api:
     <<: *branchrank
     command: [serve, --workers, "0"]
     environment:
-      BRANCHRANK_REDIS_URL: redis://redis:6379
+      <<: *shared
       BRANCHRANK_API_KEYS: ${BRANCHRANK_API_KEYS:?give one or more keys, separated by commas}
     ports: ["${BRANCHRANK_PUBLISH:-127.0.0.1:8000}:8000"]
     networks: [default, queue]
@@ -26,10 +38,27 @@ services:
     <<: *branchrank
     command: [worker, --workers, "1"]
     environment:
-      BRANCHRANK_REDIS_URL: redis://redis:6379
+      <<: *shared
     scale: 2
     healthcheck: { disable: true } # the image's check asks the API
-    networks: [queue]
+    networks: [queue, cluster]
+
+  # Without --host, Dask would probe an outside address to learn its own.
+  scheduler:
+    <<: *dask
+    entrypoint: [dask, scheduler]
+    command: --host scheduler --port 8786 --no-dashboard --dashboard-address 127.0.0.1:0
+    volumes: []
+
+  dask-worker:
+    <<: *dask
+    entrypoint: [sh, -c]
+    command:
+      - >-
+        exec dask worker tcp://scheduler:8786 --host "$$(hostname -i)" --no-nanny --memory-limit 0
+        --no-dashboard --dashboard-address 127.0.0.1:0
+    scale: 2
+    depends_on: [scheduler]
 
   # Holds only what can be rebuilt from the data volume, so it saves nothing.
   redis:
@@ -43,6 +72,8 @@ services:
 
 networks:
   queue:
+    internal: true
+  cluster:
     internal: true
 
 volumes:

@@ -36,8 +36,10 @@ def within(folder, command):
     return ["sh", "-c", 'cd "$0" && exec "$@"', folder, *command]
 
 
-def dependencies(project):
-    return tomllib.loads((project / "pyproject.toml").read_text())["project"]["dependencies"]
+def dependencies(project, *extras):
+    declared = tomllib.loads((project / "pyproject.toml").read_text())["project"]
+    optional = [text for extra in extras for text in declared["optional-dependencies"][extra]]
+    return declared["dependencies"] + optional
 
 
 def lend(folder, requirements):

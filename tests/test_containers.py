@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +20,7 @@ from branchrank_client import Client, Unauthorized
 from tests import installs
 from tests.installs import ROOT
 from tests.needs import missing, program_path
-from tests.servers import Process
+from tests.servers import Process, free_port
 
 KEY = "a-key-for-this-test-alone-0123456789"
 _OWN_FOLDERS = r"/(opt|usr/src|var/lib|var/cache)/branchrank"
@@ -40,7 +41,8 @@ def compose_config(**env):
 
 @pytest.fixture(scope="module")
 def services():
-    return compose_config(BRANCHRANK_API_KEYS=KEY)["services"]
+    cluster = {"COMPOSE_PROFILES": "cluster", "BRANCHRANK_DASK_SCHEDULER": "tcp://scheduler:8786"}
+    return compose_config(BRANCHRANK_API_KEYS=KEY, **cluster)["services"]
 
 
 class Image:
@@ -48,10 +50,14 @@ class Image:
 
     def __init__(self, root):
         self.root, self.settings, self._stages = root, {}, {}
-        packages = installs.lend(root / "lent", [*installs.dependencies(ROOT), "hatchling"])
+        needed = [*installs.dependencies(ROOT, "s3", "cluster"), "hatchling"]
+        packages = installs.lend(root / "lent", needed)
         self._base = {"PYTHONPATH": str(packages), "PATH": f"{root}/bin:/usr/bin:/bin"}
         (root / "bin").mkdir()
         (root / "bin/python").symlink_to(Path(sys.executable).resolve())
+        # pip makes no script for a package that is lent.
+        (root / "bin/dask").write_text('#!/bin/sh\nexec python -m dask "$@"\n')
+        (root / "bin/dask").chmod(0o755)
         for word, rest in instructions():
             if step := getattr(self, f"_{word.lower()}", None):
                 step(re.sub(_OWN_FOLDERS, rf"{root}\g<0>", rest))
@@ -113,6 +119,15 @@ def test_only_the_api_can_be_reached_and_only_from_this_machine(services):
     assert f"BRANCHRANK_DATA_DIR={services['api']['volumes'][0]['target']}" in str(instructions())
 
 
+def test_dask_is_off_by_default_and_only_workers_reach_it(services):
+    plain = compose_config(BRANCHRANK_API_KEYS=KEY)["services"]
+    assert services.keys() - plain.keys() == {"scheduler", "dask-worker"}
+    assert not plain["worker"]["environment"]["BRANCHRANK_DASK_SCHEDULER"]
+    joined = {name for name, service in services.items() if "cluster" in service["networks"]}
+    assert joined == {"worker", "scheduler", "dask-worker"}
+    assert services["dask-worker"]["volumes"] == services["api"]["volumes"]
+
+
 def test_the_images_steps_and_the_services_commands_run_a_job(services, tmp_path):
     program_path("redis-server")
     image = Image(tmp_path)
@@ -123,18 +138,37 @@ def test_the_images_steps_and_the_services_commands_run_a_job(services, tmp_path
         redis = [*services["redis"]["command"], "--port", 0, "--unixsocket", socket]
         running.enter_context(Process(redis, "(?i)ready to accept connections"))
 
-        def start(name, ready):
-            loopback = {"BRANCHRANK_HOST": "127.0.0.1", "BRANCHRANK_PORT": "0"}
-            env = image.env | services[name]["environment"] | loopback
-            assert env["BRANCHRANK_REDIS_URL"] == "redis://redis:6379"
-            command = json.loads(image.settings["ENTRYPOINT"]) + services[name]["command"]
-            env["BRANCHRANK_REDIS_URL"] = f"unix://{socket}"
-            return running.enter_context(Process(installs.within("/", command), ready, env))
+        port = free_port()
+        on_loopback = {
+            "redis://redis:6379": f"unix://{socket}",
+            "tcp://scheduler:8786": f"tcp://127.0.0.1:{port}",
+            "--host scheduler --port 8786": f"--host 127.0.0.1 --port {port}",
+            "$$(hostname -i)": "127.0.0.1",
+        }
 
+        def local(text):
+            return reduce(lambda text, pair: text.replace(*pair), on_loopback.items(), text)
+
+        def start(name, ready):
+            service = services[name]
+            env = {key: local(value) for key, value in service.get("environment", {}).items()}
+            env |= {"BRANCHRANK_HOST": "127.0.0.1", "BRANCHRANK_PORT": "0"}
+            program = service["entrypoint"] or json.loads(image.settings["ENTRYPOINT"])
+            command = shlex.split(local(shlex.join(program + service["command"])))
+            assert not re.search(
+                r"hostname|--host scheduler|//(scheduler|redis)", f"{command}{env}"
+            )
+            return running.push(Process(installs.within("/", command), ready, image.env | env))
+
+        dask = [start("scheduler", "Scheduler at"), start("dask-worker", "Registered to")]
         worker, api = start("worker", "Working on"), start("api", r"is at (\S+:(\d+))/\n")
+        for process in (*dask, worker, api):
+            process.__enter__()
         with Client(api.match[1], api_key=KEY) as client:
             graph = client.upload([("a", "b"), ("b", "c")])
             assert graph.pagerank().score("c") == pytest.approx(0.474412, abs=1e-6)
+            spread = graph.pagerank(placement="cluster")
+            assert spread.score("c") == pytest.approx(0.474412, abs=1e-6)
             crawl = io.BytesIO(b"".join(b"%d %d\n" % divmod(link, 7) for link in range(70_000)))
             assert client.upload(crawl).pagerank().top(1)[0].in_links == 10_000
             assert client.upload(ROOT / "examples/links.csv").stationary().result.unique
