@@ -1,7 +1,7 @@
 """The job kinds: the engine's requests, with the ids of the stored things that they run on."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, TypeAdapter
 
@@ -23,6 +23,8 @@ ResultOf = Callable[[str], Result | None]
 class OnGraph(Model):
     graph_id: str
     """A graph's id, or a name, which means the newest ready graph of that name."""
+    placement: Literal["auto", "memory", "disk", "cluster"] = "auto"
+    """Where the links are held. `auto` takes the first of the other three that has room."""
 
     def resolved(self, id_of: Callable[[str], str]) -> Self:
         """This request with ids in place of graph names, whose meaning can change."""

@@ -9,12 +9,14 @@ import logging
 import time
 from asyncio import to_thread
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Literal
 
 from branchrank.errors import BranchrankError, TooLarge
 from branchrank.service import logs
+from branchrank.service.blobs import StoreUnreachable
+from branchrank.service.checkpoints import fruitless_starts
 from branchrank.service.child import Child, Start
 from branchrank.service.gates import Room
 from branchrank.service.live import HEARTBEAT_SECONDS, Live
@@ -26,6 +28,7 @@ from branchrank.service.store import Store
 log = logging.getLogger(__name__)
 
 MAX_STARTS = 3
+"""In a row, without a new checkpoint."""
 STOP_GRACE_SECONDS = 0.5
 _WEIGHING_SECONDS = 0.05
 
@@ -62,6 +65,12 @@ class Pool:
 
     async def _handle(self, work_id: str) -> None:
         logs.work_id.set(work_id)
+        try:
+            await self._see_through(work_id)
+        except StoreUnreachable as error:  # a sweep queues the work again
+            log.warning("%s", error)
+
+    async def _see_through(self, work_id: str) -> None:
         work, was_started = await to_thread(self._look_up, work_id)
         if work is None:
             return
@@ -93,10 +102,10 @@ class Pool:
                     ending = await self._attempt(child, start) if start else "over"
                 if ending == "outgrew" and is_last_try:
                     await to_thread(store.commit, work.id, Outcome.failure(self._out_of_memory()))
+                await self._live.announce(work.id)  # nobody should wait for the tidying
                 await to_thread(store.tidy, work.id)
             finally:
                 self._idle.append(child)
-                await self._live.announce(work.id)
                 await self._live.release(work.id)
         if (outcome := await to_thread(store.outcome, work.id)) and outcome.status != "cancelled":
             await self._live.tally(work, outcome)
@@ -105,7 +114,7 @@ class Pool:
     def _next_start(self, work_id: str) -> Start | None:
         if not self._store.is_open(work_id):
             return None
-        if len(self._store.attempts(work_id)) < MAX_STARTS:
+        if fruitless_starts(self._store, work_id) < MAX_STARTS:
             return Start(work_id=work_id, folder=self._store.start_attempt(work_id))
         error = BranchrankError(
             "worker_died",
@@ -135,17 +144,24 @@ class Pool:
     async def _supervise(self, child: Child, work_id: str) -> None:
         """Keep the claim, and stop the child once the work is cancelled, deleted or overdue."""
         began = renewed = time.monotonic()
-        with self._live.watching(work_id) as news:
-            while await to_thread(self._store.is_open, work_id):
+        with self._live.watching(work_id, progress=False) as news:
+            while await to_thread(self._may_be_open, work_id):
                 await news()
                 if time.monotonic() - renewed > HEARTBEAT_SECONDS / 2:
                     await self._live.renew(work_id)
                     renewed = time.monotonic()
                 if renewed - began > self._settings.max_job_seconds:
-                    await to_thread(self._store.commit, work_id, Outcome.failure(self._overdue()))
+                    with suppress(StoreUnreachable):
+                        overdue = Outcome.failure(self._overdue())
+                        await to_thread(self._store.commit, work_id, overdue)
         child.ask_to_stop()
         await asyncio.sleep(STOP_GRACE_SECONDS)
         await child.kill()
+
+    def _may_be_open(self, work_id: str) -> bool:
+        with suppress(StoreUnreachable):
+            return self._store.is_open(work_id)
+        return True
 
     async def _weigh(self) -> None:
         """End a job process before the system would: an idle one first, else the largest."""

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, TypeAdapter, field_validator
 
 from branchrank.analysis.rows import ScoreRow
 from branchrank.engine import Summary
@@ -26,6 +26,7 @@ from branchrank.service.ids import new_id
 log = logging.getLogger(__name__)
 
 MatrixSource = Literal["memory", "redis", "store", "built"]
+Placement = Literal["memory", "disk", "cluster"]
 
 
 class Record(BaseModel):
@@ -98,6 +99,8 @@ class JobResult(Summary):
     seconds: Seconds
     matrix_source: MatrixSource | None
     """Where the worker found the transition matrix. Null if the job needs only the links."""
+    placement: Placement = "memory"
+    """Where the job ran."""
 
 
 class GraphFacts(Record):
@@ -110,11 +113,23 @@ class GraphFacts(Record):
 
 
 class Upload(Record):
-    """The file names that the client gave. The files themselves are stored by number."""
+    """The files of an import, by name. Those that a client has sent are stored by number."""
 
     files: list[str]
-    nodes: str | None
+    nodes: list[str]
     options: ImportOptions
+    stamps: list[str] | None = None
+    """Only for files that lie in the import folder: how each of `names` was when accepted."""
+
+    @field_validator("nodes", mode="before")
+    @classmethod
+    def _as_list(cls, nodes: object) -> object:
+        """A stored record may also have one name, or null."""
+        return [nodes] if isinstance(nodes, str) else nodes or []
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.files, *self.nodes]
 
 
 class Idempotency(Record):

@@ -11,6 +11,7 @@ const PHASES = {
   solving: "Solving.",
   storing: "Storing the scores.",
 };
+const PLACES = { memory: "in memory", disk: "from disk", cluster: "on the cluster" };
 
 export const summary = (job, graph) => [state(job), circumstances(job, graph)];
 
@@ -34,6 +35,7 @@ function circumstances({ request, result }, graph) {
   return facts(
     ["Graph", graphSize(graph).join(", ")],
     ["Tolerance", request.steps == null && request.tolerance?.toExponential()],
+    ["Ran", result && PLACES[result.placement]],
     ["Whole job", result && duration(total)],
   );
 }

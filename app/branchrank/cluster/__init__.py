@@ -1,0 +1,14 @@
+"""One PageRank across the workers of a Dask cluster.
+
+Every worker holds a range of the layout's rows, and runs the engine's own schedule on it. Where
+that reads other rows, or adds up all of them, the workers exchange values. All see the same sums,
+so all take the same decisions. The coordinator only asks for one iteration after another.
+
+    crew        the coordinator: finds the workers, shares out the rows, and notices a loss
+    member      the Dask actor on each worker
+    shard       a range of rows, renumbered to stand alone
+    exchange    values from every member to every other
+    population  the engine's Population and Sweeper, on a shard
+
+Only `crew` and `member` need Dask, which is the extra `cluster`.
+"""

@@ -1,0 +1,178 @@
+"""A range of a stored layout's rows, renumbered so that the engine's kernels take it as it is.
+
+A shard's z holds its own rows, the slot that is always 0, and then its *ghosts*: copies of the rows
+that it reads from other members. The shard is swept in blocks, one for each thread, which read each
+other through ghosts too. So ghosts take the place of the whole layout's mirror.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes
+from branchrank.cluster.exchange import Array, Channel
+from branchrank.graph import Layout
+from branchrank.graph.links import ROW_WORK
+from branchrank.graph.plan import SPLIT_WORK, even_cuts
+from branchrank.jit import tight
+
+_READ_AT_ONCE = 1 << 23
+
+
+class Stored(Protocol):
+    """An array of which only the rows that are asked for are fetched."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: slice, /) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """For each member: the rows of ours that it reads, and the slots of the ghosts that it owns."""
+
+    served: list[Nodes]
+    ghosts: list[slice]
+
+    @property
+    def slots(self) -> int:
+        return int(self.ghosts[-1].stop)
+
+    def refresh(self, z: Floats, channel: Channel) -> None:
+        """Give every ghost its row's value."""
+        parcels = channel.swap([z.take(rows, axis=0) for rows in self.served])
+        for slots, values in zip(self.ghosts, parcels, strict=True):
+            z[slots] = values
+
+    def add_up(self, amounts: Array, channel: Channel) -> None:
+        """The other way: add every ghost's amount to its row's."""
+        parcels = channel.swap([amounts[slots] for slots in self.ghosts])
+        for rows, values in zip(self.served, parcels, strict=True):
+            amounts[rows] += values
+
+
+@dataclass(frozen=True)
+class Shard:
+    layout: Layout
+    """Its groups are the blocks."""
+    boundary: Boundary
+    any_relays: bool
+    """In any member's shard."""
+
+
+def cut_rows(offsets: Ints, parts: int) -> Ints:
+    """The boundaries of up to so many ranges of equal work. None is empty."""
+    work = offsets + ROW_WORK * np.arange(len(offsets))
+    return np.append(even_cuts(work, parts), len(offsets) - 1)
+
+
+def load_shard(
+    stored: Mapping[str, Stored], cuts: Ints, number: int, threads: int, channel: Channel
+) -> Shard:
+    """The rows from `cuts[number]` up to the next cut. All members load theirs together."""
+    first, last, total = int(cuts[number]), int(cuts[number + 1]), int(cuts[-1])
+    rows, offsets = last - first, _read(stored["offsets"], first, last + 1)
+    links = (int(offsets[0]), int(offsets[-1]))
+    offsets -= links[0]
+    sources = _read(stored["sources"], *links)
+    weights = _read(stored["weights"], *links) if "weights" in stored else None
+    blocks = cut_rows(offsets, min(threads, len(sources) // SPLIT_WORK + 1))
+
+    is_ghost = np.zeros(total + 1, dtype=np.bool_)
+    _find_ghosts(offsets[blocks], blocks + first, sources, is_ghost)
+    ghosts = np.flatnonzero(is_ghost[:-1])
+    slot_of = np.zeros(total + 1, dtype=np.uint32)
+    slot_of[total], slot_of[ghosts] = rows, np.arange(len(ghosts)) + rows + 1
+    readers = np.zeros(rows + 1 + len(ghosts))
+    _renumber(offsets[blocks], blocks + first, slot_of, sources, readers)
+    boundary = _connect(ghosts, cuts, rows, channel)
+
+    def own(name: str) -> tuple[Nodes, slice]:
+        listed = stored[name][:]
+        span = slice(*np.searchsorted(listed, [first, last]))
+        return listed[span] - np.uint32(first), span
+
+    (relays, _), (dangling, _), (leaking, leaks) = map(own, ("relays", "dangling", "leaking"))
+    boundary.add_up(readers, channel)
+    factors, stale = np.ones(rows), np.zeros(boundary.slots)
+    factors[relays] = readers[relays]  # a relay hands an early read on to each of its readers
+    _weigh_early_reads(offsets, sources, weights, factors, stale)
+    boundary.add_up(stale, channel)
+    watched = np.flatnonzero(stale[:rows])
+    layout = Layout(
+        row_of=np.empty(0, dtype=np.uint32),
+        relays=relays,
+        groups=blocks,
+        tasks=np.arange(len(blocks)),
+        stages=np.array([0, len(blocks) - 1]),
+        split=np.zeros(1, dtype=np.bool_),
+        offsets=offsets,
+        sources=sources,
+        weights=weights,
+        out=_read(stored["out"], first, last),
+        loops=_read(stored["loops"], first, last),
+        watched=watched.astype(np.uint32),
+        stale=stale[watched].astype(np.float32),
+        watched_groups=np.searchsorted(watched, blocks),
+        dangling=_padded(dangling, rows),
+        leaking=_padded(leaking, rows),
+        leaks=_padded(stored["leaks"][leaks], 0),
+    )
+    return Shard(layout, boundary, any_relays=len(stored["relays"]) > 0)
+
+
+def _read(stored: Stored, start: int, stop: int) -> Array:
+    """A writable copy, fetched in pieces so that it is never held twice."""
+    values = np.empty(stop - start, stored[:0].dtype)
+    for at in range(start, stop, _READ_AT_ONCE):
+        values[at - start :][:_READ_AT_ONCE] = stored[at : min(at + _READ_AT_ONCE, stop)]
+    return values
+
+
+def _connect(ghosts: Ints, cuts: Ints, rows: int, channel: Channel) -> Boundary:
+    """Tell each member which of its rows are read here."""
+    spans = list(pairwise(np.searchsorted(ghosts, cuts).tolist()))
+    wanted = [ghosts[low:high] - cut for (low, high), cut in zip(spans, cuts[:-1], strict=True)]
+    served = channel.swap([each.astype(np.uint32) for each in wanted])
+    return Boundary(served, [slice(rows + 1 + low, rows + 1 + high) for low, high in spans])
+
+
+def _padded(values: Array, filler: int) -> Array:
+    return np.pad(values, (0, -len(values) % 4), constant_values=filler)
+
+
+@tight
+def _find_ghosts(block_links: Ints, block_rows: Ints, sources: Nodes, is_ghost: Flags) -> None:
+    """Also has each link that names a slot in the mirror name the row itself."""
+    mirror = len(is_ghost)
+    for block in range(len(block_rows) - 1):
+        first, last = block_rows[block], block_rows[block + 1]
+        for link in range(block_links[block], block_links[block + 1]):
+            row = sources[link] = sources[link] - mirror * (sources[link] >= mirror)
+            is_ghost[row] |= (row < first) | (row >= last)
+
+
+@tight
+def _renumber(
+    block_links: Ints, block_rows: Ints, slot_of: Nodes, sources: Nodes, readers: Floats
+) -> None:
+    for block in range(len(block_rows) - 1):
+        first, last = block_rows[block], block_rows[block + 1]
+        for link in range(block_links[block], block_links[block + 1]):
+            row = sources[link]
+            sources[link] = row - block_rows[0] if first <= row < last else slot_of[row]
+            readers[sources[link]] += 1
+
+
+@tight
+def _weigh_early_reads(
+    offsets: Ints, sources: Nodes, weights: Floats | None, factors: Floats, stale: Floats
+) -> None:
+    """A later row and a ghost are both read before they move, and both lie in a later slot."""
+    for row in range(len(factors)):
+        for link in range(offsets[row], offsets[row + 1]):
+            weight = factors[row] if weights is None else weights[link]
+            stale[sources[link]] += weight * (sources[link] > row)
