@@ -11,6 +11,7 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from branchrank.api.bodies import limited_stream, require_media_type
 from branchrank.errors import InvalidInput, TooLarge
 from branchrank.formats import InputFile
+from branchrank.service.blobs import write_ahead
 from branchrank.service.settings import Settings
 
 _MEDIA_TYPE = "multipart/form-data"
@@ -125,7 +126,7 @@ class _Parts:
 
     def _write(self, data: bytes, start: int, end: int) -> None:
         assert self._file
-        self._file.write(memoryview(data)[start:end])
+        write_ahead(self._file, memoryview(data)[start:end])
 
     def _end_part(self) -> None:
         self.close_file()

@@ -6,15 +6,18 @@ They lie in the data directory or in an object store. Scratch space is always a 
 import os
 import secrets
 import shutil
+import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from branchrank.errors import Unavailable
 
 Part = bytes | memoryview
+_STRIDE = 2 << 20
 _DRAFT = ".branchrank-draft"  # the sweep touches nothing else, whatever folder it is given
 
 
@@ -46,7 +49,7 @@ class Blobs(ABC):
 
     @abstractmethod
     def copy(self, source: str, key: str) -> None:
-        """Give a blob a second key, unless the blob is gone or the key is taken."""
+        """Give a durable blob a second key, unless the blob is gone or the key is taken."""
 
     @abstractmethod
     def get(self, key: str) -> bytes | None: ...
@@ -96,6 +99,16 @@ class Blobs(ABC):
 
     def _scratch_path(self, owner: str | None = None) -> Path:
         return self._scratch / f"{Path(owner or secrets.token_hex(12)).name}{_DRAFT}"
+
+
+def write_ahead(file: BinaryIO, content: Part) -> None:
+    """Write, and have the disk begin at once, so that a later `sync` has little to wait for."""
+    for start in range(0, len(content), _STRIDE):
+        stride = file.tell() // _STRIDE
+        file.write(memoryview(content)[start : start + _STRIDE])
+        if file.tell() // _STRIDE > stride and sys.platform == "linux":
+            # This starts writing the pages out, and leaves them cached because they are dirty.
+            os.posix_fadvise(file.fileno(), stride * _STRIDE, _STRIDE, os.POSIX_FADV_DONTNEED)
 
 
 def sync(path: Path) -> None:

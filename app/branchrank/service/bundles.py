@@ -47,32 +47,51 @@ class Damaged(BranchrankError):
 
 
 def write_bundle(
-    blobs: Blobs, folder: str, contents: Mapping[str, Array | pl.DataFrame], *, durable: bool = True
+    blobs: Blobs,
+    folder: str,
+    contents: Mapping[str, Array | pl.DataFrame],
+    *,
+    durable: bool = True,
+    unchanged: Bundle | None = None,
 ) -> Bundle:
-    """Large files are written side by side, and summed while the disk works."""
-    files = dict(_encoded(name, content) for name, content in contents.items())
+    """Large files are written side by side, and summed while the disk works.
 
-    def put(file: str) -> None:
-        blobs.put(f"{folder}/{file}", *files[file], durable=durable)
-
-    large = [file for file, parts in files.items() if sum(map(len, parts)) >= _WORTH_A_THREAD]
+    `unchanged` has files of some of these very contents, which are shared and not written again.
+    """
+    checksums = {}
     with ThreadPoolExecutor(_WRITERS) as writers:
-        written = writers.map(put, large)
-        checksums = {file: _checksums(parts) for file, parts in files.items()}
-        for file in files.keys() - large:
-            put(file)
-        list(written)  # raises what a writer raised
+        writing, encoded = [], {}
+        for name, content in sorted(contents.items(), key=lambda item: -size_of(item[1])):
+            file = f"{name}.parquet" if isinstance(content, pl.DataFrame) else f"{name}.npy"
+            key = f"{folder}/{file}"
+            if unchanged and file in unchanged.checksums:
+                blobs.copy(f"{unchanged.folder}/{file}", key)
+                if blobs.exists(key):  # else it has just been deleted
+                    checksums[file] = unchanged.checksums[file]
+                    continue
+            encoded[file] = parts = _encoded(content)
+            if size_of(content) >= _WORTH_A_THREAD:
+                writing.append(writers.submit(blobs.put, key, *parts, durable=durable))
+            else:
+                blobs.put(key, *parts, durable=durable)
+        checksums |= {file: _checksums(parts) for file, parts in encoded.items()}
+        for write in writing:
+            write.result()
     return Bundle(folder=folder, checksums=checksums)
 
 
-def _encoded(name: str, content: Array | pl.DataFrame) -> tuple[str, list[memoryview]]:
+def size_of(content: Array | pl.DataFrame) -> int:
+    return int(content.estimated_size() if isinstance(content, pl.DataFrame) else content.nbytes)
+
+
+def _encoded(content: Array | pl.DataFrame) -> list[memoryview]:
     encoded = io.BytesIO()
     if isinstance(content, pl.DataFrame):
         content.write_parquet(encoded, compression="lz4", statistics=False)
-        return f"{name}.parquet", [encoded.getbuffer()]
+        return [encoded.getbuffer()]
     array = np.ascontiguousarray(content)
     npy.write_array_header_1_0(encoded, npy.header_data_from_array_1_0(array))
-    return f"{name}.npy", [encoded.getbuffer(), bytes_of(array)]
+    return [encoded.getbuffer(), bytes_of(array)]
 
 
 def read_array(blobs: Blobs, bundle: Bundle, name: str) -> Array:

@@ -4,6 +4,7 @@ It reads its settings and then `Start`s as lines of JSON, and answers with `Repo
 when its input closes, so it never outlives the worker that started it.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -41,6 +42,7 @@ class JobProcess:
         shelf = Shelf(store, self._settings)
         with on_compile(self._compiled.set):
             engine.warm_up()
+        gc.freeze()  # or each full collection would walk all of Numba's objects
         tidied = time.monotonic()
         while True:
             self._compiled.clear()

@@ -4,10 +4,11 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from branchrank.service.blobs import Blobs, Part, remove, sync
+from branchrank.service.blobs import Blobs, Part, remove, sync, write_ahead
 
 # A folder's listing is reused while its time stamp stands. Stamps are coarse, so a fresh one
 # proves nothing: 2 s covers the file systems that keep whole seconds only.
@@ -29,29 +30,21 @@ class LocalBlobs(Blobs):
         draft = self._scratch_path()
         try:
             with draft.open("xb") as file:
-                file.writelines(parts)
+                write = partial(write_ahead, file) if durable else file.write
+                for part in parts:
+                    write(part)
             return self.put_file(key, draft, durable=durable)
         finally:
             draft.unlink(missing_ok=True)
 
     def put_file(self, key: str, file: Path, *, durable: bool = True) -> bool:
-        target = self._root / key
         if durable and file.stat().st_size:
             sync(file)
-        try:
-            _make_folder(target.parent)
-            target.hardlink_to(file)  # unlike a rename, this never replaces
-            if durable:
-                sync(target.parent)
-        except FileExistsError:
-            return False
-        except FileNotFoundError:
-            file.stat()  # if the file is there, its new folder was deleted, and the blob with it
-        return True
+        return self._link(key, file, durable)
 
     def copy(self, source: str, key: str) -> None:
         with suppress(FileNotFoundError):
-            self.put_file(key, self._root / source)
+            self._link(key, self._root / source, durable=True)
 
     def get(self, key: str) -> bytes | None:
         try:
@@ -88,9 +81,16 @@ class LocalBlobs(Blobs):
         self._listings.pop(prefix, None)
         remove(self._root / prefix)
 
-
-def _make_folder(folder: Path) -> None:
-    if not folder.exists():
-        _make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
-        sync(folder.parent)
+    def _link(self, key: str, file: Path, durable: bool) -> bool:
+        target = self._root / key
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.hardlink_to(file)  # unlike a rename, this never replaces
+            # Any of the folders may be new. The first sync mostly leaves the rest nothing to do.
+            for folder in Path(key).parents if durable else ():
+                sync(self._root / folder)
+        except FileExistsError:
+            return False
+        except FileNotFoundError:
+            file.stat()  # if the file is there, its new folder was deleted, and the blob with it
+        return True
