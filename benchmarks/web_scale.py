@@ -1,9 +1,9 @@
 """A graph larger than the server's memory, beside one that fits: time, memory, disk and residual.
 
-    python -m benchmarks.web_scale [--keep FOLDER] [--links 500000000]
+    python -m benchmarks.web_scale [--keep FOLDER] [--large NODES LINKS] [--memory 6GiB]
 
 Both are generated in Common Crawl's layout, imported in place and ranked by a real server. The full
-size needs 16 GB of disk. The shards that `--keep` holds are used again.
+size needs 13 GB of disk. The shards that `--keep` holds are used again.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from benchmarks.web_graph import generate
 from tests.servers import Server
 
 DAMPING, TOLERANCE = 0.85, 1e-9
-LINKS_PER_NODE, WARM_UP_LINKS = 20, 2_000_000
+WARM_UP = 100_000, 2_000_000
 MOST_MEMORY, MOST_SLOWDOWN = 6 << 30, 2
 GIB = 1 << 30
 
@@ -33,7 +33,7 @@ class Watch:
     def __init__(self, server):
         self._server, self._over = server, threading.Event()
         self._thread = threading.Thread(target=self._sample)
-        self.memory = self.disk = 0
+        self.memory = self.worker = self.disk = 0
 
     def __enter__(self):
         self._started = time.perf_counter()
@@ -55,14 +55,15 @@ class Watch:
             except psutil.NoSuchProcess:  # it was replaced
                 processes = [parent, *parent.children(recursive=True)]
                 continue
-            self.memory = max(self.memory, sum(size.rss - size.shared for size in sizes))
+            held = [size.rss - size.shared for size in sizes]
+            self.memory, self.worker = max(self.memory, sum(held)), max([self.worker, *held[1:]])
             self.disk = max(self.disk, shutil.disk_usage(self._server.data_dir).used - used)
 
 
-def shards(root, links):
-    folder = root / f"web-{links}"
+def shards(root, nodes, links):
+    folder = root / f"web-{nodes}-{links}"
     if not (folder / "complete").exists():
-        generate(folder, links // LINKS_PER_NODE, links)
+        generate(folder, nodes, links)
         (folder / "complete").touch()
     return folder
 
@@ -112,23 +113,27 @@ def residual(folder, scores):
     return np.abs(scores - DAMPING * arrived - restart).sum()
 
 
-def measure(root, links, memory):
+def measure(root, nodes, links, memory):
     """Prints its findings. Returns nanoseconds per link, the peak memory, and the proven error."""
-    folder, small = shards(root, links), shards(root, WARM_UP_LINKS)
+    folder, small = shards(root, nodes, links), shards(root, *WARM_UP)
     settings = {"BRANCHRANK_IMPORT_DIR": str(root), "BRANCHRANK_MEMORY_BYTES": memory}
     with TemporaryDirectory() as data, Server(data, workers=2, env=settings) as server:
         import_and_rank(server, small)
         graph, job, importing, ranking = import_and_rank(server, folder)
+        stored = sum(Path(data, name).stat().st_size for name in server.files())
         vector, result = server.vectors(job)[0], job["result"]
-    assert (graph["edges"], graph["nodes"]) == (links, links // LINKS_PER_NODE)
+    assert (graph["edges"], graph["nodes"]) == (links, nodes)
     left = residual(folder, scores_by_id(folder, vector, result["top"][0]["node"]))
     error = left / (1 - DAMPING)
 
-    print(f"{links:,} links and {graph['nodes']:,} nodes, placement {result['placement']}")
+    print(
+        f"{links:,} links and {nodes:,} nodes, placement {result['placement']}, "
+        f"{stored / GIB:.2f} GiB stored"
+    )
     for name, watch in (("import", importing), ("job", ranking)):
         print(
             f"  {name:6} {watch.seconds:7.1f} s, peaks of {watch.memory / GIB:.2f} GiB of memory "
-            f"and {watch.disk / GIB:.2f} GiB more disk"
+            f"({watch.worker / GIB:.2f} in one job process) and {watch.disk / GIB:.2f} GiB of disk"
         )
     print(
         f"  solve  {result['seconds']['solve']:7.1f} s, {result['iterations']} iterations, "
@@ -142,14 +147,15 @@ def measure(root, links, memory):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--keep", type=Path, help="a folder for the generated shards")
-    parser.add_argument("--links", type=int, default=500_000_000)
-    parser.add_argument("--small-links", type=int, default=30_000_000)
+    size = {"type": int, "nargs": 2, "metavar": ("NODES", "LINKS")}
+    parser.add_argument("--large", default=(25_000_000, 500_000_000), **size)
+    parser.add_argument("--small", default=(1_500_000, 30_000_000), **size)
     parser.add_argument("--memory", default="6GiB", help="the server's BRANCHRANK_MEMORY_BYTES")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         root = (options.keep or Path(folder)).absolute()
-        small, _, small_error = measure(root, options.small_links, options.memory)
-        large, memory, error = measure(root, options.links, options.memory)
+        small, _, small_error = measure(root, *options.small, options.memory)
+        large, memory, error = measure(root, *options.large, options.memory)
     for name, before, after in zip(("import", "solve", "both"), small, large, strict=True):
         print(f"{name:6} {before:6.1f} and {after:6.1f} ns a link: {after / before:.2f}×")
     targets = {

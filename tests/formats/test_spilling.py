@@ -13,7 +13,7 @@ import pytest
 from branchrank.errors import BranchrankError, InvalidInput, TooLarge, Unavailable
 from branchrank.formats import InputFile, Limits, read_files
 from branchrank.space import Disk
-from tests.formats.reading import links, read, refusal, skipped
+from tests.formats.reading import labels, links, read, refusal, skipped
 
 LABELS = {
     "dense": str,
@@ -103,6 +103,26 @@ def test_common_crawl_with_sharded_vertices():
     assert (imported.report.format, links(imported)) == ("common-crawl", expected)
     assert imported.graph.labels.text(np.argsort(imported.graph.homes)).to_list() == domains
     assert outcome(files, buffer_bytes=2000) == outcome(files)
+
+
+def test_the_first_shard_of_vertices_that_has_any_tells_how_hosts_are_spelled():
+    def hosts(*shards):
+        files = {f"vertices-{index}": shard for index, shard in enumerate(shards)}
+        return labels(read({"edges": "0\t1\n1\t2\n", **files}))
+
+    assert hosts("", "0\tcom.a\n1\tcom.b\n", "2\tme.org\n") == ["a.com", "b.com", "org.me"]
+    assert hosts("0\ta.com\n1\tb.com\n", "2\tnet.work\n") == ["a.com", "b.com", "net.work"]
+
+
+def test_common_crawl_without_its_last_shard_is_refused():
+    vertices = "".join(f"{host}\tcom.site{host:05}\n" for host in range(30_000))
+    first, last = (
+        "".join(f"{host}\t7\n" for host in range(at, at + 15_000, 9)) for at in (0, 15_000)
+    )
+    error = refusal({"part-00000": first}, nodes=vertices)
+    assert (error.code, "last 15,005 vertices" in error.detail) == ("missing_shard", True)
+    assert read({"part-00000": first}, nodes=vertices, **error.extensions["options"]).graph
+    assert read({"part-00000": first, "part-00001": last}, nodes=vertices).graph
 
 
 def test_a_late_repeat_is_found_on_disk():

@@ -73,8 +73,12 @@ _Link = Annotated[
     _AsPlainArray(),
 ]
 _UNIFORM: TypeAdapter[Any] = TypeAdapter(
-    Annotated[list[tuple[_End, _End]], Field(fail_fast=True)]
-    | Annotated[list[tuple[_End, _End, _Weight]], Field(fail_fast=True)],
+    Annotated[
+        Annotated[list[tuple[StrictInt, StrictInt]], Field(fail_fast=True)]
+        | Annotated[list[tuple[_End, _End]], Field(fail_fast=True)]
+        | Annotated[list[tuple[_End, _End, _Weight]], Field(fail_fast=True)],
+        Field(union_mode="left_to_right"),
+    ],
     config={"allow_inf_nan": False},
 )
 

@@ -140,8 +140,7 @@ def _read(reading: Reading, shards: list[Source], node_lists: list[Source], mutu
     reading.refuse_options("where", "sheet", *CRAWL_OPTIONS, kind=kind)
     if reading.facts["format"] != "node-link":
         reading.refuse_options("source", "target", kind=kind)
-    for table in lists:
-        read_nodes(links, table)
+    read_nodes(links, lists)
     return links.graph()
 
 

@@ -123,7 +123,7 @@ class ImportOptions(Model):
     sheet: _Column | None = None
     """The sheet of a workbook: a name, or a position from 1."""
     missing_shards: Literal["refuse", "ignore"] = "refuse"
-    """What to do about a gap among numbered shards, such as `part-00000` and `part-00002`."""
+    """What to do if a shard seems to be missing, as between `part-00000` and `part-00002`."""
     site: Annotated[list[str], _Many] = Field([])
     """Crawls: the hosts to rank; `*.example.com` takes subdomains. By default, those crawled."""
     nofollow: Literal["lose", "follow", "ignore"] = "lose"

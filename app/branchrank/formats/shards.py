@@ -1,11 +1,14 @@
-"""Whether files that are numbered as shards are all there."""
+"""Whether the shards of a table are all there."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
+import numpy as np
+
 from branchrank.errors import NAMES_SHOWN, InvalidInput
+from branchrank.graph import Graph
 
 # Other numbers in names, such as years and months, promise no run without gaps.
 _SHARD = re.compile(
@@ -14,6 +17,7 @@ _SHARD = re.compile(
     re.IGNORECASE,
 )
 _COUNTED_FROM_0 = re.compile(r"(.*/)?+part-([mr]-)?[0-9]{5}")  # by Hadoop and Spark
+_LONGEST_SILENCE, _LARGEST_SILENT_SHARE = 10_000, 0.001
 
 
 def require_all_shards(names: Iterable[str]) -> None:
@@ -40,3 +44,18 @@ def require_all_shards(names: Iterable[str]) -> None:
                 file=shown[0],
                 options={"missing_shards": "ignore"},
             )
+
+
+def require_last_links(graph: Graph) -> None:
+    """Names do not show that the last shard is missing. Hosts in alphabetical order do, since
+    there is no other reason why a great many of the last should all have no links."""
+    linking = np.flatnonzero(np.diff(graph.offsets))
+    last = (linking if graph.homes is None else graph.homes[linking]).max(initial=0)
+    silent = graph.node_count - 1 - int(last)
+    if silent > max(_LONGEST_SILENCE, _LARGEST_SILENT_SHARE * graph.node_count):
+        raise InvalidInput(
+            "missing_shard",
+            f"No link leaves any of the last {silent:,} vertices, so the last shards of the edges "
+            "seem to be missing. Send them all, or missing_shards=ignore to rank what is there.",
+            options={"missing_shards": "ignore"},
+        )

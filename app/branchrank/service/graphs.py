@@ -12,12 +12,13 @@ from branchrank.engine.query import QueryRequest
 from branchrank.errors import Conflict, InvalidInput
 from branchrank.formats import ImportReport
 from branchrank.service import memory
+from branchrank.service.graph_files import facts_of
 from branchrank.service.ids import is_id
 from branchrank.service.live import Live
 from branchrank.service.records import GraphSubmission, Problem, Progress, Record
 from branchrank.service.results import check_row_count
 from branchrank.service.settings import Settings
-from branchrank.service.shelf import Shelf, facts_of
+from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
 
 _SHOWN_FACTS = ("nodes", "edges", "directed", "weighted", "report")

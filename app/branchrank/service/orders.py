@@ -22,12 +22,13 @@ from branchrank.service import memory, placement, places
 from branchrank.service.bundles import checksum
 from branchrank.service.documents import NewEdits, NewGraph
 from branchrank.service.gates import Busy
+from branchrank.service.graph_files import facts_of
 from branchrank.service.kinds import JobRequest
 from branchrank.service.logs import configure_logging
 from branchrank.service.records import GraphSubmission, Idempotency, JobSubmission, Problem
 from branchrank.service.results import Results
 from branchrank.service.settings import Settings
-from branchrank.service.shelf import Shelf, facts_of
+from branchrank.service.shelf import Shelf
 from branchrank.service.store import KeyTaken, Store, open_blobs
 from branchrank.validation import parse_json, validated
 

@@ -5,24 +5,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-import polars as pl
-
-from branchrank.analysis.nodes import in_degrees
 from branchrank.engine.transitions import per_graph
 from branchrank.errors import Conflict
 from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
-from branchrank.graph.labels import Labels
 from branchrank.graph.layout import LAYOUT_VERSION, Layout
 from branchrank.service import memory, places
-from branchrank.service.bundles import (
-    Array,
-    Bundle,
-    Damaged,
-    read_arrays,
-    read_tables,
-    write_bundle,
+from branchrank.service.bundles import Array, Bundle, Damaged, read_arrays, write_bundle
+from branchrank.service.graph_files import (
+    facts_of,
+    read_graph,
+    without_links,
+    write_graph,
+    write_imported,
 )
 from branchrank.service.matrix_cache import MatrixCache
 from branchrank.service.recent import Recent
@@ -30,9 +25,6 @@ from branchrank.service.records import GraphFacts, GraphSubmission, MatrixSource
 from branchrank.service.settings import Settings
 from branchrank.service.store import Store
 from branchrank.space import Disk
-
-_LOST = "lost-"
-_WORTH_COUNTING = 10_000
 
 
 class Shelf:
@@ -55,41 +47,30 @@ class Shelf:
         """Store a graph that is already read, so that it is ready at once."""
         store, graph_id = self._store, submission.id
         with store.accepting(submission):
-            store.commit(graph_id, self.save(graph_id, places.new_attempt(graph_id), graph, report))
+            folder = places.new_attempt(graph_id)
+            if submission.parent_id is None:
+                outcome = self.save(graph_id, folder, graph, report)
+            else:
+                outcome = self._save_edit(graph_id, folder, graph, submission.parent_id)
+            store.commit(graph_id, outcome)
         store.tidy(graph_id)
 
     def save(
         self, graph_id: str, folder: str, graph: Graph, report: ImportReport | None
     ) -> Outcome:
-        """Write a new graph and its forward matrix, and return the outcome that names them.
-
-        An edit has no report. Someone is waiting for it, so its matrix is left to the background.
-        """
+        """Write a new graph and its forward matrix, and return the outcome that names them."""
         facts, is_mapped = facts_of(graph), graph.disk is not None
         if is_mapped:  # a stored copy of the links, and their matrix
             self.disk.require(facts.stored_bytes + memory.stored_links(facts))
-        if (disk := self._disk_for(facts)) != graph.disk:
-            graph = replace(graph, disk=disk)
-
-        def write() -> Bundle:
-            contents = _contents(graph)
-            if report and len(graph.targets) >= _WORTH_COUNTING:
-                contents["in_degrees"] = in_degrees(graph)
-            return write_bundle(self._blobs, folder, contents)
-
-        if report is None:
-            self._background.submit(self._publish_later, graph_id, graph)
-            files = write()
-        else:
-            with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
-                writing = beside.submit(write)
-                self._publish(graph_id, False, graph.layout(), shared=not disk)
-            files = writing.result()
-        if not is_mapped and not disk:  # else it would hold on to temporary files
+        graph = replace(graph, disk=self._disk_for(facts))
+        with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
+            writing = beside.submit(write_imported, self._blobs, folder, graph)
+            self._publish(graph_id, False, graph.layout(), shared=not graph.disk)
+        files = writing.result()
+        if not is_mapped and not graph.disk:  # else it would hold on to temporary files
             self.recent.get((graph_id, "graph"), lambda: graph)
-        return Outcome(
-            status="ready", files=files, graph=facts.model_copy(update={"report": report})
-        )
+        facts = facts.model_copy(update={"report": report})
+        return Outcome(status="ready", files=files, graph=facts)
 
     def graph(self, graph_id: str) -> Graph:
         return self.recent.get((graph_id, "graph"), lambda: self._read_graph(graph_id))
@@ -147,6 +128,15 @@ class Shelf:
             for reverse in (False, True):
                 self._cache.drop(_cache_name(graph_id, reverse))
 
+    def _save_edit(self, graph_id: str, folder: str, graph: Graph, parent_id: str) -> Outcome:
+        """Someone is waiting for it, so its matrix is left to the background."""
+        self._background.submit(self._publish_later, graph_id, graph)
+        has_same_nodes = graph.labels is self.graph(parent_id).labels
+        parent = self._ready(parent_id)[0] if has_same_nodes else None
+        files = write_graph(self._blobs, folder, graph, parent)
+        self.recent.get((graph_id, "graph"), lambda: graph)
+        return Outcome(status="ready", files=files, graph=facts_of(graph))
+
     def _disk_for(self, facts: GraphFacts) -> Disk | None:
         return self.disk if memory.for_vectors(facts) > self._memory_bytes else None
 
@@ -164,23 +154,8 @@ class Shelf:
 
     def _read_graph(self, graph_id: str, is_outline: bool = False) -> Graph:
         files, facts = self._ready(graph_id)
-        if is_outline and "in_degrees.npy" in files.checksums:
-            kept = files.checksums.keys() - {"targets.npy", "weights.npy"}
-            files = Bundle(folder=files.folder, checksums={k: files.checksums[k] for k in kept})
-        arrays, tables = read_arrays(self._blobs, files), read_tables(self._blobs, files)
-        return Graph(
-            Labels(tables["labels"].to_series().rechunk()),
-            arrays["offsets"],
-            arrays.get("targets", np.empty(0, np.uint32)),
-            arrays.get("weights"),
-            facts.directed,
-            {name.removeprefix(_LOST): arrays[name] for name in arrays if name.startswith(_LOST)},
-            tables.get("attributes"),
-            tables.get("aliases"),
-            arrays.get("homes"),
-            arrays.get("in_degrees"),
-            self._disk_for(facts),
-        )
+        files = without_links(files) if is_outline else files
+        return read_graph(self._blobs, files, facts.directed, self._disk_for(facts))
 
     def _layout_files(self, graph_id: str, reverse: bool) -> Bundle | None:
         with suppress(ValueError):
@@ -203,7 +178,7 @@ class Shelf:
         """If this fails, whoever needs the matrix next builds it."""
         with _lock_of(graph):
             layout = graph.layout()
-        self._publish(graph_id, False, layout, shared=not graph.disk)
+        self._publish(graph_id, False, layout, shared=True)
         if not self._store.is_wanted(graph_id):  # deleted in the meantime
             self._store.tidy(graph_id)
             self.uncache(graph_id)
@@ -221,38 +196,8 @@ class Shelf:
 
 
 @per_graph
-def facts_of(graph: Graph) -> GraphFacts:
-    return GraphFacts(
-        nodes=graph.node_count,
-        edges=graph.edge_count,
-        directed=graph.directed,
-        weighted=graph.weights is not None,
-        stored_bytes=sum(map(_size, _contents(graph).values())),
-        report=None,
-    )
-
-
-@per_graph
 def _lock_of(graph: Graph) -> threading.Lock:
     return threading.Lock()
-
-
-def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
-    contents = {
-        "labels": graph.labels.values.to_frame("node"),
-        "offsets": graph.offsets,
-        "targets": graph.targets,
-        "weights": graph.weights,
-        "attributes": graph.attributes,
-        "aliases": graph.aliases,
-        "homes": graph.homes,
-        **{_LOST + reason: weights for reason, weights in graph.lost.items()},
-    }
-    return {name: content for name, content in contents.items() if content is not None}
-
-
-def _size(content: Array | pl.DataFrame) -> int:
-    return int(content.estimated_size() if isinstance(content, pl.DataFrame) else content.nbytes)
 
 
 def _layout_name(reverse: bool) -> str:

@@ -11,6 +11,7 @@ from branchrank.errors import name_some
 from branchrank.formats.cells import EXACT_FLOATS, Cells
 from branchrank.formats.links import LinkRows
 from branchrank.formats.reading import Reading
+from branchrank.formats.shards import require_last_links
 from branchrank.formats.tables.columns import choose_columns, given_columns, selected_rows
 from branchrank.formats.tables.heading import Heading
 from branchrank.formats.tables.names import NO_VALUE, SHEET_ERRORS, is_number
@@ -74,6 +75,9 @@ class EdgeTables:
             _check_first_row(*self._first, graph)
         if graph.labels.values.dtype == pl.String:
             _note_odd_labels(reading, graph.labels.values)
+        is_whole = reading.options.missing_shards == "refuse" and not reading.options.where
+        if reading.facts.get("format") == "common-crawl" and is_whole:
+            require_last_links(graph)
 
     def _read_comments(self, heading: Heading) -> None:
         facts, head = self._reading.facts, heading.table.head

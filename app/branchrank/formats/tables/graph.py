@@ -41,8 +41,7 @@ def read_tables(
             raise first.refusal("invalid_matrix", "is no matrix, or not the only file.")
         for heading in chain([first], headings):
             edges.read(heading)
-    for table in node_lists:
-        read_nodes(links, table)
+    read_nodes(links, node_lists)
     reading.facts.setdefault("format", "edges")
     graph = links.graph()
     edges.check(graph)

@@ -1,6 +1,7 @@
 """Lists of nodes: one label a row, a node table, or Common Crawl's numbered hosts."""
 
 import re
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -34,7 +35,15 @@ def node_heading(table: Table) -> tuple[Heading, int]:
     return Heading(table, None, None, rows), 0
 
 
-def read_nodes(links: LinkRows, table: Table) -> None:
+def read_nodes(links: LinkRows, shards: Iterable[Table]) -> None:
+    is_first = True
+    for table in shards:
+        _read_shard(links, table, is_first)
+        is_first &= not table.head
+
+
+def _read_shard(links: LinkRows, table: Table, is_first: bool) -> None:
+    """The first tells for all whether hosts are spelled backwards."""
     reading = links.reading
     heading, column = node_heading(table)
     columns: dict[str, int | None] = {"id": column}
@@ -46,7 +55,7 @@ def read_nodes(links: LinkRows, table: Table) -> None:
         columns["status_code"] = usual.find(heading.names, STATUS)
     elif heading.width > 1 and heading.is_numeric(0) and not heading.is_numeric(1):
         columns["name"] = 1
-        if _are_reversed_hosts(heading.values(1)):
+        if is_first and _are_reversed_hosts(heading.values(1)):
             reading.facts["format"] = reading.options.format or "common-crawl"
     found = {role: at for role, at in columns.items() if at is not None}
     for batch in table.batches(heading.select(found)):

@@ -329,8 +329,8 @@ def sync_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
-            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
+            missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
@@ -461,8 +461,8 @@ def sync(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
-            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
+            missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
@@ -588,8 +588,8 @@ async def asyncio_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
-            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
+            missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
@@ -718,8 +718,8 @@ async def asyncio(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        missing_shards (ImportFromFolderMissingShards | Unset): What to do about a gap among
-            numbered shards, such as `part-00000` and `part-00002`. Default: 'refuse'.
+        missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
+            missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
         nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
