@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -27,12 +28,12 @@ _INNER = {**_OPTIONS, "cache": False, "_nrt": False, "no_cpython_wrapper": True}
 
 def kernel(function: _Function) -> _Function:
     """Compile on first use, keep on disk, and run without the GIL, in strict IEEE arithmetic."""
-    return cast(_Function, _in_turn(numba.njit(**_OPTIONS)(function)))
+    return cast(_Function, _in_turn(_loading_lightly(numba.njit(**_OPTIONS)(function))))
 
 
 def tight(function: _Function) -> _Function:
     """A `kernel` that allocates nothing, and so counts no references in its loops."""
-    return cast(_Function, _in_turn(numba.njit(**_OPTIONS, _nrt=False)(function)))
+    return cast(_Function, _in_turn(_loading_lightly(numba.njit(**_OPTIONS, _nrt=False)(function))))
 
 
 def inlined(function: _Function) -> _Function:
@@ -43,6 +44,17 @@ def inlined(function: _Function) -> _Function:
 def vectorised(function: _Function) -> _Function:
     """A part of `tight` kernels whose sums may be reordered. No error bound may rest on one."""
     return cast(_Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
+
+
+def _loading_lightly(dispatcher: Any) -> Any:
+    """Load a cached kernel without the compiler, whose imports take a third of a small command."""
+
+    def load(signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return dispatcher._cache._load_overload(signature, context)
+
+    dispatcher._cache.load_overload = load
+    return dispatcher
 
 
 def _in_turn(dispatcher: Any) -> Any:

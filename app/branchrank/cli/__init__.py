@@ -22,5 +22,6 @@ for _server in (servers.serve, servers.worker):
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports make many objects, and no garbage
     atexit.register(gc.freeze)  # a last collection of Numba's objects would outlast a small job
     app(prog_name="branchrank")
