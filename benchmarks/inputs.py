@@ -53,6 +53,16 @@ def hosts(count, seed=0, degree=12):
     return _distinct(sources, targets.clip(0, count - 1))
 
 
+def followers(count, seed=0, degree=14):
+    """A social network: both ends of a link are drawn by popularity, each from its own law."""
+    rng = np.random.default_rng(seed)
+    ends = [
+        rng.permutation(count)[(count * rng.random(count * degree) ** skew).astype(np.int64)]
+        for skew in (2, 3)
+    ]
+    return _distinct(*ends)
+
+
 def weighted(links, seed=0):
     sources, targets, _ = links()
     return sources, targets, np.random.default_rng(seed).lognormal(0, 1, len(sources))
@@ -98,6 +108,7 @@ SMALL = {
 # The solver was not tuned on these.
 HELD_OUT = {
     "hosts-1M": partial(hosts, 1_000_000),
+    "followers-500k": partial(followers, 500_000),
     "stanford-x100": partial(linked_copies, "wb-cs-stanford", 100),
     "google-x40": partial(linked_copies, "web-Google-10k", 40),
 }
