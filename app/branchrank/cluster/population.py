@@ -11,7 +11,16 @@ from branchrank.arrays import Floats, Ints, Nodes, Singles, frozen
 from branchrank.cluster.exchange import Channel
 from branchrank.cluster.shard import Shard
 from branchrank.engine import kernels, mixing
-from branchrank.engine.adaptive import ABSOLUTE, CHANGE, MIXES, RELATIVE, Sweeper, judge
+from branchrank.engine.adaptive import (
+    ABSOLUTE,
+    CHANGE,
+    DAMPING,
+    INFLUX,
+    MIXES,
+    RELATIVE,
+    Sweeper,
+    judge,
+)
 from branchrank.engine.generation import Population
 from branchrank.engine.lanes import aligned_zeros, load, store
 from branchrank.jit import in_parallel, tight
@@ -139,7 +148,7 @@ def _sweep(
 ) -> None:
     if not mixes:
         mixing.begin(z, block.watched, block.latest)
-    law = (load(terms, 0), load(terms, 1), immigrants)  # the damping and the influx
+    law = (load(terms, DAMPING), load(terms, INFLUX), immigrants)
     mass = kernels.sweep(offsets, sources, weights, out, loops, *law, z, block.first, block.last)
     store(block.sums, mixing.MASS, mass)
     mixing.measure(z, block.watched, block.latest, block.history, block.stale, mixes, block.sums)
@@ -152,4 +161,4 @@ def _is_done(terms: Floats, state: Floats, sums: Floats, history: Singles, fit: 
 
 @tight
 def _mix(z: Floats, block: _Block, mixes: int, fit: Floats) -> None:
-    mixing.mix(z, block.watched, block.latest, block.history, mixes, fit, 0)
+    mixing.mix(z, block.watched, block.latest, block.history, mixes, fit)

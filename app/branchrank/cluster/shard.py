@@ -117,6 +117,8 @@ def load_shard(
         watched=watched.astype(np.uint32),
         stale=stale[watched].astype(np.float32),
         watched_groups=np.searchsorted(watched, blocks),
+        mirrored=np.empty(0, dtype=np.uint32),
+        mirrored_groups=np.zeros(len(blocks), dtype=np.int64),
         dangling=_padded(dangling, rows),
         leaking=_padded(leaking, rows),
         leaks=_padded(stored["leaks"][leaks], 0),

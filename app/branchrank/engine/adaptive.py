@@ -24,7 +24,7 @@ from branchrank.jit import THREADS, in_parallel, inlined, tight
 
 # The rows of `terms`: a component is done when its residual is below
 # RELATIVE·(its mass) + ABSOLUTE·(its rows).
-_DAMPING, _INFLUX, RELATIVE, ABSOLUTE = range(4)
+DAMPING, INFLUX, RELATIVE, ABSOLUTE = range(4)
 # The entries of a task's `state`.
 _GROUP, _END, _WORK, _MARKED, MIXES, _UNMIXED, _ENVELOPE, _BEST, _SINCE_BEST, CHANGE = range(10)
 
@@ -66,12 +66,13 @@ class Sweeper:
         self._lanes = immigrants.shape[1:]
         self._history_rows = mixing.history_rows(float(np.max(damping)))
         self._terms = np.zeros((4, *self._lanes))
-        self._terms[_DAMPING] = np.maximum(damping, 1e-30)  # a relay divides by it
-        self._terms[_INFLUX], self.z = influx, z
+        self._terms[DAMPING] = np.maximum(damping, 1e-30)  # a relay divides by it
+        self._terms[INFLUX], self.z = influx, z
         self._system = (
             *(layout.offsets, layout.sources, layout.weights, layout.out, layout.loops),
             *(layout.groups, layout.watched, layout.stale, layout.watched_groups),
-            *(layout.mirror, self._terms, frozen(immigrants), self.z),
+            *(layout.mirrored, layout.mirrored_groups, layout.mirror),
+            *(self._terms, frozen(immigrants), self.z),
         )
 
     def settle(
@@ -151,6 +152,8 @@ def _advance(
     watched: Nodes,
     stale: Singles,
     watched_groups: Ints,
+    mirrored: Nodes,
+    mirrored_groups: Ints,
     mirror: int,
     terms: Floats,
     immigrants: Floats,
@@ -172,7 +175,7 @@ def _advance(
     Even phases sweep each block of the component in hand, and odd ones mix it. Any number of
     threads may be in here for one task: the result is the same.
     """
-    blocks, law = len(sums), (load(terms, _DAMPING), load(terms, _INFLUX), immigrants)
+    blocks, law = len(sums), (load(terms, DAMPING), load(terms, INFLUX), immigrants)
     while True:
         phase, block = take_turn(turns, blocks, home)
         if phase < 0:
@@ -192,10 +195,11 @@ def _advance(
             store(sums[block], MASS, sweep(offsets, sources, weights, out, loops, *law, z, *rows))
             if due:
                 mixing.measure(z, *memory, stale[low:high], mixes, sums[block])
-        elif unmixed:
-            reflect(z, watched[low:high], mirror * (blocks > 1))
-        elif mixes:
-            mixing.mix(z, *memory, mixes - 1, fit, mirror * (blocks > 1))
+        else:
+            if mixes and not unmixed:
+                mixing.mix(z, *memory, mixes - 1, fit)
+            shown = mirrored_groups[group + block], mirrored_groups[group + block + 1]
+            reflect(z, mirrored[shown[0] : shown[1]], mirror)
         if not was_last(turns, blocks):
             continue
         if sweeping:
@@ -229,7 +233,7 @@ def judge(
     for block in range(1, len(block_sums)):
         for row in range(mixing.SUMS):
             store(sums, row, load(sums, row) + load(block_sums[block], row))
-    damping, mass = load(terms, _DAMPING), load(sums, MASS)
+    damping, mass = load(terms, DAMPING), load(sums, MASS)
     # Normalising the vector later adds the residual's own sum to it. Over a stride of several
     # sweeps, the last one's share of the step is an estimate.
     residual = damping * (load(sums, RESIDUAL) + abs(load(sums, IMBALANCE))) / stride

@@ -25,13 +25,12 @@ from branchrank.jit import in_parallel
 
 def spread(layout: Layout, mass: Floats, z: Floats) -> None:
     """Write each row's mass per unit of out-weight to z, and each relay's sum of those."""
-    vectors = (mass, layout.out, z, layout.mirror, *layout.mirrored)
-    in_parallel(lambda rows: kernels.spread(*vectors, *rows), layout.even_blocks)
+    in_parallel(lambda rows: kernels.spread(mass, layout.out, z, *rows), layout.even_blocks)
+    kernels.reflect(z, layout.mirrored, layout.mirror)
     if len(layout.relays):
         parts = np.array_split(layout.relays, len(layout.even_blocks))
         in_parallel(lambda rows: kernels.relay(layout.offsets, layout.sources, rows, z), parts)
-        if layout.mirror:
-            kernels.reflect(z, layout.relays, layout.mirror)
+        kernels.reflect(z, layout.mirrored, layout.mirror)
 
 
 class Population:

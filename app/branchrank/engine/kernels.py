@@ -57,14 +57,9 @@ def gather(z: Floats, rows: Nodes, weights: Floats | None, total: Floats) -> Non
 
 
 @tight
-def spread(
-    mass: Floats, out: Floats, z: Floats, mirror: int, low: int, high: int, first: int, last: int
-) -> None:
-    """z = mass / out, and from `low` up to `high` in the mirror too."""
+def spread(mass: Floats, out: Floats, z: Floats, first: int, last: int) -> None:
     for row in range(first, last):
         store(z, row, load(mass, row) / load(out, row))
-    for row in range(max(first, low), min(last, high)):
-        store(z, row + mirror, load(z, row))
 
 
 @tight

@@ -43,7 +43,7 @@ def _slots(history: Singles, sweeps: int) -> tuple[int, int, int]:
 
 @inlined
 def begin(z: Floats, watched: Nodes, latest: Floats) -> None:
-    """Before a component's first sweep. `latest` holds z on the watched rows between sweeps."""
+    """Before a component's first sweep. `latest` holds the watched rows as last mixed."""
     for index, row in enumerate(watched):
         store(latest, index, load(z, row))
 
@@ -72,7 +72,6 @@ def measure(
         rows = watched[first : first + _CHUNK]
         for index, row in enumerate(rows):
             store(steps, index, load(z, row) - load(latest, first + index))
-            store(latest, first + index, load(z, row))
         for index in range(len(rows)):
             at = first + index
             residual = load(steps, index) * load(stale, at)
@@ -138,9 +137,8 @@ def mix(
     history: Singles,
     sweeps: int,
     fit: Floats,
-    mirror: int,
 ) -> None:
-    """Move the watched rows to the fitted combination, in the mirror too."""
+    """Move the watched rows to the fitted combination."""
     low, high, _ = _slots(history, sweeps)
     moves = history[_SCRATCH]
     # The next result differs from this one by this move and the next sweep's step.
@@ -154,8 +152,7 @@ def mix(
             for index in range(len(rows)):
                 store(moves, index, load(moves, index) - weight * load(changes, first + index))
         for index, row in enumerate(rows):
-            value = load(latest, first + index) + load(moves, index)
+            value = load(z, row) + load(moves, index)
             store(following, first + index, load(moves, index))
             store(latest, first + index, value)
             store(z, row, value)
-            store(z, row + mirror, value)

@@ -135,7 +135,7 @@ def _warm_starts(
 ) -> list[Shares]:
     same = graph.labels.same_as(warm.labels)
     earlier = np.arange(graph.node_count) if same else warm.labels.find(graph.labels.values)
-    links = cache(lambda: graph.links.reversed() if reverse else graph.links)
+    links = cache(lambda: graph.links.reversed(graph.disk) if reverse else graph.links)
     starts: list[Shares] = []
     for restart in restarts:
         if restart.shares is not None and not has_links:  # what the seeds reach is unknown here

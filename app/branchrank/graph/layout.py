@@ -28,7 +28,7 @@ from branchrank.graph.walks import mixes_fast
 from branchrank.jit import tight
 from branchrank.space import Disk
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 _SHARED_ROWS = 80_000
 
 
@@ -54,6 +54,9 @@ class Layout:
     """For each watched row, the weight of the links that are read early."""
     watched_groups: Ints
     """The groups' boundaries in `watched`."""
+    mirrored: Nodes
+    """The watched rows that are read from the mirror."""
+    mirrored_groups: Ints
     dangling: Nodes
     """The rows with no out-weight, padded like a row."""
     leaking: Nodes
@@ -85,12 +88,6 @@ class Layout:
     def mirror(self) -> int:
         """How far a row's slot in the mirror lies from its own; 0 if there is no mirror."""
         return self.rows + 1 if self.split.any() else 0
-
-    @cached_property
-    def mirrored(self) -> tuple[int, int]:
-        """A range that holds every row of the split components."""
-        stage_rows, split = self.groups[self.tasks[self.stages]], np.flatnonzero(self.split)
-        return (int(stage_rows[split[0]]), int(stage_rows[split[-1] + 1])) if len(split) else (0, 0)
 
     @property
     def slots(self) -> int:
@@ -132,9 +129,11 @@ def build_layout(
     dangling, leaking = np.sort(row_of[out == 0]), np.sort(row_of[lost > 0])
     out = np.append(out, np.zeros(count - nodes))[order]
     offsets = offsets_of(lengths[order])
-    sources, weights, loops, stale = _in_links(links, nodes, plan, visits, rows, offsets, disk)
+    sources, weights, loops, stale, is_mirrored = _in_links(
+        links, nodes, plan, visits, rows, offsets, disk
+    )
     out[dangling], loops[relays] = 1, -1
-    watched = np.flatnonzero(stale)
+    watched, mirrored = np.flatnonzero(stale), np.flatnonzero(is_mirrored)
     return Layout(
         row_of=row_of,
         relays=relays,
@@ -150,6 +149,8 @@ def build_layout(
         watched=watched.astype(np.uint32),
         stale=stale[watched],
         watched_groups=np.searchsorted(watched, plan.groups),
+        mirrored=mirrored.astype(np.uint32),
+        mirrored_groups=np.searchsorted(mirrored, plan.groups),
         dangling=_padded(dangling, count),
         leaking=_padded(leaking, count),
         leaks=_padded(lost[order[leaking]], 0),
@@ -191,21 +192,21 @@ def _in_links(
     rows: Nodes,
     offsets: Ints,
     disk: Disk | None,
-) -> tuple[Nodes, Floats | None, Floats, Singles]:
-    """The rows' sources and weights, and each row's loop and stale weight."""
+) -> tuple[Nodes, Floats | None, Floats, Singles, Flags]:
+    """The rows' sources and weights, and each row's loop, stale weight and use of the mirror."""
     # A block's component ends with its stage.
     stage_groups = plan.tasks[plan.stages]
     stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
     ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
     group_of = np.repeat(np.arange(len(ends), dtype=np.uint32), np.diff(plan.groups))
-    loops, stale = np.zeros(len(rows)), np.empty(len(rows), dtype=np.float32)
+    facts = np.zeros(len(rows)), np.empty(len(rows), np.float32), np.empty(len(rows), np.bool_)
     middle = halfway(links.offsets if visits is None else offsets_of(links.degrees()[visits]))
     visits = np.arange(len(rows), dtype=np.uint32) if visits is None else visits
     deal_links = partial(
-        _deal_links, *links, nodes, visits, rows, group_of, plan.groups, ends, loops, stale
+        _deal_links, *links, nodes, visits, rows, group_of, plan.groups, ends, *facts
     )
     is_weighted = links.weights is not None
-    return *transpose(deal_links, middle, offsets, is_weighted, disk), loops, stale
+    return *transpose(deal_links, middle, offsets, is_weighted, disk), *facts
 
 
 def padded_lengths(degrees: Ints) -> Ints:
@@ -229,6 +230,7 @@ def _deal_links(
     component_ends: Ints,
     loops: Floats,
     stale: Singles,
+    is_mirrored: Flags,
     buckets: Buckets,
     weights: Floats | None,
     start: int,
@@ -240,7 +242,7 @@ def _deal_links(
         row = rows[node]
         group = group_of[row]
         first, last, end = groups[group], groups[group + 1], component_ends[group]
-        early = 0.0
+        early, any_across = 0.0, False
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
             target = targets[link]
             reader = rows[target]
@@ -254,4 +256,5 @@ def _deal_links(
             if target >= nodes:  # a relay hands an early read on to each of its readers
                 weight = offsets[target + 1] - offsets[target]
             early += weight * (across | (reader < row))
-        stale[row] = early
+            any_across |= across
+        stale[row], is_mirrored[row] = early, any_across
