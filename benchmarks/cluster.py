@@ -106,8 +106,10 @@ def main(names):
         data, env = Path(scratch, "data"), {"BRANCHRANK_DASK_SCHEDULER": dask.address}
         with Server(data) as server:
             cases = [import_and_solve(server, name, Path(scratch)) for name in names]
-        for _ in range(2):
-            dask.add_workers(1, 1)
+        for count in (2, 4):
+            while dask.workers:  # a fresh process shows its memory best
+                dask.workers.pop().kill()
+            dask.add_workers(*[1] * count)
             with Server(data, env=env) as server:
                 # A first job loads the kernels.
                 server.job(server.graph([[n, n * n % 99] for n in range(99)]), placement="cluster")

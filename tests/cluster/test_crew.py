@@ -127,6 +127,15 @@ def test_a_graph_with_fewer_rows_than_workers_and_a_budget_that_runs_out(solve):
     assert oracles.exact_distance(solution.vectors[0], exact) <= solution.summary.error_bound
 
 
+def test_workers_read_an_object_store_with_keys_of_their_own(s3_env, solve, dask):
+    graph, keys = graph_of("ab ba ac ca"), {k: v for k, v in s3_env.items() if "KEY" in k}
+    with pytest.raises(Unavailable, match="cannot read Branchrank's store"):
+        solve(graph)
+    with Client(dask.address, set_as_default=False) as client:
+        client.run(exec, f"import os; os.environ.update({keys})")
+    assert solve(graph)[0].vectors[0] == pytest.approx([18 / 37, 19 / 74, 19 / 74], abs=1e-9)
+
+
 def refusal(address, stored=None, graph=None):
     with pytest.raises(Unavailable) as raised, hire(address, stored, 0.5, lambda: None) as crew:
         engine.solve(graph, PageRankRequest(), cluster=crew.evolve)

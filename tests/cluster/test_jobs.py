@@ -57,14 +57,14 @@ def test_a_missing_or_damaged_matrix_is_built(server, graph):
 
 def test_a_job_outlasts_a_killed_worker(server, graph, dask):
     (doomed,) = dask.add_workers(1)
-    request = {"steps": 120, "damping": 0.99}
+    request = {"steps": 80, "damping": 0.99}
     job = server.job(graph, wait=0, placement="cluster", **request)
     wait_until(lambda: checkpoints(server, job))
     doomed.kill()
     result = server.finished(job)["result"]
     assert f"{job['id']} goes on after iteration" in server.log()
-    trace = server.get(f"/v1/jobs/{job['id']}/trace", limit=1000)["items"]
-    assert [row["iteration"] for row in trace] == list(range(1, 121))
+    trace = server.get(f"/v1/jobs/{job['id']}/trace")["items"]
+    assert [row["iteration"] for row in trace] == list(range(1, 81))
     distance = np.abs(server.vectors(job) - server.vectors(server.job(graph, **request))).sum()
     assert distance <= 2 * result["error_bound"] < 1e-11
     wait_until(lambda: not checkpoints(server, job))

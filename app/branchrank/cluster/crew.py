@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from distributed import Client
+from distributed import Actor, Client
 
 from branchrank.arrays import Floats
 from branchrank.cluster.exchange import wait_for
@@ -27,6 +27,7 @@ from branchrank.errors import BranchrankError, Unavailable
 from branchrank.graph import Layout
 
 _HIRING_SECONDS = 120
+_NEWS_SECONDS = 0.3  # for the scheduler to tell of a loss
 _COORDINATORS_ARRAYS = ("row_of", "relays", "offsets", "out", "dangling")
 
 
@@ -51,26 +52,36 @@ def hire(
     during every wait for the workers, and may stop the job by raising.
     """
     try:
-        client: Any = Client(scheduler, timeout=patience, direct_to_workers=True)
+        client = Client(scheduler, timeout=patience, direct_to_workers=True)
     except OSError:
         raise Unavailable(
             "scheduler_unreachable",
             f"The Dask scheduler at {scheduler} does not answer. Start it, or correct "
             "BRANCHRANK_DASK_SCHEDULER, and send the job again.",
         ) from None
-    with client:
-        deadline = time.monotonic() + patience
-        while not (workers := sorted(client.nthreads())):
-            check()
-            if time.monotonic() > deadline:
-                raise Unavailable(
-                    "no_cluster_workers",
-                    f"The Dask scheduler at {scheduler} has no workers. Start some, and send the "
-                    "job again.",
-                )
-            time.sleep(0.1)
-        _require_same_version(client, workers)
-        yield Crew(client, workers, stored, check)
+    try:
+        with client:
+            workers = _await_workers(client, scheduler, patience, check)
+            _require_same_version(client, workers)
+            yield Crew(client, workers, stored, check)
+    except OSError as error:
+        raise WorkerLost(str(error)) from error
+
+
+def _await_workers(
+    client: Any, scheduler: str, patience: float, check: Callable[[], None]
+) -> list[str]:
+    deadline = time.monotonic() + patience
+    while not (workers := sorted(client.nthreads())):
+        check()
+        if time.monotonic() > deadline:
+            raise Unavailable(
+                "no_cluster_workers",
+                f"The Dask scheduler at {scheduler} has no workers. Start some, and send the job "
+                "again.",
+            )
+        time.sleep(0.1)
+    return workers
 
 
 def _require_same_version(client: Any, workers: list[str]) -> None:
@@ -78,7 +89,7 @@ def _require_same_version(client: Any, workers: list[str]) -> None:
     answers = client.run(metadata.version, "branchrank", workers=workers, on_error="return")
     for worker, theirs in answers.items():
         if isinstance(theirs, OSError):
-            raise WorkerLost(worker)
+            raise theirs
         if theirs != ours:
             has = f"version {theirs}" if isinstance(theirs, str) else "none"
             raise Unavailable(
@@ -106,17 +117,18 @@ class Crew:
         """The engine's `evolve`, on the workers."""
         cuts = cut_rows(populations[0].layout.offsets, len(self._workers))
         ranges = [slice(*span) for span in pairwise(cuts.tolist())]
-        members = self._seat(self._workers[: len(ranges)])
-        seats = [(worker, post.key) for worker, post in self._posts.items()]
-        pickled = pickle.dumps(dict(self._stored))
+        seats = self._seat(self._workers[: len(ranges)])
+        members = [Actor(Member, *seat) for seat in seats]
+        pickled, kept = pickle.dumps(dict(self._stored)), state.vectors
 
         def orders(number: int) -> Orders:
             portions = [Portion.of(each, ranges[number]) for each in populations]
-            vectors = {name: vector[ranges[number]] for name, vector in state.vectors.items()}
+            vectors = {name: vector[ranges[number]] for name, vector in kept.items()}
             return Orders(pickled, seats, cuts, number, portions, goal, state.done, vectors)
 
         def refresh() -> None:
-            state.vectors = _joined(self._await(member.vectors() for member in members))
+            kept.clear()
+            kept.update(_joined(self._await(member.vectors() for member in members)))
 
         self._await(member.start(orders(at)) for at, member in enumerate(members))
         state.refresh, bound = refresh, None
@@ -128,7 +140,8 @@ class Crew:
         self.shares = self._await(member.share() for member in members)
         return bound
 
-    def _seat(self, workers: Sequence[str]) -> list[Any]:
+    def _seat(self, workers: Sequence[str]) -> list[tuple[str, str]]:
+        """Make an actor on each worker. Returns their workers and keys."""
         for worker in workers:
             key = f"branchrank-member-{secrets.token_hex(8)}"
             post = self._client.submit(Member, key, key=key, actor=True, workers=[worker])
@@ -140,25 +153,24 @@ class Crew:
                 raise WorkerLost(", ".join(waiting))
             time.sleep(0.01)
         for worker, post in self._posts.items():
-            if post.status == "error":
+            if post.status == "error" and worker in self._client.nthreads():
                 raise Unavailable(
                     "cluster_misconfigured",
                     f"Dask could not start Branchrank on {worker}. The scheduler and every worker "
                     f"need the same packages as this server. Dask said: {post.exception()}",
                 )
         self._watch()
-        return [post.result() for post in self._posts.values()]
+        return [(worker, post.key) for worker, post in self._posts.items()]
 
     def _await(self, calls: Iterable[Awaitable[Any]]) -> list[Any]:
         """Make the calls side by side, and return their answers in order."""
         try:
             return wait_for(_all(list(calls)), self._client.loop.asyncio_loop, self._watch)
-        except (BranchrankError, WorkerLost):
+        except (BranchrankError, WorkerLost, OSError):
             raise
-        except OSError as error:
-            raise WorkerLost(str(error)) from error
-        except Exception:
-            self._watch()  # Dask has several ways to say that an actor is gone
+        except Exception:  # Dask has several more ways to say that an actor is gone
+            time.sleep(_NEWS_SECONDS)
+            self._watch()
             raise
 
     def _watch(self) -> None:

@@ -1,6 +1,7 @@
 """The Dask actor that holds one shard of a job, and runs the schedule on it."""
 
 import asyncio
+import gc
 import pickle
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ from branchrank.engine.state import State
 from branchrank.errors import BranchrankError, Unavailable
 
 _Result = TypeVar("_Result")
+_LEAVING_SECONDS = 1  # for the coordinator to let go of the actor
 
 
 class Orders(NamedTuple):
@@ -74,7 +76,12 @@ class Member:
         return Share(self._worker.address, *sizes, self._peers.bytes_sent)
 
     async def _compute(self, work: Callable[[], _Result]) -> _Result:
-        return await asyncio.wrap_future(self._thread.submit(work))
+        try:
+            return await asyncio.wrap_future(self._thread.submit(work))
+        except Exception:
+            # The traceback ties the shard into a cycle, and the next crew needs its room.
+            asyncio.get_running_loop().call_later(_LEAVING_SECONDS, gc.collect)
+            raise
 
     def _load(self, orders: Orders, loop: asyncio.AbstractEventLoop) -> None:
         stored, threads = self._open(orders.stored), self._worker.state.nthreads
