@@ -144,6 +144,7 @@ def refusal(address, stored=None, graph=None):
 
 def test_a_missing_scheduler_and_missing_workers_are_named():
     assert refusal(f"tcp://127.0.0.1:{free_port()}").code == "scheduler_unreachable"
+    assert refusal("typo://127.0.0.1:1").code == "scheduler_unreachable"
     with DaskCluster() as empty:
         assert refusal(empty.address).code == "no_cluster_workers"
 

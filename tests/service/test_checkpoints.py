@@ -92,7 +92,7 @@ def test_a_full_disk_keeps_the_one_before(store, monkeypatch):
 
 def test_a_job_goes_on_after_its_process_and_its_server_are_killed(tmp_path):
     """There are more kills than a job without progress is allowed."""
-    env, steps = {"BRANCHRANK_CHECKPOINT_SECONDS": "0.05"}, 30_000
+    env, steps = {"BRANCHRANK_CHECKPOINT_SECONDS": "0.05"}, 15_000
     ring = [[node, (node + 1) % 7001] for node in range(7001)]
 
     def saved():

@@ -36,6 +36,8 @@ def test_a_job_that_kills_its_process_fails_after_three_starts(tmp_path):
         job, killed = endless_job(server), set()
         for start in (1, 2, 3):
             wait_until(lambda: starts_of(server, job) == start)  # noqa: B023
+            # A process that dies before it is given the work is just replaced.
+            wait_until(lambda: server.get(f"/v1/jobs/{job['id']}/trace")["items"])
             (child,) = wait_until(lambda: set(server.children()) - killed)
             os.kill(child, signal.SIGKILL)
             killed.add(child)

@@ -173,6 +173,7 @@ def test_a_ranking_is_read_a_page_at_a_time(page, embedded):
     job, urls = embedded.job(embedded.graph(links)), requested_urls(page)
     page.goto(f"/#/jobs/{job['id']}")
     expect(page.get_by_text("1–25 of 60")).to_be_visible()
+    expect(page.get_by_text("in memory", exact=True)).to_be_visible()
     press(page, "Next")
     expect(page.get_by_role("button", name="Next")).to_be_focused()
     page.reload()

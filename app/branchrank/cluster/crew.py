@@ -53,7 +53,7 @@ def hire(
     """
     try:
         client = Client(scheduler, timeout=patience, direct_to_workers=True)
-    except OSError:
+    except (OSError, ValueError):  # the second is for an address that Dask cannot read
         raise Unavailable(
             "scheduler_unreachable",
             f"The Dask scheduler at {scheduler} does not answer. Start it, or correct "
