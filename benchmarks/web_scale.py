@@ -120,7 +120,8 @@ def measure(root, nodes, links, memory):
     with TemporaryDirectory() as data, Server(data, workers=2, env=settings) as server:
         import_and_rank(server, small)
         graph, job, importing, ranking = import_and_rank(server, folder)
-        stored = sum(Path(data, name).stat().st_size for name in server.files())
+        files = [Path(data, name) for name in server.files() if graph["id"] in name]
+        stored = sum(file.stat().st_size for file in files)
         vector, result = server.vectors(job)[0], job["result"]
     assert (graph["edges"], graph["nodes"]) == (links, nodes)
     left = residual(folder, scores_by_id(folder, vector, result["top"][0]["node"]))
@@ -128,7 +129,7 @@ def measure(root, nodes, links, memory):
 
     print(
         f"{links:,} links and {nodes:,} nodes, placement {result['placement']}, "
-        f"{stored / GIB:.2f} GiB stored"
+        f"{stored / GIB:.2f} GiB stored, {job['memory_bytes'] / GIB:.2f} GiB estimated"
     )
     for name, watch in (("import", importing), ("job", ranking)):
         print(

@@ -22,6 +22,8 @@ _SCHEME = r"(?:[a-zA-Z][a-zA-Z0-9+.\-]*:)?//"
 _ADDRESS = r"^(?:\[.*|[0-9.]+)$"
 # Reserved for examples and private networks, and so in no public list.
 _RESERVED = {"example", "test", "invalid", "localhost", "local", "internal"}
+# Taking a label apart needs many times its own bytes.
+_LABELS_AT_ONCE = 1 << 18
 
 
 class Grouping(Model):
@@ -53,7 +55,18 @@ def groups(listing: Listing, grouping: Grouping, offset: int = 0, limit: int = 1
 @per_graph
 def _membership(graph: Graph, by: str, depth: int) -> tuple[pl.Series, Ints, Nodes]:
     """The groups' names in order, their sizes, and each node's group."""
-    keys, paths = _hosts_and_paths(graph.labels.text())
+    slices = graph.labels.text().to_frame().iter_slices(_LABELS_AT_ONCE)
+    keys = pl.concat(_keys(some.to_series(), by, depth) for some in slices)
+    rank = pl.first().rank("dense")
+    group_of = keys.to_frame().select((rank - 1).fill_null(rank.max().fill_null(0))).to_series()
+    sizes = np.bincount(group_of)
+    members = np.empty(len(sizes), np.uint32)
+    members[group_of] = np.arange(len(keys), dtype=np.uint32)
+    return keys.gather(members), sizes, group_of.to_numpy()
+
+
+def _keys(labels: pl.Series, by: str, depth: int) -> pl.Series:
+    keys, paths = _hosts_and_paths(labels)
     if by == "domain":
         hosts = keys.drop_nulls().unique()
         named = hosts.filter(~hosts.str.contains(_ADDRESS))
@@ -62,10 +75,7 @@ def _membership(graph: Graph, by: str, depth: int) -> tuple[pl.Series, Ints, Nod
     elif by == "folder":
         folders = paths.str.extract(rf"^/?((?:[^/?#]+/){{0,{depth}}})")
         keys = keys.fill_null("") + "/" + folders
-    names = keys.unique().sort(nulls_last=True)
-    numbers = np.arange(len(names), dtype=np.uint32)
-    group_of = keys.replace_strict(names, numbers).to_numpy()
-    return names, np.bincount(group_of), group_of
+    return keys
 
 
 def _hosts_and_paths(labels: pl.Series) -> tuple[pl.Series, pl.Series]:
