@@ -1,6 +1,7 @@
 """What only an object store brings. test_store.py holds it to the data directory's tests."""
 
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -16,6 +17,7 @@ from pydantic import ValidationError
 
 from branchrank.errors import BranchrankError
 from branchrank.service import downloads
+from branchrank.service.s3_blobs import S3Blobs
 from branchrank.service.settings import Settings
 from branchrank.service.store import open_blobs
 from tests import oracles
@@ -40,6 +42,8 @@ def test_nothing_about_the_store_may_be_left_out(left_out):
 def test_settings_that_are_passed_on_or_printed_hold_no_key():
     settings = Settings(**GIVEN)
     assert "0123456789" not in settings.model_dump_json() + repr(settings)
+    with_redis = Settings(**GIVEN, redis_url="redis://:0123456789@127.0.0.1:1")
+    assert b"0123456789" not in pickle.dumps(S3Blobs(with_redis))
     with pytest.raises(ValidationError, match="HOST"):
         Settings(**GIVEN | {"s3_endpoint": "http://user:password@127.0.0.1:1"})
 

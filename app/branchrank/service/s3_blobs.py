@@ -45,7 +45,9 @@ class S3Blobs(Blobs):
         self._downloads = Downloads(self._scratch / "branchrank-downloads", settings.s3_cache_bytes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopened, (self._settings.model_dump_json(),)
+        """Only where the store is. The keys come from the other side's environment."""
+        where = self._settings.model_dump_json(include={"s3_url", "s3_endpoint", "s3_region"})
+        return _reopened, (where,)
 
     def require_conditional_puts(self) -> None:
         if self.put("probe") and self.put("probe"):
