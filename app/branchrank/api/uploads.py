@@ -51,12 +51,13 @@ async def receive_files(
     parts = _Parts(folder, settings.limits.files)
     try:
         parser = parts.parser(boundary)
-        gathered = bytearray()
+        gathered, size = [], 0
         async for chunk in limited_stream(request, settings.max_upload_bytes, advice):
-            gathered += chunk
-            if len(gathered) >= _BYTES_PER_WRITE or not chunk:  # the last chunk is empty
-                await to_thread(parser.write, bytes(gathered))
-                gathered.clear()
+            gathered.append(chunk)
+            size += len(chunk)
+            if size >= _BYTES_PER_WRITE or not chunk:  # the last chunk is empty
+                await to_thread(list, map(parser.write, gathered))
+                gathered, size = [], 0
     except FormParserError as error:
         raise InvalidInput("malformed_upload", f"Not a multipart body: {error}. {_HINT}") from None
     finally:

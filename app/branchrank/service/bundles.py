@@ -22,9 +22,10 @@ from branchrank.service.blobs import Blobs
 
 Array = NDArray[Any]
 # Each mapping holds a file descriptor, so only large files get one.
-_WORTH_MAPPING = 4 << 20
+_WORTH_MAPPING = 1 << 20
 _WORTH_A_THREAD = 1 << 20
 _WRITERS = 3
+_GROUP_ROWS = 1 << 20  # a table of several groups has to be joined up when it is read
 PIECE_BYTES = 4 << 20
 _LONGEST_NPY_HEADER = 4096
 
@@ -87,7 +88,9 @@ def size_of(content: Array | pl.DataFrame) -> int:
 def _encoded(content: Array | pl.DataFrame) -> list[memoryview]:
     encoded = io.BytesIO()
     if isinstance(content, pl.DataFrame):
-        content.write_parquet(encoded, compression="lz4", statistics=False)
+        content.write_parquet(
+            encoded, compression="lz4", statistics=False, row_group_size=_GROUP_ROWS
+        )
         return [encoded.getbuffer()]
     array = np.ascontiguousarray(content)
     npy.write_array_header_1_0(encoded, npy.header_data_from_array_1_0(array))

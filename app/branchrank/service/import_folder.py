@@ -6,7 +6,6 @@ Readers get the open descriptor, so nothing that is swapped in later can lead th
 
 import errno
 import os
-import resource
 import stat
 from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -50,8 +49,6 @@ class ImportFolder:
 
     @contextmanager
     def opened(self, names: Sequence[str]) -> Iterator[list[InputFile]]:
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # there may be thousands
         with ExitStack() as held:
             files = []
             for name in names:

@@ -1,6 +1,7 @@
 """What this machine, or this container, allows."""
 
 import fcntl
+import resource
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,13 @@ _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # versions
 
 def memory_limit() -> int:
     return min([psutil.virtual_memory().total, *_cgroup_limits()])
+
+
+def allow_many_open_files() -> None:
+    """Each mapped file takes one, and so does each shard in the import folder."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS has a lower limit than it says
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def private_memory(pid: int) -> int:

@@ -43,6 +43,7 @@ class Pool:
         self._idle = list(self._children)
         self._room = Room(settings.memory_bytes)
         self._outgrown: set[Child] = set()
+        self._winding_up: set[asyncio.Task[None]] = set()
         self._closing = False
 
     @asynccontextmanager
@@ -57,6 +58,7 @@ class Pool:
                 task.cancel()
             await asyncio.gather(*(child.close() for child in self._children))
             await asyncio.wait(tasks)
+            await asyncio.gather(*self._winding_up)
 
     async def _deliver(self, queue: Queue) -> None:
         # Work that was taken any sooner would be blamed for a kill during the start.
@@ -102,14 +104,23 @@ class Pool:
                     ending = await self._attempt(child, start) if start else "over"
                 if ending == "outgrew" and is_last_try:
                     await to_thread(store.commit, work.id, Outcome.failure(self._out_of_memory()))
-                await self._live.announce(work.id)  # nobody should wait for the tidying
-                await to_thread(store.tidy, work.id)
             finally:
                 self._idle.append(child)
+                await self._live.announce(work.id)
                 await self._live.release(work.id)
-        if (outcome := await to_thread(store.outcome, work.id)) and outcome.status != "cancelled":
-            await self._live.tally(work, outcome)
-        return "outgrew" if ending == "outgrew" else "over"
+        if ending == "outgrew" and not is_last_try:
+            return "outgrew"
+        # Removing a large upload takes a while, and neither the client nor the next job waits.
+        self._winding_up.add(task := asyncio.create_task(self._wind_up(work)))
+        task.add_done_callback(self._winding_up.discard)
+        return "over"
+
+    async def _wind_up(self, work: Submission) -> None:
+        with suppress(StoreUnreachable):  # it stays pending, so it is delivered and tidied later
+            outcome = await to_thread(self._store.outcome, work.id)
+            await to_thread(self._store.tidy, work.id)
+            if outcome and outcome.status != "cancelled":
+                await self._live.tally(work, outcome)
 
     def _next_start(self, work_id: str) -> Start | None:
         if not self._store.is_open(work_id):

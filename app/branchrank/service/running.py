@@ -16,7 +16,7 @@ from branchrank.service.graphs import Graphs
 from branchrank.service.intake import Intake
 from branchrank.service.jobs import Jobs
 from branchrank.service.live import Live
-from branchrank.service.machine import holding
+from branchrank.service.machine import allow_many_open_files, holding
 from branchrank.service.orders import Orders
 from branchrank.service.pool import Pool
 from branchrank.service.queue import Queue, open_queue
@@ -49,6 +49,7 @@ class Service:
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    allow_many_open_files()
     store = Store(open_blobs(settings))
     shelf = Shelf(store, settings)
     async with AsyncExitStack() as stack:
