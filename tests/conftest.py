@@ -1,5 +1,6 @@
 """Servers that all tests share. A test that kills or configures one starts its own."""
 
+import os
 import shutil
 import uuid
 from contextlib import ExitStack
@@ -8,6 +9,14 @@ import pytest
 
 from tests import servers
 from tests.needs import program_path
+
+# Some two hundred processes start, and each would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_modifyitems(items):
+    """Files that start processes go first, so that the quick ones even out the end of the run."""
+    items.sort(key=lambda item: item.path.parent.name in ("graph", "engine", "formats", "analysis"))
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,12 @@
 """Compiles every kernel ahead of its first use: `python -m branchrank.precompile`."""
 
 import io
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 from branchrank import formats, read_graph
 from branchrank.analysis.warming import warm_up_analysis
-from branchrank.engine.precompile import precompile
+from branchrank.engine.precompile import CHAINS, RANKINGS, precompile
 
 
 def _rank_a_site() -> None:
@@ -16,7 +18,10 @@ def _rank_a_site() -> None:
 
 
 if __name__ == "__main__":
-    formats.warm_up()
-    precompile()
-    warm_up_analysis()
-    _rank_a_site()
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as beside:
+        others = [beside.submit(formats.warm_up), beside.submit(precompile, *CHAINS)]
+        precompile(*RANKINGS)
+        warm_up_analysis()
+        _rank_a_site()
+        for other in others:
+            other.result()

@@ -56,7 +56,6 @@ def serve(
     checkpoint_seconds: CheckpointSeconds = None,
 ) -> None:
     """Run the API and its job processes. Needs no Redis on one machine."""
-    from branchrank.api import server
 
     def print_addresses(url: str) -> None:
         print(f"Branchrank is at {url}/\nSwagger UI is at {url}/docs", flush=True)
@@ -72,6 +71,8 @@ def serve(
         dask_scheduler=dask_scheduler,
         checkpoint_seconds=checkpoint_seconds,
     )
+    from branchrank.api import server
+
     with suppress(KeyboardInterrupt), _refusals_as_messages():
         server.serve(settings, print_addresses)
 
@@ -86,10 +87,6 @@ def worker(
     checkpoint_seconds: CheckpointSeconds = None,
 ) -> None:
     """Run more job processes, with a server's data directory and Redis."""
-    import asyncio
-
-    from branchrank.service.running import work_until_signalled
-
     settings = _prepare(
         data_dir=data_dir,
         redis_url=redis_url,
@@ -102,6 +99,10 @@ def worker(
     )
     if not settings.workers:
         fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
+    import asyncio
+
+    from branchrank.service.running import work_until_signalled
+
     with _refusals_as_messages():
         asyncio.run(work_until_signalled(settings))
 
