@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -30,6 +31,17 @@ def test_a_client_generates_without_warnings(tmp_path):
     assert generated.returncode == 0, generated.stdout + generated.stderr
 
 
+def filled_in(parameters):
+    """What Swagger UI puts in their fields: an example, or else the default."""
+    filled = defaultdict(dict)
+    for one in parameters:
+        examples = [example["value"] for example in one.get("examples", {}).values()]
+        values = [*examples, one.get("example"), *map(one["schema"].get, ("example", "default"))]
+        if given := [value for value in values if value is not None]:
+            filled[one["in"]][one["name"]] = given[0]
+    return filled
+
+
 def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
     links = tmp_path / "links.csv"
     links.write_text("a,b\nb,c\nc,a\n")
@@ -37,9 +49,9 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
     (embedded.import_dir / "edges/0.txt.gz").write_bytes(gzip.compress(b"0\t1\n"))
     (embedded.import_dir / "vertices").write_text("0\tcom.example\n1\torg.example\n")
     operations = [
-        (spec["operationId"], method)
-        for path in embedded.get("/openapi.json")["paths"].values()
-        for method, spec in path.items()
+        (spec["operationId"], method, path, spec.get("parameters", ()))
+        for path, methods in embedded.get("/openapi.json")["paths"].items()
+        for method, spec in methods.items()
         if method != "delete" and spec["operationId"] != "cancel_job"  # these need a real id
     ]
     assert operations[0][0] == "rank"
@@ -49,7 +61,13 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
         requested = []
         page.on("request", lambda request: requested.append(request.url))
         page.goto(f"{embedded.url}/docs")
-        for name, method in operations:
+        for name, method, path, parameters in operations:
+            # An operation takes the browser a second, so it does every body and a few of the reads.
+            if method == "get" and name not in ("get_scores", "explain_score"):
+                filled = filled_in(parameters)
+                answer = embedded.http.get(path.format(**filled["path"]), params=filled["query"])
+                assert answer.is_success, (name, answer.text)
+                continue
             block = page.locator(f".opblock[id$='-{name}']")
             block.locator(".opblock-summary-control").dispatch_event("click")
             block.locator(".try-out__btn").dispatch_event("click")
