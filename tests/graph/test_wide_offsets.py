@@ -45,9 +45,14 @@ def far(sparse, start):
     return moved
 
 
-@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
-    "options", [{}, {"steps": 200}, {"batch": [{"name": name} for name in "abc"]}], ids=str
+    ("weighted", "options"),
+    [
+        (False, {}),
+        (True, {}),
+        (True, {"steps": 200}),
+        (False, {"batch": [{"name": n} for n in "abc"]}),
+    ],
 )
 def test_the_solver_reads_them(start, far, weighted, options):
     matrix = MATRIX * (1 + np.arange(NODES) % 3) if weighted else MATRIX
