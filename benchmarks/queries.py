@@ -120,10 +120,10 @@ def batches(server):
 
 
 def edits(server):
-    """Links to anywhere make most answers far from local, so that the query needs the matrix."""
+    """Links to anywhere make most answers far from local."""
     path, rng = shared_path(f"graphs/{CRAWL}.tsv.gz"), np.random.default_rng(0)
     uploads, times = [], {"within 20 ids": [], "anywhere": []}
-    for seed in linking_nodes(CRAWL, 9):
+    for seed in linking_nodes(CRAWL, 21):
         elapsed, graph = timed(partial(server.upload, path))
         uploads.append(elapsed)
         ask(server, graph, [seed])
@@ -133,11 +133,12 @@ def edits(server):
             body = json.dumps({"add": np.column_stack([sources, targets]).tolist()})
             elapsed, child = timed(partial(post, server, graph, "edits", body))
             runs.append((elapsed, ask(server, child, [seed])[0]))
-            time.sleep(0.3)  # the matrix is stored in the background
+            time.sleep(0.3)  # the matrix may be built in the background
     show("upload", median(uploads))
     for where, runs in times.items():
         both, edit = median(map(sum, runs)), median(edit for edit, _ in runs)
-        note = f"{both / median(uploads):.2f} of an upload; the edit alone {edit:.0f} ms"
+        shares = (f"{taken / median(uploads):.2f}" for taken in (both, max(map(sum, runs))))
+        note = "{} of an upload, slowest {}; ".format(*shares) + f"the edit alone {edit:.0f} ms"
         show(f"1% more, {where}, + query", both, note)
 
 

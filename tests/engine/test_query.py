@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
-from branchrank.engine.query import QueryRequest, query
+from branchrank.engine.query import Matrix, QueryRequest, query
 from branchrank.engine.seeds import dense
 from branchrank.errors import InvalidInput, TooLarge
 from tests import oracles
@@ -62,6 +63,18 @@ def test_a_small_world_goes_to_the_solver():
     assert ask(graph_of_matrix(random_chain(np.random.default_rng(0), 20_000)), [5])[1].method == (
         "solver"
     )
+
+
+def test_push_goes_further_where_the_matrix_would_have_to_be_built():
+    world = random_chain(np.random.default_rng(0), 5000)
+    matrix = sp.block_diag([world, sp.eye_array(30_000)], format="csr")
+    graph, restart = graph_of_matrix(matrix), np.bincount([5], minlength=35_000) * 1.0
+    exact = oracles.power_pagerank(matrix, restart=restart)
+    request = QueryRequest(seeds=[5], tolerance=1e-2)
+    assert query(graph, request).method == "solver"
+    found = query(graph, request, Matrix(graph.layout, is_built=lambda: False))
+    assert found.method == "push"
+    assert np.abs(dense(found.scores, 35_000) - exact).sum() <= found.error_bound <= 1e-2
 
 
 def test_threads_get_the_same_bits(web):

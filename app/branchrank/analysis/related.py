@@ -1,15 +1,13 @@
 """The nodes nearest to some seeds, as rows."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from branchrank.analysis.nodes import prefix_runs
 from branchrank.analysis.ordering import descending, highest
 from branchrank.analysis.rows import Answer, ScoreRow, are_certain, score_rows, score_table
 from branchrank.arrays import Ints
-from branchrank.engine.query import Method, Proximity, QueryRequest, query
-from branchrank.graph import Graph, Layout
+from branchrank.engine.query import Matrix, Method, Proximity, QueryRequest, query
+from branchrank.graph import Graph
 
 
 class Related(Answer):
@@ -22,11 +20,9 @@ class Related(Answer):
     ignored_seeds: list[str]
 
 
-def related(
-    graph: Graph, request: QueryRequest, layout: Callable[[], Layout] | None = None
-) -> Related:
-    """`layout` is as for `query`. The rest costs no more than the nodes that were reached."""
-    found = query(graph, request, layout)
+def related(graph: Graph, request: QueryRequest, matrix: Matrix | None = None) -> Related:
+    """Beyond the `query`, this costs no more than the nodes that were reached."""
+    found = query(graph, request, matrix)
     eligible = _eligible(graph, request, found)
     chosen = eligible[highest(found.scores.values[eligible], min(request.top, len(eligible)))]
     return Related(

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
@@ -31,6 +32,7 @@ from branchrank.jit import on_compile
 _LOCAL_SHARE = 0.1
 _MOST_PASSES = 3
 _ALWAYS_AFFORDABLE = 200_000
+_PATIENCE = 4  # times as much, where the solver's matrix would have to be built first
 
 Method = Literal["push", "solver"]
 
@@ -66,20 +68,26 @@ class Proximity(NamedTuple):
     ignored_seeds: list[str]
 
 
-def query(
-    graph: Graph, request: QueryRequest, layout: Callable[[], Layout] | None = None
-) -> Proximity:
-    """`layout` fetches the solver's matrix, if there is a quicker way than building it."""
+class Matrix(NamedTuple):
+    """How to get the solver's matrix, if there is a quicker way than building it."""
+
+    fetch: Callable[[], Layout]
+    is_built: Callable[[], bool] = lambda: True
+    """Asked once at most, and only if the answer turns out not to be local."""
+
+
+def query(graph: Graph, request: QueryRequest, matrix: Matrix | None = None) -> Proximity:
+    matrix = matrix or Matrix(graph.layout)
     finder = Seeds(graph, request)
     seeds = finder.shares(request.seeds, "seeds")
     assert seeds is not None
     transitions, clock = transitions_of(graph, False), _Clock(request.time_limit)
     with on_compile(clock.waive):
-        if found := _push(transitions, seeds, request, clock):
+        if found := _push(transitions, seeds, request, clock, matrix):
             return Proximity(*found, "push", seeds, list(finder.ignored))
         with clock.paused():
-            matrix = (layout or graph.layout)()
-        found = _solve(matrix, seeds, request, clock)
+            layout = matrix.fetch()
+        found = _solve(layout, seeds, request, clock)
     return Proximity(*found, "solver", seeds, list(finder.ignored))
 
 
@@ -104,20 +112,21 @@ class _Clock:
 
 
 def _push(
-    transitions: Transitions, seeds: Weighted, request: QueryRequest, clock: _Clock
+    transitions: Transitions, seeds: Weighted, request: QueryRequest, clock: _Clock, matrix: Matrix
 ) -> tuple[Weighted, float] | None:
     """None if the answer is not local. That depends on counted work alone, so it repeats."""
     tolerance, links = request.tolerance, transitions.links
     whole = len(links.targets) + NODE_WORK * links.node_count
+    patience = cache(lambda: 1 if matrix.is_built() else _PATIENCE)
     with pushing(transitions, seeds, request.damping) as push:
         while (bound := push.shortfall + push.rounding) > tolerance:
             # Either method's work grows with the links that it covers and the digits that it gains.
             ahead = push.reach * math.log(min(bound, 2) / tolerance) / math.log(2 / tolerance)
-            if (
-                ahead > _LOCAL_SHARE * max(whole, _ALWAYS_AFFORDABLE)
-                or push.work > _MOST_PASSES * whole + _ALWAYS_AFFORDABLE
-                or push.rounding > tolerance / 2
-            ):
+            effort = max(
+                ahead / (_LOCAL_SHARE * max(whole, _ALWAYS_AFFORDABLE)),
+                push.work / (_MOST_PASSES * whole + _ALWAYS_AFFORDABLE),
+            )
+            if (effort > 1 and effort > patience()) or push.rounding > tolerance / 2:
                 return None
             clock.check()
             push.advance()

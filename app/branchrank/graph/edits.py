@@ -79,7 +79,8 @@ def with_links(graph: Graph, changes: Changes) -> Graph:
     _splice(links.targets, places, exists, targets.astype(np.uint32), is_link, new_targets)
     if links.weights is not None and new_weights is not None:
         _splice(links.weights, places, exists, weights, is_link, new_weights)
-    merged = _trimmed(links.offsets + offsets.cumsum(), new_targets, new_weights)
+    np.cumsum(offsets, out=offsets)
+    merged = _trimmed(np.add(offsets, links.offsets, out=offsets), new_targets, new_weights)
     return Graph(graph.labels, *merged, graph.directed, graph.lost, graph.attributes, graph.aliases)
 
 

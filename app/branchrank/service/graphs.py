@@ -64,7 +64,8 @@ class Graphs:
         check_row_count(min(request.top, graph.node_count))
         needed = memory.for_vectors(facts_of(graph), on_disk=graph.disk is not None)
         memory.require(needed, self.settings.memory_bytes, "A query")
-        answer = related(graph, request, lambda: self.shelf.matrix(graph_id, graph))
+        with self.shelf.matrix(graph_id, graph) as matrix:
+            answer = related(graph, request, matrix)
         return QueryAnswer(graph_id=graph_id, **dict(answer))
 
     async def get(self, reference: str, wait: float = 0) -> Graph:

@@ -1,11 +1,15 @@
 """Stored graphs and their matrices, as one process holds them."""
 
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
-from branchrank.engine.transitions import per_graph
+from branchrank.analysis.nodes import in_degrees
+from branchrank.engine.query import Matrix
+from branchrank.engine.transitions import per_graph, transitions_of
 from branchrank.errors import Conflict
 from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
@@ -79,11 +83,20 @@ class Shelf:
         """The graph for whoever only names and lists its nodes: `targets` may be left empty."""
         return self.recent.get((graph_id, "outline"), lambda: self._read_graph(graph_id, True))
 
-    def matrix(self, graph_id: str, graph: Graph) -> Layout:
-        """The forward layout, for any number of threads at once."""
-        with _lock_of(graph):
-            self.load_matrix(graph_id, graph, False)
-        return graph.layout()
+    @contextmanager
+    def matrix(self, graph_id: str, graph: Graph) -> Iterator[Matrix]:
+        """The forward layout, for any number of queries at once. An edit has none at first, and
+        gets it after the first query that could have used it."""
+        was_missed = False
+
+        def is_built() -> bool:
+            nonlocal was_missed
+            was_missed = not (graph.layouts.get(False) or self._layout_files(graph_id, False))
+            return not was_missed
+
+        yield Matrix(partial(self._forward, graph_id, graph), is_built)
+        if was_missed:
+            self._background.submit(self._forward, graph_id, graph)
 
     def load_matrix(
         self, graph_id: str, graph: Graph, reverse: bool, on_disk: bool = False
@@ -129,8 +142,9 @@ class Shelf:
                 self._cache.drop(_cache_name(graph_id, reverse))
 
     def _save_edit(self, graph_id: str, folder: str, graph: Graph, parent_id: str) -> Outcome:
-        """Someone is waiting for it, so its matrix is left to the background."""
-        self._background.submit(self._publish_later, graph_id, graph)
+        """Someone is waiting for it, so its matrix is left to whoever needs it."""
+        # What any query needs is worked out while the disk writes.
+        self._background.submit(lambda: (transitions_of(graph, False), in_degrees(graph)))
         has_same_nodes = graph.labels is self.graph(parent_id).labels
         parent = self._ready(parent_id)[0] if has_same_nodes else None
         files = write_graph(self._blobs, folder, graph, parent)
@@ -174,14 +188,13 @@ class Shelf:
         layout = replace(graph, disk=self.disk, layouts={}).layout(reverse)
         return self._publish(graph_id, reverse, layout, shared=False)
 
-    def _publish_later(self, graph_id: str, graph: Graph) -> None:
-        """If this fails, whoever needs the matrix next builds it."""
+    def _forward(self, graph_id: str, graph: Graph) -> Layout:
         with _lock_of(graph):
-            layout = graph.layout()
-        self._publish(graph_id, False, layout, shared=True)
-        if not self._store.is_wanted(graph_id):  # deleted in the meantime
+            was_built = self.load_matrix(graph_id, graph, False) == "built"
+        if was_built and not self._store.is_wanted(graph_id):  # deleted in the meantime
             self._store.tidy(graph_id)
             self.uncache(graph_id)
+        return graph.layout()
 
     def _publish(self, graph_id: str, reverse: bool, layout: Layout, shared: bool) -> Bundle:
         """A `shared` layout goes to Redis too."""
