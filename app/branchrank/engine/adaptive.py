@@ -34,7 +34,7 @@ _PATIENCE = 10
 # Where a component's history outgrows the cache and its rows are short, mixing costs as much as a
 # sweep. Mixing after every second sweep takes only a few more of them.
 _STRIDE = 2
-_ROUND_WORK = 20_000_000  # some milliseconds, between two returns to Python
+_ROUND_WORK = 100_000_000  # some hundredths of a second, between two returns to Python
 _MOST_MARKS = 256
 _CACHED_ROWS, _LINKS_PER_MIX = 1000, 20
 _ANYTHING = 1e100
@@ -64,7 +64,7 @@ class Sweeper:
     ) -> None:
         self._layout = layout
         self._lanes = immigrants.shape[1:]
-        self._history_rows = mixing.history_rows(float(np.max(damping)))
+        self._history_rows = mixing.history_rows(float(np.max(damping)), bool(self._lanes))
         self._terms = np.zeros((4, *self._lanes))
         self._terms[DAMPING] = np.maximum(damping, 1e-30)  # a relay divides by it
         self._terms[INFLUX], self.z = influx, z

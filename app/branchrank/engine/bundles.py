@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from branchrank.arrays import Floats, Nodes
+from branchrank.arrays import Floats, Ints, Nodes
 from branchrank.engine.lanes import LANES
 from branchrank.engine.seeds import Shares
 from branchrank.errors import InvalidInput
@@ -54,11 +54,16 @@ def pack_shares(layout: Layout, distributions: Sequence[Shares]) -> Floats:
     return packed if len(lanes) > 1 else packed[:, 0]
 
 
-def unpack(layout: Layout, bundles: Sequence[Floats], count: int) -> Floats:
+def unpack(
+    layout: Layout, bundles: Sequence[Floats], count: int, places: Ints | None = None
+) -> Floats:
     """The `count` vectors in these bundles, as rows in the order of the graph's nodes."""
-    vectors = np.empty((count, layout.nodes))
+    vectors, places = (
+        np.empty((count, layout.nodes)),
+        np.arange(count) if places is None else places,
+    )
     parts = [
-        (packed.reshape(len(packed), -1), layout.row_of, vectors[bundle], *block)
+        (packed.reshape(len(packed), -1), layout.row_of, vectors, places[bundle], *block)
         for packed, bundle in zip(bundles, bundle_up(count), strict=True)
         for block in layout.even_blocks
     ]
@@ -67,9 +72,11 @@ def unpack(layout: Layout, bundles: Sequence[Floats], count: int) -> Floats:
 
 
 @tight
-def _unpack(table: Floats, row_of: Nodes, vectors: Floats, first: int, last: int) -> None:
+def _unpack(
+    table: Floats, row_of: Nodes, vectors: Floats, places: Ints, first: int, last: int
+) -> None:
     last = min(last, len(row_of))
     for start in range(first, last, 512):
-        for lane in range(len(vectors)):
+        for lane, place in enumerate(places):
             for node in range(np.uint64(start), np.uint64(min(start + 512, last))):
-                vectors[lane, node] = table[row_of[node], lane]
+                vectors[place, node] = table[row_of[node], lane]

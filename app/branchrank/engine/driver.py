@@ -92,13 +92,13 @@ def untraced(steps: Steps[_Result]) -> Steps[_Result]:
         yield PAUSE
 
 
-def together(schedules: list[Iterator[Step]]) -> Steps[float | None]:
+def together(schedules: list[Iterator[Step]], side_by_side: bool) -> Steps[float | None]:
     """Advance several schedules in step, and report the worst of them. Returns the last bound."""
     bounds: list[float | None] = [None] * len(schedules)
-    worst = None
+    worst, each = None, in_parallel if side_by_side else map
     while True:
         changes = []
-        for index, step in enumerate(in_parallel(lambda steps: next(steps, None), schedules)):
+        for index, step in enumerate(each(lambda steps: next(steps, None), schedules)):
             if step is not None:
                 changes.append(step.change)
                 bounds[index] = step.error_bound

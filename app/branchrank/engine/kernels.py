@@ -89,6 +89,12 @@ def collect(z: Floats, out: Floats, mass: Floats, total: Floats, first: int, las
 
 
 @tight
+def divide(mass: Floats, total: Floats, first: int, last: int) -> None:
+    for row in range(first, last):
+        store(mass, row, load(mass, row) / load(total, 0))
+
+
+@tight
 def add_scaled(base: Floats, factor: float, other: Floats, result: Floats) -> None:
     for row in range(len(base)):
         result[row] = base[row] + factor * other[row]

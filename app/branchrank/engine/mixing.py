@@ -28,9 +28,9 @@ _ELIMINATED = _GRAM + DEPTH * DEPTH
 FIT = _ELIMINATED + DEPTH * DEPTH
 
 
-def history_rows(damping: float) -> int:
-    """A long history pays only where convergence is slow."""
-    return _CHANGES + 2 * (DEPTH if damping > 0.95 else DEPTH // 2)
+def history_rows(damping: float, has_lanes: bool) -> int:
+    """A long history pays only where convergence is slow, and with lanes it crowds the cache."""
+    return _CHANGES + 2 * (DEPTH if damping > 0.95 else 2 if has_lanes else 4)
 
 
 @inlined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Floats
+from branchrank.arrays import Floats, Ints
 from branchrank.engine.bundles import bundle_up, check_size, pack_numbers, pack_shares, unpack
 from branchrank.engine.driver import Steps
 from branchrank.engine.generation import Population
@@ -79,18 +79,29 @@ def _solve(
     layout = graph.layout(request.reverse)
     if request.steps is not None:
         starts = [None] * len(restarts)
-    populations = _populate(layout, restarts, dangling, starts)
+    order = _alike_together(layout, restarts)
+    starts = starts and [starts[index] for index in order]
+    populations = _populate(layout, [restarts[index] for index in order], dangling, starts)
     goal = _goal(restarts, request, request.steps)
     state.last = goal.steps or goal.budget
     bound = yield from (cluster or evolve)(populations, goal, state)
-    return _solution(restarts, populations, goal, bound)
+    return _solution(restarts, order, populations, goal, bound)
 
 
 def rank(layout: Layout, restarts: Sequence[Restart], limits: Iterative) -> Steps[Solution]:
     """For a PageRank that is part of other work."""
     populations, goal = _populate(layout, restarts, (), None), _goal(restarts, limits, None)
     bound = yield from evolve(populations, goal, State())
-    return _solution(restarts, populations, goal, bound)
+    return _solution(restarts, np.arange(len(restarts)), populations, goal, bound)
+
+
+def _alike_together(layout: Layout, restarts: Sequence[Restart]) -> Ints:
+    """A bundle takes as long as its slowest lane, in each component that any of them reaches.
+    Mass never moves to an earlier component, so the first row says much about its reach."""
+    firsts = [
+        0 if each.shares is None else layout.row_of[each.shares.nodes].min() for each in restarts
+    ]
+    return np.lexsort((firsts, [each.damping for each in restarts]))
 
 
 def _goal(restarts: Sequence[Restart], limits: Iterative, steps: int | None) -> Goal:
@@ -113,20 +124,24 @@ def _populate(
         if dangling and len(layout.dangling) and any(each is not dangling[0] for each in shares):
             elsewhere = pack_shares(layout, [dangling[0]] * len(shares))
         # Starting from the restart leaves the nodes that it cannot reach at exactly 0.
-        mass = restart.copy() if starts is None else pack_shares(layout, starts[bundle])
+        mass = pack_shares(layout, shares if starts is None else starts[bundle])
         damping = pack_numbers([each.damping for each in restarts[bundle]])
         populations.append(Population(layout, mass, damping, restart, elsewhere))
     return populations
 
 
 def _solution(
-    restarts: Sequence[Restart], populations: list[Population], goal: Goal, bound: float | None
+    restarts: Sequence[Restart],
+    order: Ints,
+    populations: list[Population],
+    goal: Goal,
+    bound: float | None,
 ) -> Solution:
     if goal.steps is None:
         summary = Summary(error_bound=bound, reason=shortfall(bound, goal.tolerance))
     else:
         summary = Summary(error_bound=drift(goal.steps, max(each.damping for each in restarts)))
-    vectors = unpack(populations[0].layout, [each.mass for each in populations], len(restarts))
+    vectors = unpack(populations[0].layout, [each.mass for each in populations], len(order), order)
     return Solution(vectors, [restart.name for restart in restarts], summary)
 
 

@@ -10,9 +10,11 @@ from branchrank.arrays import Floats
 from branchrank.engine.adaptive import Sweeper
 from branchrank.engine.driver import Step, Steps, together
 from branchrank.engine.generation import Population
+from branchrank.engine.kernels import divide
 from branchrank.engine.requests import MAX_ITERATIONS, Schedule
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
 from branchrank.engine.state import State
+from branchrank.jit import in_parallel
 
 
 class Goal(NamedTuple):
@@ -48,7 +50,9 @@ def evolve(
             if goal.steps is None
             else take_steps(population, goal.steps, state.part(number))
             for number, population in enumerate(populations)
-        ]
+        ],
+        # Where threads can share one population, they then have the cache to themselves.
+        side_by_side=not populations[0].layout.mirror,
     )
 
 
@@ -132,4 +136,5 @@ def _sweep(
         _, lost = population.stranded(other.z)
         restarting = (1 - damping) * other.write_mass(population.mass) + damping * lost
         z += other.z * (damping * population.stranded(z)[0] / restarting)
-    population.mass /= sweepers[0].write_mass(population.mass)
+    total = np.array([sweepers[0].write_mass(population.mass)])
+    in_parallel(lambda rows: divide(population.mass, total, *rows), layout.even_blocks)
