@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
 KERNELS := app/branchrank/jit.py $(shell grep -rl --include='*.py' 'branchrank\.jit' app)
 
-.PHONY: run test bench lint spec client constraints
+.PHONY: run test test-lengthy bench lint spec client constraints
 
 run: .venv/runtime .venv/kernels
 	$(BIN)/branchrank serve
 
 test: .venv/dev .venv/kernels
 	$(BIN)/python -m branchrank.precompile
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
+	$(PYTEST) -m 'not lengthy'
+
+test-lengthy: .venv/dev .venv/kernels
+	$(BIN)/python -m branchrank.precompile
+	$(PYTEST) -m lengthy
 
 bench: .venv/dev .venv/kernels
 	$(PIP) --editable '.[bench]'

@@ -14,8 +14,16 @@ from tests.needs import program_path
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+# These install the package, send thousands of generated requests, or kill servers again and again.
+LENGTHY = {"containers", "packaging", "conformance", "chaos", "checkpoints", "recovery"}
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Files that start processes go first, so that the quick ones even out the end of the run."""
+    for item in items:
+        if item.path.stem.removeprefix("test_") in LENGTHY:
+            item.add_marker("lengthy")
     items.sort(key=lambda item: item.path.parent.name in ("graph", "engine", "formats", "analysis"))
 
 
