@@ -64,10 +64,11 @@ def beside_igraph(server, name, what, seed_sets, peer_runs):
     times, answers = zip(*(ask(server, graph, seeds) for seeds in seed_sets), strict=True)
     peer_times = []
     for seeds, answer in zip(seed_sets[:peer_runs], answers, strict=False):
-        weights = seeds if isinstance(seeds, dict) else dict.fromkeys(seeds, 1)
-        reset = np.bincount([*weights], [*weights.values()], graph["nodes"]).tolist()
+        reset = {"reset_vertices": seeds}
+        if isinstance(seeds, dict):
+            reset = {"reset": np.bincount([*seeds], [*seeds.values()], graph["nodes"]).tolist()}
         # For some seeds igraph does not end within minutes. Those do not count against it.
-        seconds, exact = limited(PEER_SECONDS, partial(peer.personalized_pagerank, reset=reset))
+        seconds, exact = limited(PEER_SECONDS, partial(peer.personalized_pagerank, **reset))
         if seconds is None:
             print(
                 f"  igraph gave no answer in {PEER_SECONDS} s for seeds such as {next(iter(seeds))}"

@@ -26,14 +26,15 @@ _WARM_UP = (3, *np.array([[0, 1, 1], [1, 0, 2]], dtype=np.uint32))
 
 
 def compete(contender, path, dampings, report):
-    """Reports the time to prepare, then for each damping: None once solved, and the results."""
+    """Reports the time to prepare and solve, then for each damping: None once solved, and the results."""
     with np.load(path) as stored:
         graph = [stored.get(name) for name in ("count", "sources", "targets", "weights", "seeds")]
     graph[0] = int(graph[0])
     contender(*_WARM_UP, None if graph[3] is None else np.arange(1.0, 4), None)(0.85)
     before = peak_megabytes()
     if contender is contenders.branchrank:
-        preparing, solve = best_of(lambda: contender(*graph), repeats=3)
+        preparing = best_of(lambda: contender(*graph)(dampings[0]), repeats=5)[0]
+        solve = contender(*graph)
     else:
         preparing, solve = None, contender(*graph)
     report.send((preparing, solve is not None))
@@ -48,7 +49,7 @@ def compete(contender, path, dampings, report):
 
 
 def run(contender, path, limits):
-    """The time to prepare, and by damping (seconds, scores, megabytes) for those within limits."""
+    """The time to prepare and solve, and by damping (seconds, scores, megabytes) within limits."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     arguments = (contender, path, list(limits), sender)
     process = multiprocessing.get_context("spawn").Process(
@@ -67,6 +68,15 @@ def run(contender, path, limits):
     finally:
         process.kill()
         process.join()
+
+
+def run_each(contender, path, limits):
+    """A peer that is stopped at one damping still gets the others."""
+    results, left = {}, list(limits)
+    while left:
+        found = run(contender, path, {damping: limits[damping] for damping in left})[1]
+        results, left = results | found, left[len(found) + 1 :]
+    return results
 
 
 def compare(name, folder):
@@ -88,14 +98,15 @@ def compare(name, folder):
     print(f"{name}: {count:,} nodes, {len(sources):,} links", "(held out)" * (name in HELD_OUT))
     for contender in (contenders.branchrank, *contenders.PEERS):
         limits = {damping: fastest[damping][0] + 0.3 for damping in dampings}
-        results = ours if contender is contenders.branchrank else run(contender, path, limits)[1]
+        results = ours if contender is contenders.branchrank else run_each(contender, path, limits)
         for damping in dampings:
             if damping not in results:
                 print(f"    {contender.__name__:<11} {damping}  stopped as slower, or unable")
                 continue
             seconds, scores, megabytes = results[damping]
             error = np.abs(scores - exact[damping][1]).sum()
-            assert error < 2 * contenders.ERROR, f"{contender.__name__} is wrong by {error:.1e}"
+            allowed = (1.1 if results is ours else 2) * contenders.ERROR
+            assert error < allowed, f"{contender.__name__} is wrong by {error:.1e}"
             print(
                 f"    {contender.__name__:<11} {damping} {1000 * seconds:10.1f} ms"
                 f"  error {error:.1e}  peak {megabytes:5.0f} MB"
@@ -103,12 +114,9 @@ def compare(name, folder):
             if results is not ours:
                 fastest[damping] = min(fastest[damping], (seconds, contender.__name__))
     for damping, (seconds, peer) in fastest.items():
-        solving = ours[damping][0]
-        print(
-            f"  damping {damping}: {seconds / solving:.1f}× {peer}; with {1000 * preparing:.0f} ms "
-            f"to prepare, {seconds / (preparing + solving):.1f}×",
-            flush=True,
-        )
+        print(f"  damping {damping}: {seconds / ours[damping][0]:.1f}× {peer}")
+    ratio = fastest[dampings[0]][0] / preparing
+    print(f"  preparing and solving once: {1000 * preparing:.0f} ms, {ratio:.1f}×", flush=True)
 
 
 if __name__ == "__main__":
