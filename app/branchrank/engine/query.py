@@ -114,7 +114,7 @@ class _Clock:
 def _push(
     transitions: Transitions, seeds: Weighted, request: QueryRequest, clock: _Clock, matrix: Matrix
 ) -> tuple[Weighted, float] | None:
-    """None if the answer is not local. That depends on counted work alone, so it repeats."""
+    """None if the answer is not local. That depends on counted work, and never on a clock."""
     tolerance, links = request.tolerance, transitions.links
     whole = len(links.targets) + NODE_WORK * links.node_count
     patience = cache(lambda: 1 if matrix.is_built() else _PATIENCE)
