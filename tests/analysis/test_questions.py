@@ -13,6 +13,7 @@ from branchrank.analysis.listing import Listing, Selection
 from branchrank.analysis.losses import losses
 from branchrank.analysis.related import related
 from branchrank.analysis.result import Result
+from branchrank.analysis.what_if import Edits, edited
 from branchrank.engine import solve
 from branchrank.engine.query import QueryRequest, query
 from branchrank.engine.requests import DiffusionRequest, PageRankRequest
@@ -102,6 +103,13 @@ def test_losses_are_what_links_carry_away(crawl):
     ]
 
 
+def test_removing_a_folded_url_does_not_remove_its_page_unasked(crawl):
+    with pytest.raises(InvalidInput, match="folded 'old' into 'b'"):
+        edited(crawl.graph, Edits(remove_nodes=["c", "old"]))
+    child = edited(crawl.graph, Edits(remove_nodes=["old", "b"]))
+    assert child.labels.text().to_list() == ["a", "c", "d"]
+
+
 @pytest.mark.parametrize(
     ("filters", "nodes"),
     [
@@ -138,6 +146,7 @@ def test_rows_carry_links_status_and_a_logarithmic_score(crawl):
         ("http://[::1]:80/a", "[::1]", "[::1]", "/"),
         ("http://localhost/a/", "localhost", "localhost", "/a/"),
         ("en.wikipedia.org/wiki/Web", "en.wikipedia.org", "wikipedia.org", "/wiki/"),
+        ("www.uct.ac.za/news/", "www.uct.ac.za", "uct.ac.za", "/news/"),
         ("/blog/post", None, None, "/blog/"),
         ("book/ch01.html", None, None, "/book/"),
         ("index.html", None, None, "/"),

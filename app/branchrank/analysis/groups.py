@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 _SCHEME = r"(?:[a-zA-Z][a-zA-Z0-9+.\-]*:)?//"
 _ADDRESS = r"^(?:\[.*|[0-9.]+)$"
-# Reserved for examples and private networks, and so in no public list.
-_RESERVED = {"example", "test", "invalid", "localhost", "local", "internal"}
+# The public list has no rule for those reserved for examples and private networks, nor for `za`,
+# where it names only the second level.
+_UNLISTED = {"example", "test", "invalid", "localhost", "local", "internal", "za"}
 # Taking a label apart needs many times its own bytes.
 _LABELS_AT_ONCE = 1 << 18
 
@@ -88,7 +89,7 @@ def _hosts_and_paths(labels: pl.Series) -> tuple[pl.Series, pl.Series]:
     real = [
         ending
         for ending in endings.drop_nulls().unique()
-        if ending in _RESERVED or _suffixes().publicsuffix(f"a.{ending}", accept_unknown=False)
+        if ending in _UNLISTED or _suffixes().publicsuffix(f"a.{ending}", accept_unknown=False)
     ]
     is_url = parts["scheme"].is_not_null() | endings.is_in(real).fill_null(False)
     return hosts.set(~is_url | (hosts == ""), None), parts["path"].zip_with(is_url, labels)

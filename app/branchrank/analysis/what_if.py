@@ -114,7 +114,7 @@ class Edits(Model):
 
 def edited(graph: Graph, edits: Edits) -> Graph:
     """A new graph. Lost weights, status codes and folded URLs carry over."""
-    gone = _known(graph, _column(edits.remove_nodes), "remove_nodes")
+    gone = _removed_nodes(graph, _column(edits.remove_nodes))
     if edits.remove:
         graph = with_links(graph, _removals(graph, edits.remove))
     adding = _Links(edits.add)
@@ -161,6 +161,21 @@ class _Links:
             parts.append((sources, *(np.full(len(sources), x) for x in (target, menu.weight))))
         parts.append((nodes[:plain], nodes[plain : 2 * plain], self._weights))
         return Changes(*map(np.concatenate, zip(*parts, strict=True))), spans
+
+
+def _removed_nodes(graph: Graph, labels: pl.Series) -> Ints:
+    """Whoever drops an old URL does not mean the page that it leads to, often the home page."""
+    nodes = _known(graph, labels, "remove_nodes")
+    is_unnamed = ~np.isin(nodes, graph.labels.find(labels))
+    if is_unnamed.any():
+        folded = name_some(labels.filter(is_unnamed).cast(pl.String).to_list())
+        pages = name_some(graph.labels.text(np.unique(nodes[is_unnamed])).to_list())
+        raise InvalidInput(
+            "unknown_node",
+            f"remove_nodes: a redirect or a canonical has folded {folded} into {pages}. Name the "
+            "final page to remove it, or remove only the links that you mean.",
+        )
+    return nodes
 
 
 def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
