@@ -59,8 +59,10 @@ def zeros(length: int, dtype: DTypeLike, disk: Disk | None) -> NDArray[Any]:
     size = int(length) * np.dtype(dtype).itemsize
     disk.require(size)
     with TemporaryFile(dir=disk.folder) as file:
+        file.truncate(size)
         # A full disk must fail here, and not as a signal in the middle of a kernel.
-        os.posix_fallocate(file.fileno(), 0, size)
+        if hasattr(os, "posix_fallocate"):  # macOS lacks it
+            os.posix_fallocate(file.fileno(), 0, size)
         return np.frombuffer(mmap.mmap(file.fileno(), size), dtype)
 
 

@@ -114,7 +114,49 @@ def test_the_first_shard_of_vertices_that_has_any_tells_how_hosts_are_spelled():
     assert hosts("0\ta.com\n1\tb.com\n", "2\tnet.work\n") == ["a.com", "b.com", "net.work"]
 
 
-def test_common_crawl_without_its_last_shard_is_refused():
+HOSTS, RING = "0\tcom.a\n1\tcom.b\n2\torg.c\n", "0\t1\n1\t2\n2\t0\n"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("3-nodes/edges/part-0", "3-nodes/vertices/part-0"),
+        ("3-nodes/arcs.txt", "3-nodes/vertices.txt"),
+        ("3-nodes/edges/part-0", "vertices/part-0"),
+        ("links/arcs.txt", "links/vertices/part-0"),
+    ],
+)
+def test_an_outer_folder_does_not_decide_what_lists_nodes(names):
+    assert labels(read(dict(zip(names, (RING, HOSTS), strict=True)))) == ["a.com", "b.com", "c.org"]
+
+
+@pytest.mark.parametrize("files", [{"a": RING, "b": HOSTS}, {"b": HOSTS, "a": RING}])
+def test_vertices_that_no_name_gives_away_are_not_read_as_links(files):
+    error = refusal(files)
+    assert (error.code, error.extensions["file"]) == ("mixed_files", "b")
+    assert read(files, **error.extensions["options"]).graph.edge_count == 6
+
+
+@pytest.mark.parametrize(
+    "shards",
+    [
+        ("label,id\nw,1\nx,2\n", "y,3\nz,4\n"),
+        ("id,label\n1,w\n2,x\n", "3,y\n4,z\n"),
+        ("3,y\n4,z\n", "id,label\n1,w\n2,x\n"),
+    ],
+)
+def test_only_one_shard_of_nodes_needs_the_header(shards):
+    imported = read({"edges": "1,2\n", "nodes-a": shards[0], "nodes-b": shards[1]})
+    assert labels(imported) == [*"1234"]
+    assert imported.graph.attributes.to_dict(as_series=False) == {"label": [*"wxyz"]}
+
+
+def test_links_spill_on_a_system_that_cannot_reserve_room(monkeypatch):
+    monkeypatch.delattr("os.posix_fallocate")
+    assert outcome(RING, buffer_bytes=1) == outcome(RING)
+
+
+def test_common_crawl_without_its_first_or_last_shard_is_refused():
     vertices = "".join(f"{host}\tcom.site{host:05}\n" for host in range(30_000))
     first, last = (
         "".join(f"{host}\t7\n" for host in range(at, at + 15_000, 9)) for at in (0, 15_000)
@@ -122,6 +164,7 @@ def test_common_crawl_without_its_last_shard_is_refused():
     error = refusal({"part-00000": first}, nodes=vertices)
     assert (error.code, "last 15,005 vertices" in error.detail) == ("missing_shard", True)
     assert read({"part-00000": first}, nodes=vertices, **error.extensions["options"]).graph
+    assert "first 15,000 vertices" in refusal({"part-00001": last}, nodes=vertices).detail
     assert read({"part-00000": first, "part-00001": last}, nodes=vertices).graph
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
-from itertools import chain, compress
+from itertools import chain, compress, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -96,10 +96,9 @@ def warm_up() -> None:
 def _sort_out(reading: Reading, sources: list[Source]) -> tuple[list[Source], list[Source]]:
     """The files of links and the files of nodes, by their names, where several came together."""
     names = [source.name.lower() for source in sources]
-    is_nodes = [
-        bool(_NODE_LIST.search(name) and not _LINK_LIST.search(name.rpartition("/")[2]))
-        for name in names
-    ]
+    paths = [name.split("/") for name in names]
+    shared = [*takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))]
+    is_nodes = [_lists_nodes(path[len(shared) :]) for path in paths]  # by what tells them apart
     if all(is_nodes):
         return sources, []
     is_links = [not flag for flag in is_nodes]
@@ -111,6 +110,16 @@ def _sort_out(reading: Reading, sources: list[Source]) -> tuple[list[Source], li
         reading.note(f"These files were not read as links: {name_some(left)}.")
         is_links = main
     return list(compress(sources, is_links)), list(compress(sources, is_nodes))
+
+
+def _lists_nodes(path: list[str]) -> bool:
+    """The file's own name decides, or else the nearest folder whose name tells."""
+    for part in reversed(path):
+        if _LINK_LIST.search(part):
+            return False
+        if _NODE_LIST.search(part):
+            return True
+    return False
 
 
 def _is_undirected_ldbc(reading: Reading, sources: list[Source]) -> bool:

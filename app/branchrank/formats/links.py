@@ -147,7 +147,8 @@ class LinkRows:
         names, numbers = in_label_order(attributes["name"].fill_null(""))
         if names[0] == "" or (names[1:] == names[:-1]).any():
             self.reading.note("Nodes keep their ids, since some share a name or have none.")
-            return ids, attributes.rename({"name": "label"}), None
+            labelled = attributes.with_columns(label=pl.coalesce("^(name|label)$"))
+            return ids, labelled.drop("name"), None
         number_of[:] = numbers.take(number_of, mode="clip")
         homes = np.empty_like(numbers)
         homes[numbers] = np.arange(len(numbers), dtype=np.uint32)

@@ -46,16 +46,19 @@ def require_all_shards(names: Iterable[str]) -> None:
             )
 
 
-def require_last_links(graph: Graph) -> None:
-    """Names do not show that the last shard is missing. Hosts in alphabetical order do, since
-    there is no other reason why a great many of the last should all have no links."""
+def require_links_at_both_ends(graph: Graph) -> None:
+    """Names may not show that the first or last shard is missing. Hosts in alphabetical order do,
+    since there is no other reason why a great many in a row should all have no links."""
     linking = np.flatnonzero(np.diff(graph.offsets))
-    last = (linking if graph.homes is None else graph.homes[linking]).max(initial=0)
-    silent = graph.node_count - 1 - int(last)
-    if silent > max(_LONGEST_SILENCE, _LARGEST_SILENT_SHARE * graph.node_count):
-        raise InvalidInput(
-            "missing_shard",
-            f"No link leaves any of the last {silent:,} vertices, so the last shards of the edges "
-            "seem to be missing. Send them all, or missing_shards=ignore to rank what is there.",
-            options={"missing_shards": "ignore"},
-        )
+    places = linking if graph.homes is None else graph.homes[linking]
+    final = graph.node_count - 1
+    ends = {"last": final - int(places.max(initial=0)), "first": int(places.min(initial=final))}
+    for end, silent in ends.items():
+        if silent > max(_LONGEST_SILENCE, _LARGEST_SILENT_SHARE * graph.node_count):
+            raise InvalidInput(
+                "missing_shard",
+                f"No link leaves any of the {end} {silent:,} vertices, so the {end} shards of the "
+                "edges seem to be missing. Send them all, or missing_shards=ignore to rank what "
+                "is there.",
+                options={"missing_shards": "ignore"},
+            )

@@ -11,7 +11,7 @@ from branchrank.errors import name_some
 from branchrank.formats.cells import EXACT_FLOATS, Cells
 from branchrank.formats.links import LinkRows
 from branchrank.formats.reading import Reading
-from branchrank.formats.shards import require_last_links
+from branchrank.formats.shards import require_links_at_both_ends
 from branchrank.formats.tables.columns import choose_columns, given_columns, selected_rows
 from branchrank.formats.tables.heading import Heading
 from branchrank.formats.tables.names import NO_VALUE, SHEET_ERRORS, is_number
@@ -77,7 +77,7 @@ class EdgeTables:
             _note_odd_labels(reading, graph.labels.values)
         is_whole = reading.options.missing_shards == "refuse" and not reading.options.where
         if reading.facts.get("format") == "common-crawl" and is_whole:
-            require_last_links(graph)
+            require_links_at_both_ends(graph)
 
     def _read_comments(self, heading: Heading) -> None:
         facts, head = self._reading.facts, heading.table.head
@@ -93,6 +93,14 @@ class EdgeTables:
 
     def _columns(self, heading: Heading) -> dict[str, int]:
         first, first_columns = self._first or (heading, None)
+        for one, other in ((first, heading), (heading, first)):
+            if _names_nodes(one) and other.is_numeric(0) and other.is_numeric(1):
+                raise one.refusal(
+                    "mixed_files",
+                    "seems to give names to the nodes that another file links by number. Send it "
+                    "as `nodes`, or put `vertices` in its name. If it holds links, send source=1.",
+                    source="1",
+                )
         if first_columns and heading.names is None and heading.width == first.width:
             return first_columns
         if self._konect:
@@ -143,6 +151,15 @@ class EdgeTables:
             problem = "has a Type that is neither Directed nor Undirected."
             raise self._reading.fault(batch.places[row], "malformed_row", problem)
         return mutual
+
+
+def _names_nodes(heading: Heading) -> bool:
+    """Whether it reads like `0 com.example`, with each number and each name once."""
+    if heading.names is not None or heading.table.reading.options.source is not None:
+        return False
+    ids, names = heading.values(0), heading.values(1)
+    are_distinct = len(set(ids)) == len(set(names)) == len(heading.body) > 1
+    return are_distinct and all(map(str.isdigit, ids)) and not any(map(is_number, names))
 
 
 def _weight_cells(batch: Batch) -> Cells | None:

@@ -36,16 +36,22 @@ def node_heading(table: Table) -> tuple[Heading, int]:
 
 
 def read_nodes(links: LinkRows, shards: Iterable[Table]) -> None:
-    is_first = True
+    """The first shard tells for all whether hosts are spelled backwards, and for those without a
+    header what their columns are."""
+    reading, first_width, first_columns = links.reading, 0, {}
     for table in shards:
-        _read_shard(links, table, is_first)
-        is_first &= not table.head
+        heading, column = node_heading(table)
+        columns = _columns(heading, column)
+        if not first_width:
+            first_width, first_columns = heading.width, columns
+            if "name" in columns and _are_reversed_hosts(heading.values(1)):
+                reading.facts["format"] = reading.options.format or "common-crawl"
+        elif heading.names is None and heading.width == first_width:
+            columns = first_columns
+        _read_shard(links, heading, columns)
 
 
-def _read_shard(links: LinkRows, table: Table, is_first: bool) -> None:
-    """The first tells for all whether hosts are spelled backwards."""
-    reading = links.reading
-    heading, column = node_heading(table)
+def _columns(heading: Heading, column: int) -> dict[str, int]:
     columns: dict[str, int | None] = {"id": column}
     if heading.names is not None:
         columns["label"] = usual.find(
@@ -55,10 +61,12 @@ def _read_shard(links: LinkRows, table: Table, is_first: bool) -> None:
         columns["status_code"] = usual.find(heading.names, STATUS)
     elif heading.width > 1 and heading.is_numeric(0) and not heading.is_numeric(1):
         columns["name"] = 1
-        if is_first and _are_reversed_hosts(heading.values(1)):
-            reading.facts["format"] = reading.options.format or "common-crawl"
-    found = {role: at for role, at in columns.items() if at is not None}
-    for batch in table.batches(heading.select(found)):
+    return {role: at for role, at in columns.items() if at is not None}
+
+
+def _read_shard(links: LinkRows, heading: Heading, found: dict[str, int]) -> None:
+    reading = links.reading
+    for batch in heading.table.batches(heading.select(found)):
         facts = {role: batch[role].rows().cast(pl.String) for role in found if role != "id"}
         if "status_code" in facts:
             facts["status_code"] = status_codes(batch["status_code"])
