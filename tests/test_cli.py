@@ -125,9 +125,10 @@ def test_options_can_come_from_a_file(write):
 def test_shards_node_lists_and_standard_input(write):
     shard, nodes = write("source,target\nb,c\n"), write("id\nd\n", "nodes.csv")
     graph = nx.DiGraph(["ab", "bc"])
-    graph.add_node("d")
-    piped = gzip.compress(b"source,target\na,b\n")
-    assert scores("rank", "-", shard, "--nodes", nodes, input=piped) == expected(graph)
+    graph.add_nodes_from("de")
+    piped, more = gzip.compress(b"source,target\na,b\n"), write("id\ne\n", "more.csv")
+    found = scores("rank", "-", shard, "--nodes", nodes, "--nodes", more, input=piped)
+    assert found == expected(graph)
 
 
 def test_the_whole_vector_is_saved_and_can_start_another_run(tmp_path):

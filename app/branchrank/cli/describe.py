@@ -19,8 +19,8 @@ from branchrank.formats import ImportOptions, Limits
 
 
 class _Reading(ImportOptions):
-    nodes: Path | None = None
-    """A list of nodes, or a crawl's list of pages."""
+    nodes: list[Path] | None = None
+    """A file that lists the nodes, or a crawl's pages. Repeat it for shards."""
     limits: Limits | None = None
     """Other limits on the input's size."""
 

@@ -37,7 +37,9 @@ def _command(name: str, model: str, summary: str) -> Callable[..., None]:
 
         check(Selection, rows)
         if output:
-            _check_output(output, as_json, [*files, reading.get("nodes"), job.get("mutation")])
+            nodes = reading.get("nodes")  # an options file may give one name
+            lists = nodes if isinstance(nodes, list) else [nodes]
+            _check_output(output, as_json, [*files, *lists, job.get("mutation")])
         if "mutation" in job:
             job["mutation"] = read([job["mutation"]], reading)
         solve = solver(model, **job)
