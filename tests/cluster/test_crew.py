@@ -1,6 +1,7 @@
 """PageRank on real Dask workers, against independent answers."""
 
 import shutil
+import socket
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,9 +10,10 @@ import pytest
 from distributed import Client
 
 from branchrank import engine
-from branchrank.cluster.crew import hire, outline
+from branchrank.cluster.crew import WorkerLost, hire, outline
 from branchrank.engine.requests import PageRankRequest
 from branchrank.errors import Unavailable
+from branchrank.service.blobs import StoreUnreachable
 from branchrank.service.bundles import StoredArray, write_bundle
 from branchrank.service.settings import Settings
 from branchrank.service.store import open_blobs
@@ -145,6 +147,8 @@ def refusal(address, stored=None, graph=None):
 def test_a_missing_scheduler_and_missing_workers_are_named():
     assert refusal(f"tcp://127.0.0.1:{free_port()}").code == "scheduler_unreachable"
     assert refusal("typo://127.0.0.1:1").code == "scheduler_unreachable"
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert refusal(f"tcp://127.0.0.1:{silent.getsockname()[1]}").code == "scheduler_unreachable"
     with DaskCluster() as empty:
         assert refusal(empty.address).code == "no_cluster_workers"
 
@@ -157,6 +161,18 @@ def test_a_worker_without_the_store_is_named_and_keeps_nothing(dask, tmp_path):
     assert error.code == "cluster_misconfigured"
     assert "cannot read Branchrank's store" in error.detail
     wait_until(lambda: not dask.actors())
+
+
+class Unreachable:
+    def __getitem__(self, rows):
+        raise StoreUnreachable("does not answer")
+
+
+def test_a_store_that_fails_while_workers_load_ends_the_crew_and_not_the_job(dask, tmp_path):
+    graph = graph_of("ab bc ca")
+    stored = store_matrix(graph.layout(), tmp_path) | {"sources": Unreachable()}
+    with pytest.raises(WorkerLost), hire(dask.address, stored, 10, lambda: None) as crew:
+        engine.solve(graph, PageRankRequest(), cluster=crew.evolve)
 
 
 def test_a_worker_without_the_package_is_named(dask):

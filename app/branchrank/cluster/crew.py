@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from distributed import Actor, Client
+from distributed import Actor, Client, Security, connect
 
 from branchrank.arrays import Floats
 from branchrank.cluster.exchange import wait_for
@@ -52,6 +52,7 @@ def hire(
     during every wait for the workers, and may stop the job by raising.
     """
     try:
+        asyncio.run(asyncio.wait_for(_greet(scheduler, patience), patience))
         client = Client(scheduler, timeout=patience, direct_to_workers=True)
     except (OSError, ValueError):  # the second is for an address that Dask cannot read
         raise Unavailable(
@@ -66,6 +67,12 @@ def hire(
             yield Crew(client, workers, stored, check)
     except OSError as error:
         raise WorkerLost(str(error)) from error
+
+
+async def _greet(scheduler: str, patience: float) -> None:
+    """A Client would wait for ever for a port that takes the connection and then says nothing."""
+    connection = await connect(scheduler, patience, **Security().get_connection_args("client"))
+    await connection.close()
 
 
 def _await_workers(

@@ -91,6 +91,8 @@ class Member:
         try:
             self._shard = load_shard(stored, orders.cuts, orders.number, threads, peers.channel())
         except BranchrankError as error:  # a subclass may not survive pickling
+            if error.code == "store_unreachable":  # the next crew is hired once the store is back
+                raise ConnectionError(error.detail) from None
             raise Unavailable(error.code, error.detail) from None
         peers.bytes_sent = 0
         self._populations = [

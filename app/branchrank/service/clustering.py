@@ -70,7 +70,8 @@ class ClusterRun:
         raise Unavailable(
             "cluster_unstable",
             f"Dask workers were lost {MAX_LOSSES} times in a row before this job could save any "
-            "progress. Check that they have enough memory and can reach each other, or add more.",
+            "progress. Check that they have enough memory and can reach each other and the store, "
+            "or add more.",
         )
 
     def _open_matrix(self) -> None:
