@@ -26,7 +26,7 @@ _WARM_UP = (3, *np.array([[0, 1, 1], [1, 0, 2]], dtype=np.uint32))
 
 
 def compete(contender, path, dampings, report):
-    """Reports the time to prepare and solve, then for each damping: None once solved, and the results."""
+    """Reports the time to prepare and solve, then by damping: None once solved, and the results."""
     with np.load(path) as stored:
         graph = [stored.get(name) for name in ("count", "sources", "targets", "weights", "seeds")]
     graph[0] = int(graph[0])

@@ -3,6 +3,8 @@ import pytest
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
+from branchrank import engine
+from branchrank.engine.requests import PageRankRequest
 from branchrank.graph import Layout
 from branchrank.graph.components import strong_components
 from branchrank.graph.layout import build_layout
@@ -43,7 +45,7 @@ def expander(count=60_000, degree=20):
     return (matrix > 0).astype(float)
 
 
-def test_only_a_graph_whose_walks_forget_their_start_goes_without_components():
+def test_walks_forget_their_start_only_on_a_graph_without_neighbourhoods():
     count, steps = 60_000, np.arange(1, 21)
     rows = np.arange(count).repeat(len(steps))
     ring = sp.csr_array((np.ones(len(rows)), (rows, (rows + np.tile(steps, count)) % count)))
@@ -52,6 +54,14 @@ def test_only_a_graph_whose_walks_forget_their_start_goes_without_components():
     assert min(ring.nnz, layers.nnz, sites.nnz) > 1_000_000
     verdicts = [mixes_fast(graph_of_matrix(one).links) for one in (expander(), ring, layers, sites)]
     assert verdicts == [True, False, False, False]
+
+
+def test_a_few_slow_nodes_do_not_hold_up_a_fast_mixing_graph():
+    matrix = sp.block_diag([expander(), np.roll(np.eye(300), 1, axis=0)], format="lil")
+    matrix[1, 60_000] = 1
+    solution = engine.solve(graph_of_matrix(matrix.tocsr()), PageRankRequest(damping=0.99))
+    assert solution.converged
+    assert solution.summary.iterations < 30
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -172,9 +172,10 @@ def _planned(
             in_turn[homes] = in_turn.copy()
         components, homes = coarse_components(links, in_degrees, in_turn), None
     elif mixes_fast(links):  # nothing is near anything, so keep what is read most in the cache
+        components, homes = strong_components(links), None
         sizes = (8 * np.log2(links.degrees() + 1, dtype=np.float32)).astype(np.uint8)
-        hubs_first = np.argsort(~sizes, kind="stable").astype(np.uint32)
-        components, homes = coarse_components(links, in_degrees, hubs_first), None
+        hubs_first = components.order[np.argsort(~sizes[components.order], kind="stable")]
+        components = components._replace(order=hubs_first)
     else:
         links, served = with_relays(links, in_degrees)
         in_degrees = links.in_degrees() if len(served) else in_degrees

@@ -1,4 +1,4 @@
-"""Whether a graph has the structure that a search for components and menus would pay for."""
+"""Whether a graph has neighbourhoods that the order of its rows could keep together."""
 
 import numpy as np
 
