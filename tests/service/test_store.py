@@ -317,3 +317,12 @@ def test_a_damaged_graph_is_detected_and_a_damaged_matrix_is_rebuilt(store, plac
     )
     with pytest.raises(Damaged, match=r"weights\.npy"):
         matrix_source()
+
+
+@pytest.mark.parametrize("shape", ["0", "01", "10", "1001", "0100"])
+def test_long_runs_of_zeros_read_back(tmp_path, shape):
+    parts = [noise(300_001) if part == "1" else bytes(1 << 20) for part in shape]
+    blobs = LocalBlobs(tmp_path)
+    blobs.put("apart", *parts)
+    blobs.put("joined", b"".join(parts))
+    assert blobs.get("apart") == blobs.get("joined") == b"".join(parts)

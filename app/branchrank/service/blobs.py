@@ -17,7 +17,7 @@ from typing import BinaryIO
 from branchrank.errors import Unavailable
 
 Part = bytes | memoryview
-_STRIDE = 2 << 20
+_STRIDE, _ZEROS = 2 << 20, bytes(256 << 10)
 _DRAFT = ".branchrank-draft"  # the sweep touches nothing else, whatever folder it is given
 
 
@@ -102,10 +102,16 @@ class Blobs(ABC):
 
 
 def write_ahead(file: BinaryIO, content: Part) -> None:
-    """Write, and have the disk begin at once, so that a later `sync` has little to wait for."""
-    for start in range(0, len(content), _STRIDE):
-        stride = file.tell() // _STRIDE
-        file.write(memoryview(content)[start : start + _STRIDE])
+    """Append, and have the disk begin at once, so that a later `sync` has little to wait for.
+
+    Long runs of zeros, of which personalized scores have many, are left as holes.
+    """
+    for start in range(0, len(content), len(_ZEROS)):
+        piece, stride = memoryview(content)[start : start + len(_ZEROS)], file.tell() // _STRIDE
+        if start + len(piece) < len(content) and _ZEROS.startswith(piece):
+            file.seek(len(piece), os.SEEK_CUR)
+        else:
+            file.write(piece)
         if file.tell() // _STRIDE > stride and sys.platform == "linux":
             # This starts writing the pages out, and leaves them cached because they are dirty.
             os.posix_fadvise(file.fileno(), stride * _STRIDE, _STRIDE, os.POSIX_FADV_DONTNEED)
