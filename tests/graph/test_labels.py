@@ -44,3 +44,14 @@ def test_integers_with_no_gaps_are_found_as_others_are():
     labels, _ = encode_labels(pl.Series([-1, 0, 1, 2]))
     wanted = ["2", "-1", "3", "-2", "01", "x", str(-(2**63))]
     assert labels.find(wanted).tolist() == [3, 0, -1, -1, -1, -1, -1]
+
+
+@pytest.mark.parametrize(
+    "held", [["-7", "0", "7", "9"], ["7", "1" * 30], ["07", "7", "é", "𝔞", "￠"]]
+)
+def test_a_few_labels_are_found_as_many_are(held):
+    labels, _ = encode_labels(pl.Series(held))
+    asked = [*held, "", "-0", "+7", "007", "7.0", " 7", "7\n", "٧", "8", "9" * 60, "z"]
+    expected = [labels.text().to_list().index(one) if one in held else -1 for one in asked]
+    assert labels.find(asked).tolist() == expected
+    assert labels.find(asked * 5).tolist() == expected * 5

@@ -51,7 +51,7 @@ def _rows(graph: Graph, found: Proximity, chosen: Ints) -> list[ScoreRow]:
     is_ahead = scores >= scores[chosen[-1]]
     ahead = np.flatnonzero(is_ahead)
     ahead = ahead[descending(scores[ahead])]
-    places = np.flatnonzero(np.isin(ahead, chosen))
+    places = np.flatnonzero(np.isin(ahead, chosen, kind="table"))
     unlisted = 0 if len(nodes) < graph.node_count else -np.inf
     ladder = np.concatenate([[np.inf], scores[ahead], [scores[~is_ahead].max(initial=unlisted)]])
     above, own, below = ladder[places + np.c_[0:3]]

@@ -141,7 +141,9 @@ def _solution(
         summary = Summary(error_bound=bound, reason=shortfall(bound, goal.tolerance))
     else:
         summary = Summary(error_bound=drift(goal.steps, max(each.damping for each in restarts)))
-    vectors = unpack(populations[0].layout, [each.mass for each in populations], len(order), order)
+    layout, masses = populations[0].layout, [each.mass for each in populations]
+    populations.clear()  # their scratch makes room for the answer
+    vectors = unpack(layout, masses, len(order), order)
     return Solution(vectors, [restart.name for restart in restarts], summary)
 
 

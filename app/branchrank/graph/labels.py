@@ -4,6 +4,8 @@ Labels are text, kept exactly. They are held as integers only when that loses no
 and `+7` are text, and so is an integer too long for 128 bits.
 """
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,6 +21,8 @@ from branchrank.space import Kept, Spill
 # Integer labels are numbered through a table when it is at most this much longer than the input.
 _TABLE_STRETCH = 4
 _TABLE_BYTES, _HASHED_BYTES = 5, 32
+_FEW = 20  # labels that are found one by one sooner than polars has planned its search
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,38}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +35,13 @@ class Labels:
 
     def text(self, nodes: ArrayLike | None = None) -> pl.Series:
         """The labels of `nodes`, or of all nodes, as strings."""
-        chosen = self.values if nodes is None else self.values.gather(np.asarray(nodes))
+        chosen = self.values if nodes is None else self.values[np.asarray(nodes)]
         return chosen.cast(pl.String).alias("node")
 
     def find(self, labels: Iterable[str] | pl.Series) -> Ints:
         """The node that has each label, or -1."""
+        if isinstance(labels, list) and len(labels) <= _FEW:
+            return np.array([self._find_one(label) for label in labels], dtype=np.int64)
         wanted = labels if isinstance(labels, pl.Series) else pl.Series(labels, dtype=pl.String)
         if wanted.dtype != self.values.dtype:
             wanted = _exactly(wanted.cast(pl.String), self.values.dtype)
@@ -46,6 +52,14 @@ class Labels:
         nearest = self.values.search_sorted(wanted).clip(upper_bound=len(self) - 1)
         found = self.values.gather(nearest).eq_missing(wanted).to_numpy()
         return np.where(found, nearest.cast(pl.Int64).to_numpy(), -1)
+
+    def _find_one(self, label: str) -> int:
+        is_text = self.values.dtype == pl.String
+        if not is_text and not _PLAIN_INTEGER.fullmatch(label):
+            return -1
+        wanted = label if is_text else int(label)
+        node = bisect_left(range(len(self)), wanted, key=self.values.item)
+        return node if node < len(self) and self.values.item(node) == wanted else -1
 
     def same_as(self, other: "Labels") -> bool:
         return self.values.equals(other.values, check_dtypes=True)
