@@ -114,7 +114,9 @@ class Edits(Model):
 
 def edited(graph: Graph, edits: Edits) -> Graph:
     """A new graph. Lost weights, status codes and folded URLs carry over."""
-    gone = _removed_nodes(graph, _column(edits.remove_nodes))
+    gone = (
+        _removed_nodes(graph, _column(edits.remove_nodes)) if edits.remove_nodes else np.arange(0)
+    )
     if edits.remove:
         graph = with_links(graph, _removals(graph, edits.remove))
     adding = _Links(edits.add)

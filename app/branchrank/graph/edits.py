@@ -12,7 +12,7 @@ from branchrank.graph.build import build_graph
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels, encode_labels
 from branchrank.graph.links import Links
-from branchrank.jit import kernel, tight
+from branchrank.jit import in_parallel, kernel, tight
 
 _SAMPLE = 100
 _Column = TypeVar("_Column", Nodes, Floats)
@@ -76,9 +76,9 @@ def with_links(graph: Graph, changes: Changes) -> Graph:
     offsets, new_targets, new_weights = _room(graph.node_count, links, len(keys))
     is_link = weights > 0
     np.add.at(offsets, sources + 1, is_link.astype(np.int64) - exists)
-    _splice(links.targets, places, exists, targets.astype(np.uint32), is_link, new_targets)
+    _splice_halves(links.targets, places, exists, targets.astype(np.uint32), is_link, new_targets)
     if links.weights is not None and new_weights is not None:
-        _splice(links.weights, places, exists, weights, is_link, new_weights)
+        _splice_halves(links.weights, places, exists, weights, is_link, new_weights)
     np.cumsum(offsets, out=offsets)
     merged = _trimmed(np.add(offsets, links.offsets, out=offsets), new_targets, new_weights)
     return Graph(graph.labels, *merged, graph.directed, graph.lost, graph.attributes, graph.aliases)
@@ -123,6 +123,27 @@ def _trimmed(offsets: Ints, targets: Nodes, weights: Floats | None) -> Links:
     return Links(
         offsets, targets[:size], weights[:size] if weights is not None and is_weighted else None
     )
+
+
+def _splice_halves(
+    old: _Column, places: Ints, is_dropped: Flags, values: _Column, is_put: Flags, new: _Column
+) -> None:
+    """`_splice` in two threads, since most of its time goes to getting fresh memory."""
+    half = len(places) // 2
+    cut = places[half] if len(places) else 0
+    size = cut + is_put[:half].sum() - is_dropped[:half].sum()
+    halves = [
+        (old[:cut], places[:half], is_dropped[:half], values[:half], is_put[:half], new),
+        (
+            old[cut:],
+            places[half:] - cut,
+            is_dropped[half:],
+            values[half:],
+            is_put[half:],
+            new[size:],
+        ),
+    ]
+    in_parallel(lambda part: _splice(*part), halves)
 
 
 @kernel
