@@ -18,13 +18,14 @@ from branchrank.arrays import Floats
 from branchrank.cluster.exchange import wait_for
 from branchrank.cluster.member import Member, Orders, Share
 from branchrank.cluster.population import Portion
-from branchrank.cluster.shard import Stored, cut_rows
+from branchrank.cluster.shard import Stored
 from branchrank.engine.driver import Steps
 from branchrank.engine.generation import Population
 from branchrank.engine.schedules import Goal
 from branchrank.engine.state import State
 from branchrank.errors import BranchrankError, Unavailable
 from branchrank.graph import Layout
+from branchrank.graph.plan import cut_rows
 
 _HIRING_SECONDS = 120
 _NEWS_SECONDS = 0.3  # for the scheduler to tell of a loss

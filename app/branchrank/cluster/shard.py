@@ -15,8 +15,8 @@ import numpy as np
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.cluster.exchange import Array, Channel
 from branchrank.graph import Layout
-from branchrank.graph.links import ROW_WORK
-from branchrank.graph.plan import SPLIT_WORK, even_cuts
+from branchrank.graph.layout import padded
+from branchrank.graph.plan import SPLIT_WORK, cut_rows
 from branchrank.jit import tight
 
 _READ_AT_ONCE = 1 << 23
@@ -61,12 +61,6 @@ class Shard:
     boundary: Boundary
     any_relays: bool
     """In any member's shard."""
-
-
-def cut_rows(offsets: Ints, parts: int) -> Ints:
-    """The boundaries of up to so many ranges of equal work. None is empty."""
-    work = offsets + ROW_WORK * np.arange(len(offsets))
-    return np.append(even_cuts(work, parts), len(offsets) - 1)
 
 
 def load_shard(
@@ -119,9 +113,9 @@ def load_shard(
         watched_groups=np.searchsorted(watched, blocks),
         mirrored=np.empty(0, dtype=np.uint32),
         mirrored_groups=np.zeros(len(blocks), dtype=np.int64),
-        dangling=_padded(dangling, rows),
-        leaking=_padded(leaking, rows),
-        leaks=_padded(stored["leaks"][leaks], 0),
+        dangling=padded(dangling, rows),
+        leaking=padded(leaking, rows),
+        leaks=padded(stored["leaks"][leaks], 0),
     )
     return Shard(layout, boundary, any_relays=len(stored["relays"]) > 0)
 
@@ -140,10 +134,6 @@ def _connect(ghosts: Ints, cuts: Ints, rows: int, channel: Channel) -> Boundary:
     wanted = [ghosts[low:high] - cut for (low, high), cut in zip(spans, cuts[:-1], strict=True)]
     served = channel.swap([each.astype(np.uint32) for each in wanted])
     return Boundary(served, [slice(rows + 1 + low, rows + 1 + high) for low, high in spans])
-
-
-def _padded(values: Array, filler: int) -> Array:
-    return np.pad(values, (0, -len(values) % 4), constant_values=filler)
 
 
 @tight

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
 from branchrank.graph.components import coarse_components, strong_components
 from branchrank.graph.links import ROW_WORK, Links, halfway, offsets_of
-from branchrank.graph.plan import MAX_BLOCKS, SPLIT_WORK, Plan, even_cuts, make_plan
+from branchrank.graph.plan import MAX_BLOCKS, SPLIT_WORK, Plan, cut_rows, make_plan
 from branchrank.graph.relays import with_relays
 from branchrank.graph.transposing import Buckets, deal, transpose
 from branchrank.graph.walks import mixes_fast
@@ -103,8 +103,7 @@ class Layout:
     def blocks(self) -> list[tuple[int, int]]:
         """Ranges of rows with equal work, for passes that take the rows in any order."""
         parts = min(2 * (self.work // SPLIT_WORK), MAX_BLOCKS // 4) or 1
-        cuts = even_cuts(self.offsets + ROW_WORK * np.arange(self.rows + 1), parts)
-        return list(pairwise([*cuts.tolist(), self.rows]))
+        return list(pairwise(cut_rows(self.offsets, parts).tolist()))
 
     @cached_property
     def even_blocks(self) -> list[tuple[int, int]]:
@@ -151,9 +150,9 @@ def build_layout(
         watched_groups=np.searchsorted(watched, plan.groups),
         mirrored=mirrored.astype(np.uint32),
         mirrored_groups=np.searchsorted(mirrored, plan.groups),
-        dangling=_padded(dangling, count),
-        leaking=_padded(leaking, count),
-        leaks=_padded(lost[order[leaking]], 0),
+        dangling=padded(dangling, count),
+        leaking=padded(leaking, count),
+        leaks=padded(lost[order[leaking]], 0),
     )
 
 
@@ -214,7 +213,7 @@ def padded_lengths(degrees: Ints) -> Ints:
     return np.where(degrees == 1, 1, (degrees + 3) & ~3)
 
 
-def _padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
+def padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
     return np.append(values, np.full(-len(values) % 4, filler, dtype=values.dtype))
 
 

@@ -74,6 +74,12 @@ def even_cuts(cumulative: Ints, parts: int) -> Ints:
     return np.unique(np.searchsorted(cumulative, marks, side="right") - 1)
 
 
+def cut_rows(offsets: Ints, parts: int) -> Ints:
+    """The boundaries of up to so many ranges of equal work. None is empty."""
+    work = offsets + ROW_WORK * np.arange(len(offsets))
+    return np.append(even_cuts(work, parts), len(offsets) - 1)
+
+
 def _block_cuts(work: Ints) -> Ints:
     pairs = np.clip((work[-1] - work[0]) // (2 * BLOCK_WORK), 1, MAX_BLOCKS // 2)
     return even_cuts(work, 2 * pairs)
