@@ -10,7 +10,7 @@ from branchrank.arrays import Floats
 from branchrank.engine.adaptive import Sweeper
 from branchrank.engine.driver import Step, Steps, together
 from branchrank.engine.generation import Population
-from branchrank.engine.kernels import divide
+from branchrank.engine.kernels import divide, reflect
 from branchrank.engine.requests import MAX_ITERATIONS, Schedule
 from branchrank.engine.rounding import GENERATION_ERROR, SLACK, START_ERROR
 from branchrank.engine.state import State
@@ -122,8 +122,8 @@ def _sweep(
     # A resumed job has lost its history for mixing, and sweeps the settled components once more.
     for number, sweeper in enumerate(sweepers):
         state.keep(f"z{number}", sweeper.z[: layout.rows])
-        if layout.mirror and state.done:
-            sweeper.z[layout.mirror :] = sweeper.z[: layout.mirror]
+        if state.done:
+            reflect(sweeper.z, layout.mirrored, layout.mirror)
     allowed = tolerance * (1 - damping) - GENERATION_ERROR
     for sweeper in sweepers:
         # Most of the allowance goes by mass. The rest lets near-empty components stop early.
