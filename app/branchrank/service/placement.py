@@ -14,22 +14,25 @@ _COORDINATOR_PER_NODE, _COORDINATOR_PER_VALUE = 48, 40
 
 def choose(request: JobRequest, store: Store, settings: Settings) -> Placement:
     """The first place with room, of those that the request allows. Raises if there is none."""
-    graph = _facts(store, request.graph_id)
-    needs = {place: _need(graph, request, place) for place in _allowed(request, settings)}
-    memory.require(min(needs.values()), settings.memory_bytes, "This job")
-    return next(place for place, need in needs.items() if need <= settings.memory_bytes)
+    return _with_room(_facts(store, request.graph_id), request, settings)
 
 
 def admit(request: JobRequest, store: Store, settings: Settings) -> int:
     """Refuse a job that is known to have no place. Returns the memory to set aside for it."""
-    # Unless the workers are this server's own, their memory is not known here.
-    place = (
-        choose(request, store, settings) if settings.embedded else _allowed(request, settings)[0]
-    )
     graph = _facts(store, request.graph_id)
+    if settings.embedded:
+        place = _with_room(graph, request, settings)
+    else:  # the workers' memory is not known here
+        place = _allowed(request, settings)[0]
     if place == "cluster":
         return _need(graph, request, place)
     return memory.at_most(graph, request, on_disk=place == "disk")
+
+
+def _with_room(graph: GraphFacts, request: JobRequest, settings: Settings) -> Placement:
+    needs = {place: _need(graph, request, place) for place in _allowed(request, settings)}
+    memory.require(min(needs.values()), settings.memory_bytes, "This job")
+    return next(place for place, need in needs.items() if need <= settings.memory_bytes)
 
 
 def _facts(store: Store, graph_id: str) -> GraphFacts:
