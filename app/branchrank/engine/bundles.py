@@ -58,10 +58,8 @@ def unpack(
     layout: Layout, bundles: Sequence[Floats], count: int, places: Ints | None = None
 ) -> Floats:
     """The `count` vectors in these bundles, as rows in the order of the graph's nodes."""
-    vectors, places = (
-        np.empty((count, layout.nodes)),
-        np.arange(count) if places is None else places,
-    )
+    vectors = np.empty((count, layout.nodes))
+    places = np.arange(count) if places is None else places
     parts = [
         (packed.reshape(len(packed), -1), layout.row_of, vectors, places[bundle], *block)
         for packed, bundle in zip(bundles, bundle_up(count), strict=True)
