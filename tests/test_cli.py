@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import shlex
 import subprocess
 import sys
 
@@ -21,7 +22,7 @@ from branchrank.analysis.listing import Selection
 from branchrank.analysis.what_if import Edits
 from branchrank.cli import app
 from branchrank.cli.describe import describe
-from branchrank.cli.fields import FIELDS_FILE, with_flags
+from branchrank.cli.fields import FIELDS_FILE
 from branchrank.engine import requests
 from branchrank.engine.query import QueryRequest
 from branchrank.formats import ImportOptions
@@ -123,7 +124,7 @@ def test_options_can_come_from_a_file(write):
 
 
 def test_shards_node_lists_and_standard_input(write):
-    shard, nodes = write("source,target\nb,c\n"), write("id\nd\n", "nodes.csv")
+    shard, nodes = write("source,target\nb,c\n"), write("id\nc\nd\n", "nodes.csv")
     graph = nx.DiGraph(["ab", "bc"])
     graph.add_nodes_from("de")
     piped, more = gzip.compress(b"source,target\na,b\n"), write("id\ne\n", "more.csv")
@@ -157,7 +158,7 @@ def test_an_unconverged_vector_is_given_only_on_request(tmp_path):
     arguments = ["rank", LINKS, "--max-iterations", 2, "-o", tmp_path / "scores.csv"]
     refused = run(*arguments, status=3)
     assert (refused.stdout, list(tmp_path.iterdir())) == ("", [])
-    assert "Raise --max-iterations" in refused.stderr
+    assert "leave out --max-iterations" in refused.stderr
     assert "Warning: The iterations ran out" in run(*arguments, "--allow-unconverged").stderr
 
 
@@ -187,11 +188,11 @@ def test_a_fault_is_one_line_with_a_status(arguments, status, message):
     assert message in refused.stderr.splitlines()[-1]
 
 
-def test_advice_can_be_typed_as_it_stands():
-    advice = "Send source=1&target=2, or header=false. Line 1 reads: a weight=3"
-    assert with_flags(advice) == (
-        "Send --source 1 --target 2, or --no-header. Line 1 reads: a weight=3"
-    )
+def test_advice_can_be_typed_as_it_stands(write):
+    log = write("Visitor's id,Page seen\nv1,home\nv1,cart\nv2,home\nv2,blog\n")
+    advice = run("rank", log, status=1).stderr.split(", use ")[1].partition(". ")[0]
+    assert "5 nodes, 4 links" in run("rank", log, *shlex.split(advice)).stderr
+    assert "leave out --sheet." in run("rank", LINKS, "--sheet", 2, status=1).stderr
     clicks = shared_path("formats/wikipedia-clickstream.tsv")
     assert "--source 1 --target 2 --weight 4" in run("rank", clicks, status=1).stderr
     assert "942 nodes, 553" in run("rank", clicks, "--weight", 4, "--where", "3:link").stderr

@@ -7,11 +7,14 @@
       TooLarge       past a stated limit
       Unavailable    the service cannot do it now
 
-`code` is stable, for programs. `detail` names the field, row or node and says what to do.
+`code` is stable, for programs. `cause` names the field, row or node. `advice` has the options that
+settle it, the likeliest first, and `detail` is both in Python's words.
 """
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
+
+from branchrank.advice import Advice, Wording, as_keywords, worded
 
 NAMES_SHOWN = 5
 
@@ -19,11 +22,27 @@ NAMES_SHOWN = 5
 class BranchrankError(Exception):
     status: ClassVar[int] = 500
 
-    def __init__(self, code: str, detail: str, **extensions: Any) -> None:
-        super().__init__(code, detail)
+    def __init__(self, code: str, cause: str, *advice: Advice, **extensions: Any) -> None:
+        super().__init__(code, cause)
         self.code = code
-        self.detail = detail
-        self.extensions = extensions
+        self.cause = cause
+        self.advice = list(advice)
+        self.extensions: dict[str, Any] = extensions
+        if advice:
+            extensions["options"] = advice[0]["options"]
+
+    @classmethod
+    def about(cls, field: str, code: str, message: str, *advice: Advice, **extensions: Any) -> Self:
+        """An error in one field of a request, which an interface may know by another name."""
+        errors = [{"field": field, "message": message}]
+        return cls(code, f"{field}: {message}", *advice, errors=errors, **extensions)
+
+    @property
+    def detail(self) -> str:
+        return self.worded(as_keywords)
+
+    def worded(self, wording: Wording) -> str:
+        return worded(self.cause, self.advice, wording)
 
     def __str__(self) -> str:
         return self.detail

@@ -73,4 +73,8 @@ def workbook(first_cell=(0, 0), **sheets):
             sheet = book.add_worksheet(name)
             for index, row in enumerate(rows):
                 sheet.write_row(first_cell[0] + index, first_cell[1], row)
+                for at in (at for at, cell in enumerate(row) if cell in ("#N/A", "#DIV/0!")):
+                    sheet.write_formula(
+                        first_cell[0] + index, first_cell[1] + at, "=1/0", None, row[at]
+                    )
     return data.getvalue()

@@ -254,7 +254,7 @@ def test_the_first_redirect_of_an_advertools_crawl_may_come_late():
 
 
 def test_a_list_of_pages_is_no_list_of_links():
-    assert "`nodes`" in refusal("Address,Status Code\n/a,200\n/b,404\n").detail
+    assert "lists pages, not links" in refusal("Address,Status Code\n/a,200\n/b,404\n").detail
 
 
 def test_follow_may_be_in_a_spreadsheet_s_language():

@@ -58,7 +58,7 @@ def test_a_matrix_with_its_labels_and_orientation():
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"matrix": [[0.9, 0.5], [0.1, 0.5]]}, "orientation=columns"),
+        ({"matrix": [[0.9, 0.5], [0.1, 0.5]]}, "orientation='columns'"),
         ({"matrix": [[0, 1], [1]]}, "matrix, row 2"),
         ({"matrix": [[0, 1], [-1, 0]]}, "matrix, row 2"),
         ({"matrix": [[0, 1], [1, 0]], "nodes": ["a", "a"]}, "2 different labels"),

@@ -148,3 +148,92 @@ def test_a_pajek_matrix_and_vertices_without_lines():
 def test_a_faulty_graph_file_is_refused_at_its_line(text, code, line):
     error = refusal(text)
     assert (error.code, error.extensions["line"]) == (code, line)
+
+
+def test_gdf_has_quotes_defaults_and_a_direction_for_each_edge():
+    text = (
+        "Nodedef> name VARCHAR,label VARCHAR,color VARCHAR\n"
+        "n1,'O'Brien, Pat','1,2,3'\nn2,\"Lee\",\n"
+        "edgedef>node1,node2, weight DOUBLE default 2,directed BOOLEAN\n"
+        "n1,n2,,true\nn2,n3,0.5,false\n"
+    )
+    expected = {("O'Brien, Pat", "Lee"): 2, ("Lee", "n3"): 0.5, ("n3", "Lee"): 0.5}
+    assert links(read(text)) == expected
+    assert refusal(text.replace("false", "maybe")).extensions["line"] == 6
+    plain = read("nodedef>name,label\nx,same\ny,same\nedgedef>node1,node2\nx,y\n")
+    assert (labels(plain), plain.graph.directed) == (["x", "y"], False)
+
+
+def gexf(edges, graph=""):
+    return f"<gexf><graph {graph}><edges>{edges}</edges></graph></gexf>"
+
+
+@pytest.mark.parametrize(
+    ("word", "directed"), [("dir", True), ("DIRECTED", True), ("sim", False), ("double", False)]
+)
+def test_gexf_directions_of_every_version(word, directed):
+    assert read(gexf(f'<edge source="x" target="y" type="{word}"/>')).graph.directed == directed
+    by_default = gexf('<edge source="x" target="y"/>', f'defaultedgetype="{word}"')
+    assert read(by_default).graph.directed == directed
+    assert "direction 'up'" in refusal(by_default.replace(word, "up")).cause
+
+
+def test_each_time_slice_of_a_gexf_weight_is_a_repeat():
+    slices = "".join(f'<attvalue for="w" value="{n}" start="{n}"/>' for n in (2, 5))
+    text = gexf(
+        f'<edge source="x" target="y" weight="99"><attvalues>{slices}</attvalues></edge>'
+        '<edge source="x" target="z" weight="4"/>',
+        'defaultedgetype="directed"',
+    ).replace(
+        "<edges>", '<attributes class="edge"><attribute id="w" title="Weight"/></attributes><edges>'
+    )
+    assert links(read(text)) == {("x", "y"): 7, ("x", "z"): 4}
+    assert links(read(text, duplicates="once"))["x", "y"] == 5
+
+
+def test_each_nested_graphml_graph_has_its_own_direction_and_data():
+    text = """<graphml><key id="k" attr.name="name"/><graph edgedefault="undirected">
+    <node id="n0"><graph edgedefault="directed"><data key="k">inner</data>
+    <edge source="n1" target="n2"/></graph></node><node id="n1"/><node id="n2"/>
+    <edge source="n0" target="n1"/></graph></graphml>"""
+    assert links(read(text)) == unweighted("n1 n2", "n0 n1", "n1 n0")
+
+
+def test_a_yed_label_is_the_text_around_its_settings():
+    label = '<data key="d"><y:NodeLabel>{}<y:Model> <y:Smart/> </y:Model></y:NodeLabel></data>'
+    nodes = "".join(f'<node id="n{at}">{label.format(name)}</node>' for at, name in enumerate("XY"))
+    text = f'<graphml><graph>{nodes}<edge source="n0" target="n1"/></graph></graphml>'
+    assert links(read(text)) == unweighted("X Y")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Šťastný", "ISO-8859-2"), ("Київ", "koi8-u"), ("€", "iso-8859-15")]
+)
+def test_xml_is_in_the_encoding_that_it_declares(name, encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>' + gexf(
+        f'<edge source="{name}" target="a"/>'
+    )
+    assert labels(read(text.encode(encoding))) == ["a", name]
+
+
+def test_json_graphs_say_their_direction_in_their_own_ways():
+    edges = [{"source": "a", "target": "b"}, {"source": "b", "target": "c"}]
+    assert not read(json.dumps({"options": {"type": "undirected"}, "edges": edges})).graph.directed
+    expected = unweighted("a b", "b a", "b c")
+    assert (
+        links(read(json.dumps({"edges": [edges[0] | {"undirected": True}, edges[1]]}))) == expected
+    )
+    graph = {
+        "nodes": {key: {} for key in "abc"},
+        "edges": [edges[0] | {"directed": False}, edges[1]],
+    }
+    assert links(read(json.dumps({"graphs": [graph]}))) == expected
+    elements = [{"data": {"id": "z"}}, *({"data": edge} for edge in edges)]
+    assert labels(read(json.dumps(elements))) == [*"abcz"]
+
+
+def test_a_dynamic_konect_graph_is_as_its_last_events_leave_it():
+    events = "4 5 -1 30\n5 4 +1 10\n5 6 +1 11\n5 6 -1 12\n5 6 +1 13\n"
+    imported = read("% sym dynamic\n" + events)
+    assert (links(imported), labels(imported)) == (unweighted("5 6", "6 5"), [*"456"])
+    assert links(read("% asym dynamic\n" + events)) == unweighted("5 4", "5 6")

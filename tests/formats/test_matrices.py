@@ -135,3 +135,23 @@ def test_npz_is_checked_and_never_unpickled():
     assert refusal(npz(np.savez, np.array([[{}]]))).code == "unreadable_file"
     outside = {"data": [1.0], "indices": [9], "indptr": [0, 1, 1], "shape": [2, 2]}
     assert refusal(npz(np.savez, format="csr", **outside)).code == "unreadable_file"
+
+
+def test_matrix_market_as_scipy_and_fortran_write_it():
+    assert links(read(BANNER + "coordinate unsigned-integer general\n2 2 1\n2 1 7\n")) == {
+        ("2", "1"): 7
+    }
+    assert links(read(BANNER + "coordinate real general\n2 2 1\n1 2 2.5D-01\n")) == {
+        ("1", "2"): 0.25
+    }
+
+
+def test_columns_of_percentages_need_the_orientation():
+    text = ",x,y\nx,60,30\ny,40,70\n"
+    assert refusal(text).code == "ambiguous_orientation"
+    assert links(read(text, orientation="columns"))["x", "y"] == 40
+
+
+def test_what_rounding_leaves_of_a_probability_is_0():
+    assert ("0", "1") not in links(read(f"1.0,{1 - 0.9 - 0.1}\n0.5,0.5\n"))
+    assert refusal("1.0,-1e-9\n0.5,0.5\n").code == "invalid_weight"

@@ -54,7 +54,7 @@ def test_the_supermarket_chain_is_matched_by_label():
 
 
 def test_the_clickstream_needs_its_columns():
-    with pytest.raises(InvalidInput, match=r"weight=4.*where=3:link") as caught:
+    with pytest.raises(InvalidInput, match=r"weight='4', where=\['3:link'\]") as caught:
         sample("wikipedia-clickstream.tsv")
     assert caught.value.extensions["preview"][0][:2] == ["other-empty", "Main_Page"]
     graph = sample("wikipedia-clickstream.tsv", weight="4", where="3:link").graph

@@ -71,7 +71,9 @@ def test_the_graph_and_the_report_are_the_same_on_disk(seed):
     if seed % 8 == 0:
         options["nodes"] = "".join(f"{node}\tsite{node * 7 % 3001}\n" for node in range(count + 2))
     elif seed % 3 == 0:
-        options["nodes"] = "id,label\n" + "".join(f"{label(n)},x{n}\n" for n in (count + 1, 2, 2))
+        listed = (count + 1, 2, 2)
+        options["node_column"] = "id"
+        options["nodes"] = "id,label\n" + "".join(f"{label(n)},x{n}\n" for n in listed)
 
     expected = outcome(files, **options)
     assert isinstance(expected[0], list), expected
@@ -132,9 +134,8 @@ def test_an_outer_folder_does_not_decide_what_lists_nodes(names):
 
 @pytest.mark.parametrize("files", [{"a": RING, "b": HOSTS}, {"b": HOSTS, "a": RING}])
 def test_vertices_that_no_name_gives_away_are_not_read_as_links(files):
-    error = refusal(files)
-    assert (error.code, error.extensions["file"]) == ("mixed_files", "b")
-    assert read(files, **error.extensions["options"]).graph.edge_count == 6
+    assert labels(read(files)) == ["a.com", "b.com", "c.org"]
+    assert read(files, role="b:links", format="edges").graph.edge_count == 6
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Two rankings side by side, matched by label."""
+"""Two rankings side by side, matched by label, or on a site by page."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
 from branchrank.arrays import Floats, Ints
 from branchrank.errors import InvalidInput, name_some
+from branchrank.graph import Graph
 
 OVERLAP = 100
 
@@ -80,7 +81,7 @@ def _matched(before: Listing, after: Listing) -> tuple[Ints, Ints]:
     """Each label's node in either graph, or -1. The later graph's nodes come first, in order."""
     earlier, later = before.graph.labels, after.graph.labels
     new = np.arange(len(later))
-    old = new if earlier.same_as(later) else earlier.find(later.values)
+    old = new if earlier.same_as(later) else _counterparts(before.graph, after.graph)
     if old.max() < 0:
         samples = (each.text(np.arange(min(len(each), 3))) for each in (earlier, later))
         first, second = (name_some(sample.to_list()) for sample in samples)
@@ -93,6 +94,31 @@ def _matched(before: Listing, after: Listing) -> tuple[Ints, Ints]:
     is_removed[old[old >= 0]] = False
     removed = np.flatnonzero(is_removed)
     return np.append(old, removed), np.append(new, np.full(len(removed), -1))
+
+
+def _counterparts(earlier: Graph, later: Graph) -> Ints:
+    """The earlier node of each later one, or -1. No node has two.
+
+    Labels match first, then other spellings of a URL, and then pages that have moved.
+    """
+    old = earlier.labels.find(later.labels.values)
+    if not (earlier.pages and later.pages):
+        return old
+    for folded in (False, True):
+        added = np.flatnonzero(old < 0)
+        _pair(old, earlier.find(later.labels.text(added), folded=folded), added)
+        removed = np.setdiff1d(np.arange(earlier.node_count), old)
+        _pair(old, removed, later.find(earlier.labels.text(removed), folded=folded))
+    return old
+
+
+def _pair(old: Ints, earlier: Ints, later: Ints) -> None:
+    """Enter in `old` the pairs whose nodes both exist and are free, the first for each node."""
+    pairs = np.stack([earlier, later])
+    pairs = pairs[:, (pairs >= 0).all(axis=0) & (old[later] < 0) & ~np.isin(earlier, old)]
+    for side in range(2):
+        pairs = pairs[:, np.unique(pairs[side], return_index=True)[1]]
+    old[pairs[1]] = pairs[0]
 
 
 def _scores(listing: Listing, nodes: Ints) -> Floats:

@@ -106,13 +106,13 @@ class Listing:
 
     def _matching_places(self, selection: Selection) -> Nodes | None:
         """In no particular order, and in an array of their own. None if nothing is left out."""
-        parts: list[slice | Ints] = [slice(None)]
+        runs = [(0, len(self.scores))]
         if selection.prefix:
-            parts = [slice(*run) for run in prefix_runs(self.graph.labels, selection.prefix)]
+            runs = prefix_runs(self.graph, selection.prefix)
+        parts: list[slice | Ints] = [slice(*run) for run in runs]
         if selection.node:
             nodes = np.unique(find_all(self.graph, selection.node))
-            has_prefix = self.graph.labels.text(nodes).str.starts_with(selection.prefix)
-            parts = [nodes[has_prefix.to_numpy()]]
+            parts = [nodes[slice(*nodes.searchsorted(run))] for run in runs]
         passing = self._passing(selection)
         if passing is None and not selection.prefix and not selection.node:
             return None
@@ -131,9 +131,10 @@ class Listing:
             tests.append(in_degrees(self.graph) <= selection.max_in_links)
         if selection.status_code:
             if (codes := status_codes(self.graph)) is None:
-                raise InvalidInput(
+                raise InvalidInput.about(
+                    "status_code",
                     "no_status_codes",
-                    "status_code: this graph has none. They come from a crawl export.",
+                    "this graph has none. They come from a crawl export.",
                 )
             wanted = [code for status in selection.status_code for code in _codes_of(status)]
             tests.append(codes.is_in(wanted).fill_null(False).to_numpy())

@@ -3,10 +3,10 @@
 import numpy as np
 
 from branchrank.analysis.explain import Flow
-from branchrank.analysis.nodes import status_codes
+from branchrank.analysis.nodes import blocked_pages, status_codes
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
-from branchrank.arrays import Floats
+from branchrank.arrays import Flags, Floats
 from branchrank.space import windows
 
 
@@ -28,6 +28,8 @@ class Losses(Answer):
 
     error_pages: Loss
     """Carried to pages with a status of 400 or above, or 0 for no response. Lists those pages."""
+    blocked_pages: Loss
+    """Carried to pages that robots.txt blocks. Lists those pages."""
     nofollow: Loss
     """Sent to the restart by nofollow links. Lists the pages that have them."""
     outbound: Loss
@@ -42,8 +44,13 @@ def losses(flow: Flow, top: int) -> Losses:
         items = [Leak(node=node, rank_lost=amount) for node, amount in rows]
         return Loss(rank_lost=amounts.sum(), pages=pages, items=items)
 
+    codes, blocked = status_codes(flow.graph), blocked_pages(flow.graph)
+    failing = (
+        False if codes is None else ((codes >= 400) | (codes == 0)).fill_null(False).to_numpy()
+    )
     return Losses(
-        error_pages=loss(_to_error_pages(flow)),
+        error_pages=loss(_carried_to(flow, failing & ~blocked)),
+        blocked_pages=loss(_carried_to(flow, blocked)),
         nofollow=loss(_to_the_restart(flow, "nofollow")),
         outbound=loss(_to_the_restart(flow, "outbound")),
     )
@@ -57,14 +64,11 @@ def _to_the_restart(flow: Flow, reason: str) -> Floats:
     return flow.damping * flow.scores * flow.transitions.lost_shares() * part
 
 
-def _to_error_pages(flow: Flow) -> Floats:
-    count, (offsets, targets, weights) = flow.graph.node_count, flow.transitions.links
-    if (codes := status_codes(flow.graph)) is None:
-        return np.zeros(count)
-    is_error = ((codes >= 400) | (codes == 0)).fill_null(False).to_numpy()
-    arrived = np.zeros(count)
-    for part in windows(len(targets)):
-        links = part.start + np.flatnonzero(is_error[targets[part]])
+def _carried_to(flow: Flow, pages: Flags) -> Floats:
+    offsets, targets, weights = flow.transitions.links
+    arrived = np.zeros(len(pages))
+    for part in windows(len(targets)) if pages.any() else ():
+        links = part.start + np.flatnonzero(pages[targets[part]])
         sources = np.searchsorted(offsets, links, side="right") - 1
         chances = (1 if weights is None else weights[links]) / flow.transitions.totals[sources]
         np.add.at(arrived, targets[links], flow.damping * flow.scores[sources] * chances)

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from branchrank.arrays import Ints, Nodes
+from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.engine.transitions import per_graph
 from branchrank.errors import NotFound, name_some
-from branchrank.graph import Graph, Labels
+from branchrank.graph import Graph
+from branchrank.graph.labels import prefix_run
 
 
 def find_all(graph: Graph, labels: Sequence[str]) -> Ints:
@@ -18,8 +19,8 @@ def find_all(graph: Graph, labels: Sequence[str]) -> Ints:
     if unknown := [labels[index] for index in np.flatnonzero(found < 0).tolist()]:
         raise NotFound(
             "node_not_found",
-            f"The graph has no node {name_some(unknown)}. Labels must match exactly; "
-            "`prefix` searches the scores by their start.",
+            f"The graph has no node {name_some(unknown)}. Check the spelling, or search the "
+            "scores for a part of the label.",
         )
     return found
 
@@ -36,17 +37,18 @@ def status_codes(graph: Graph) -> pl.Series | None:
     return None if attributes is None else attributes.get_column("status_code", default=None)
 
 
-def prefix_runs(labels: Labels, prefix: str) -> list[tuple[int, int]]:
-    """The runs of nodes whose labels start with `prefix`, by bisection."""
-    values = labels.values
-    if values.dtype == pl.String:
+def blocked_pages(graph: Graph) -> Flags:
+    """Those that robots.txt kept the crawler from."""
+    if graph.attributes is None or "blocked" not in graph.attributes:
+        return np.zeros(graph.node_count, dtype=np.bool_)
+    return graph.attributes["blocked"].fill_null(False).to_numpy()
 
-        def start_of(label: str) -> str:
-            return label[: len(prefix)]
 
-        return [
-            (bisect_left(values, prefix, key=start_of), bisect_right(values, prefix, key=start_of))
-        ]
+def prefix_runs(graph: Graph, prefix: str) -> list[tuple[int, int]]:
+    """The runs of nodes whose labels start with `prefix`, or on a site whose paths do."""
+    values = graph.labels.values
+    if graph.pages:
+        return [prefix_run(values, start) for start in sorted(graph.pages.prefixes(prefix))]
     return [
         (bisect_left(values, low), bisect_right(values, high))
         for low, high in _integer_ranges(prefix, max(abs(values[0]), abs(values[-1])))

@@ -37,7 +37,7 @@ def _eligible(graph: Graph, request: QueryRequest, found: Proximity) -> Ints:
     """Indices into the scores."""
     nodes = found.scores.nodes
     is_eligible = np.full(len(nodes), not request.prefix)
-    for run in prefix_runs(graph.labels, request.prefix) if request.prefix else ():
+    for run in prefix_runs(graph, request.prefix) if request.prefix else ():
         is_eligible[slice(*np.searchsorted(nodes, run))] = True
     if request.exclude_seeds:
         nearest = np.searchsorted(nodes[:-1], found.seeds.nodes)

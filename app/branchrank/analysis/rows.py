@@ -26,6 +26,8 @@ class ScoreRow(Answer):
     out_links: int
     status_code: int | None = Field(None, exclude_if=lambda code: code is None)
     """Only for a crawled page."""
+    blocked: bool | None = Field(None, exclude_if=lambda blocked: not blocked)
+    """Only for a page that robots.txt kept the crawler from."""
     label: str | None = Field(None, exclude_if=lambda label: label is None)
     """Only if a table of nodes gave one."""
 

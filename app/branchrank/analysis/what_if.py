@@ -121,13 +121,14 @@ def edited(graph: Graph, edits: Edits) -> Graph:
         graph = with_links(graph, _removals(graph, edits.remove))
     adding = _Links(edits.add)
     labels = _column(adding.labels + edits.add_nodes)
-    nodes = _find(graph, labels)
+    nodes = graph.find(labels)
     if len(torn := gone[np.isin(gone, nodes)]):
         names = name_some(graph.labels.text(torn).to_list())
         raise InvalidInput("invalid_request", f"{names} cannot be both added and removed.")
     is_fresh = nodes < 0
     if is_fresh.any() or len(gone):
         fresh = labels.filter(is_fresh).cast(pl.String)
+        fresh = graph.pages.new_labels(fresh) if graph.pages else fresh
         graph, new_of = with_nodes(graph, gone, fresh)
         nodes = new_of[nodes]
         nodes[is_fresh] = graph.labels.find(fresh)
@@ -158,8 +159,8 @@ class _Links:
             sources = _sources(graph, menu, target, field)
             spans.append(slice(size, size := size + len(sources)))
             if size > MAX_MENU_LINKS:
-                detail = f"{field}: the menus stand for more than {MAX_MENU_LINKS:,} links."
-                raise TooLarge("too_many_links", detail, limit=MAX_MENU_LINKS)
+                problem = f"the menus stand for more than {MAX_MENU_LINKS:,} links."
+                raise TooLarge.about(field, "too_many_links", problem, limit=MAX_MENU_LINKS)
             parts.append((sources, *(np.full(len(sources), x) for x in (target, menu.weight))))
         parts.append((nodes[:plain], nodes[plain : 2 * plain], self._weights))
         return Changes(*map(np.concatenate, zip(*parts, strict=True))), spans
@@ -168,13 +169,14 @@ class _Links:
 def _removed_nodes(graph: Graph, labels: pl.Series) -> Ints:
     """Whoever drops an old URL does not mean the page that it leads to, often the home page."""
     nodes = _known(graph, labels, "remove_nodes")
-    is_unnamed = ~np.isin(nodes, graph.labels.find(labels))
+    is_unnamed = ~np.isin(nodes, graph.find(labels, folded=False))
     if is_unnamed.any():
         folded = name_some(labels.filter(is_unnamed).cast(pl.String).to_list())
         pages = name_some(graph.labels.text(np.unique(nodes[is_unnamed])).to_list())
-        raise InvalidInput(
+        raise InvalidInput.about(
+            "remove_nodes",
             "unknown_node",
-            f"remove_nodes: a redirect or a canonical has folded {folded} into {pages}. Name the "
+            f"a redirect or a canonical has folded {folded} into {pages}. Name the "
             "final page to remove it, or remove only the links that you mean.",
         )
     return nodes
@@ -193,9 +195,10 @@ def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
     ]
     absent = np.flatnonzero(~exists[len(exists) - len(plain) :])
     if missing := missing + [f"{plain[at][0]} → {plain[at][1]}" for at in absent]:
-        raise InvalidInput(
+        raise InvalidInput.about(
+            "remove",
             "unknown_link",
-            f"remove: the graph has no link {name_some(missing)}. Check the labels and the "
+            f"the graph has no link {name_some(missing)}. Check the labels and the "
             "direction. A crawl's nofollow links are not in its graph.",
         )
     return changes._replace(weights=np.zeros(len(exists)))
@@ -203,33 +206,29 @@ def _removals(graph: Graph, links: Sequence[_Link]) -> Changes:
 
 def _sources(graph: Graph, menu: Menu, target: int, field: str) -> Ints:
     prefix = menu.source_prefix
-    runs = prefix_runs(graph.labels, prefix) if prefix else [(0, graph.node_count)]
+    runs = prefix_runs(graph, prefix) if prefix else [(0, graph.node_count)]
     matching = np.concatenate([np.arange(0), *(np.arange(*run) for run in runs)])
     sources: Ints = matching[matching != target]
     if not len(sources):
-        raise InvalidInput(
+        raise InvalidInput.about(
+            field,
             "unknown_node",
-            f"{field}: no node but the target has a label that starts with {prefix!r}. A prefix "
+            f"no node but the target has a label that starts with {prefix!r}. A prefix "
             "starts where the label does, as in 'https://example.com/blog/'.",
         )
     return sources
 
 
 def _known(graph: Graph, labels: pl.Series, field: str) -> Ints:
-    nodes = _find(graph, labels)
+    nodes = graph.find(labels)
     if unknown := labels.filter(nodes < 0).unique(maintain_order=True).cast(pl.String).to_list():
-        raise InvalidInput(
+        raise InvalidInput.about(
+            field,
             "unknown_node",
-            f"{field}: the graph has no node {name_some(unknown)}. Check the spelling against "
+            f"the graph has no node {name_some(unknown)}. Check the spelling against "
             "the graph's nodes.",
         )
     return nodes
-
-
-def _find(graph: Graph, labels: pl.Series) -> Ints:
-    if graph.aliases is None:
-        return graph.labels.find(labels)
-    return graph.find(labels.cast(pl.String).to_list())
 
 
 def _column(labels: list[str | int]) -> pl.Series:

@@ -2,8 +2,12 @@
 
 import json
 import re
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
+
+from branchrank.advice import instruction, repeats
 
 Shape = Literal["boolean", "integer", "number", "string", "file", "list", "distribution", "json"]
 
@@ -27,23 +31,19 @@ def flags(name: str) -> list[str]:
     return ["--seed", own] if name in _SEEDS else [own]
 
 
-def with_flags(message: str) -> str:
-    """Advice is worded for HTTP, as in `send weight=4`. Here that is `--weight 4`."""
-    advice, *quoted = re.split(r"(?= reads: )", message, maxsplit=1)
-    name = "|".join(field["name"] for fields in FIELDS.values() for field in fields)
-    setting = rf"(?:{name})=[^\s&]*[^\s&.,]"
-    for pattern, respell in (
-        (rf"(?:^|(?<=\. ))(?:{name})(?=(\.\w+|\[\d+])*: )", lambda at: flags(at[0])[0]),
-        (rf"(?<= ){setting}(&{setting})*", lambda at: " ".join(map(_typed, at[0].split("&")))),
-        (r'"(unknown_seeds)": "(\w+)"', lambda at: _typed(f"{at[1]}={at[2]}")),
-        (r"(?<= )max_iterations(?= )", lambda at: flags(at[0])[0]),
-    ):
-        advice = re.sub(pattern, respell, advice)
-    return "".join([advice.removeprefix("request: "), *quoted])
+def as_flags(options: Mapping[str, Any]) -> str:
+    def typed(name: str, value: Any) -> list[str]:
+        if isinstance(value, bool):
+            return flags(name if value else f"no_{name}")
+        return [f"{flags(name)[0]} {shlex.quote(str(item))}" for item in repeats(value)]
+
+    if all(value is None for value in options.values()):
+        options = {flags(name)[0]: None for name in options}
+    return instruction(options, "use", " ", typed)
 
 
-def _typed(setting: str) -> str:
-    name, _, value = setting.partition("=")
-    if value in ("true", "false"):
-        return flags(name if value == "true" else f"no_{name}")[0]
-    return f"{flags(name)[0]} {value}"
+def flag_of(field: str) -> str:
+    """`schedule.type` is `--schedule.type`. A name that is no option stays."""
+    name = re.split(r"[.\[]", field)[0]
+    is_option = any(name == known["name"] for fields in FIELDS.values() for known in fields)
+    return flags(name)[0] + field.removeprefix(name) if is_option else field

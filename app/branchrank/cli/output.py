@@ -8,7 +8,8 @@ from typing import Any, NoReturn
 
 import typer
 
-from branchrank.cli.fields import with_flags
+from branchrank.advice import worded
+from branchrank.cli.fields import as_flags, flag_of
 from branchrank.errors import BranchrankError
 
 BAD_INPUT, USAGE, UNCONVERGED = 1, 2, 3
@@ -35,16 +36,24 @@ def faults_as_messages() -> Iterator[None]:
     try:
         yield
     except BranchrankError as error:
-        detail = with_flags(error.detail)
-        if error.code == "unconverged":
-            fail(f"{detail} --allow-unconverged accepts the result as it is.", UNCONVERGED)
-        fail(detail, USAGE if error.code == "invalid_request" else BAD_INPUT)
+        statuses = {"unconverged": UNCONVERGED, "invalid_request": USAGE}
+        fail(worded(_cause(error), error.advice, as_flags), statuses.get(error.code, BAD_INPUT))
     except BrokenPipeError:
         raise  # Typer ends quietly, as `| head` expects
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), BAD_INPUT)
     except MemoryError:
         fail("This needs more memory than the machine has.", BAD_INPUT)
+
+
+def _cause(error: BranchrankError) -> str:
+    """With the flag of each field that is at fault."""
+    sentences = [
+        ("" if fault["field"] == "request" else f"{flag_of(fault['field'])}: ")
+        + f"{fault['message'].rstrip('.')}."
+        for fault in error.extensions.get("errors", ())
+    ]
+    return " ".join(sentences) or error.cause
 
 
 def print_answer(answer: Any, rows: Sequence[Any], as_json: bool) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import branchrank
-from branchrank.cli.fields import with_flags
+from branchrank.cli.fields import as_flags
 from branchrank.cli.options import Options
 from branchrank.cli.output import as_cell, say
 from branchrank.errors import name_some
@@ -101,10 +101,13 @@ def _tell_of_graph(graph: "Graph") -> None:
         f"Read {names} ({', '.join(how)}): "
         f"{graph.node_count:,} nodes, {graph.edge_count:,} {kind}links."
     )
+    for role, verb in (("nodes", "Read as nodes"), ("ignored", "Passed over")):
+        if files := [each.file for each in report.roles if each.role == role]:
+            say(f"{verb}: {name_some(files)}.")
     if skipped := [f"{rows.count:,} {rows.reason.replace('_', ' ')}" for rows in report.skipped]:
         say(f"Used {report.used:,} of {report.rows:,} rows. The rest: {', '.join(skipped)}.")
-    for note in report.notes:
-        say(f"Note: {with_flags(note)}")
+    for note in report.worded(as_flags).notes:
+        say(f"Note: {note}")
 
 
 def _tell_of_job(ranking: "Ranking") -> None:

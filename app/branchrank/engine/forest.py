@@ -64,9 +64,10 @@ def prepare(
             f"Only one of them has {name_some(odd)}.",
         )
     if request.start is None and graph.node_count > MAX_VECTORS:
-        raise InvalidInput(
+        raise InvalidInput.about(
+            "start",
             "too_many_vectors",
-            f"start: all rows are taken only of graphs of up to {MAX_VECTORS:,} nodes, and this "
+            f"all rows are taken only of graphs of up to {MAX_VECTORS:,} nodes, and this "
             f"one has {graph.node_count:,}. Choose the rows, as a list of distributions.",
         )
     count = len(request.start) if request.start else graph.node_count
@@ -75,10 +76,10 @@ def prepare(
     def per_row(given: Sequence[Distribution] | None, field: str) -> list[Shares]:
         laws = [seeds.shares(law, f"{field}[{row}]") for row, law in enumerate(given or [None])]
         if len(laws) not in (1, count):
-            raise InvalidInput(
+            raise InvalidInput.about(
+                field,
                 "invalid_request",
-                f"{field}: give one distribution, or one for each of the {count} rows, "
-                f"not {len(laws)}.",
+                f"give one distribution, or one for each of the {count} rows, not {len(laws)}.",
             )
         return laws * (count // len(laws))
 

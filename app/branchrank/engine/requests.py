@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
@@ -19,6 +20,9 @@ from branchrank.errors import name_some
 MAX_ITERATIONS = 1_000_000
 MAX_VECTORS = 2_000
 MAX_BIRTHS = 10**10
+STORED = "stored"
+"""The context for reading a request that was accepted. In format 1, its seeds may repeat."""
+_EACH_ONCE = "a list names nodes, each once. Give weights as {label: weight}"
 
 
 class Model(BaseModel):
@@ -36,11 +40,17 @@ def _has_mass(weights: Any) -> Any:
 
 
 def _refuse_vector(labels: Any) -> Any:
-    """[1, 0, 0] would be read as the nodes "1" and "0"."""
-    is_numbers = isinstance(labels, list) and all(isinstance(x, int | float) for x in labels)
-    if is_numbers and (len(set(labels)) < len(labels) or float in map(type, labels)):
-        raise ValueError("a list names nodes, each once. Give weights as {label: weight}")
+    if isinstance(labels, list) and float in map(type, labels):
+        raise ValueError(_EACH_ONCE)
     return labels
+
+
+def _refuse_repeats(labels: Any, info: ValidationInfo) -> Any:
+    """A repeat may be a slip or a weight, and [1, 0, 0] may be a vector."""
+    if isinstance(labels, dict) or len(set(labels)) == len(labels) or info.context == STORED:
+        return labels
+    repeated = Counter(labels).most_common(1)[0][0]
+    raise ValueError(f"{repeated[:200]!r} is repeated, and {_EACH_ONCE}")
 
 
 def check_floor(tolerance: float, generations: float, circumstance: str = "") -> None:
@@ -69,6 +79,7 @@ _Key = Annotated[str, BeforeValidator(_integer_as_text)]
 Distribution = Annotated[
     dict[_Key, Annotated[float, Field(ge=0)]] | list[Label],
     BeforeValidator(_refuse_vector),
+    AfterValidator(_refuse_repeats),
     AfterValidator(_has_mass),
 ]
 Damping = Annotated[float, Field(ge=0, lt=1), BeforeValidator(_refuse_damping_one)]

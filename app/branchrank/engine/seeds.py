@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from branchrank.advice import to
 from branchrank.arrays import Floats, Ints
 from branchrank.engine.requests import Distribution, Seeded
 from branchrank.errors import InvalidInput, name_some
@@ -35,11 +36,12 @@ class Seeds:
         nodes = self._graph.find(labels)
         unknown = [labels[index] for index in np.flatnonzero(nodes < 0).tolist()]
         if unknown and not (self._ignore_unknown and len(unknown) < len(labels)):
-            advice = "Check the spelling against the graph's nodes"
-            if len(unknown) < len(labels):
-                advice += ', or send "unknown_seeds": "ignore"'
-            raise InvalidInput(
-                "unknown_node", f"{field}: the graph has no node {name_some(unknown)}. {advice}."
+            raise InvalidInput.about(
+                field,
+                "unknown_node",
+                f"the graph has no node {name_some(unknown)}. Check the spelling against the "
+                "graph's nodes.",
+                *[to("go on without them", unknown_seeds="ignore")] * (len(unknown) < len(labels)),
             )
         self.ignored.update(dict.fromkeys(unknown))
         return nodes[nodes >= 0], values[nodes >= 0]
@@ -48,10 +50,11 @@ class Seeds:
         nodes, numbers = self._find(values, field)
         distinct, first, position = np.unique(nodes, return_index=True, return_inverse=True)
         if (clashes := nodes[numbers != numbers[first][position]]).size:
-            raise InvalidInput(
+            raise InvalidInput.about(
+                field,
                 "invalid_request",
-                f"{field}: {self._graph.labels.text(clashes)[0]!r} and a page that redirects to it "
-                "are one node, but have different values.",
+                f"{self._graph.labels.text(clashes)[0]!r} is given twice, by URLs that are one "
+                "page, with different values.",
             )
         return Weighted(distinct, numbers[first])
 
@@ -59,17 +62,18 @@ class Seeds:
         if distribution is None:
             return None
         if self._graph.node_count == 2 and distribution in (["0", "1"], ["1", "0"]):
-            raise InvalidInput(
+            raise InvalidInput.about(
+                field,
                 "invalid_request",
-                f"{field}: this could be a vector or both nodes. Send {{label: weight}}.",
+                "this could be a vector or both nodes. Give weights as {label: weight}.",
             )
         weights = (
             dict.fromkeys(distribution, 1.0) if isinstance(distribution, list) else distribution
         )
         nodes, values = self._find(weights, field)
         if not values.any():
-            raise InvalidInput(
-                "unknown_node", f"{field}: none of the nodes with a weight above 0 is in the graph."
+            raise InvalidInput.about(
+                field, "unknown_node", "none of the nodes with a weight above 0 is in the graph."
             )
         # A power of two keeps the total finite without rounding anything.
         nodes, values = (

@@ -1,9 +1,10 @@
 """Files to graphs and their import reports; scores to files.
 
-    sources → text → tables/ → links → Graph
-                   ↘ graphs/ ↗
-`sources` unpacks, `text` decodes, and `files` picks the reader. Every table goes one way, whatever
-held it, and a crawl's goes on through `crawl/`. A `Reading` keeps the account of the rows.
+    sources → contents → roles → tables/ → Draft → evidence → Graph
+                               ↘ graphs/ ↗
+`sources` unpacks, `contents` tells what each file holds, and `roles` what it is for. Every table
+goes one way, whatever held it, and a crawl's goes on through `crawl/`. No reader's draft becomes a
+graph before `evidence` has checked its guesses. A `Reading` keeps the account of the rows.
 """
 
 from branchrank.formats.document import GraphDocument, read_document

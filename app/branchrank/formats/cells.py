@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from branchrank.arrays import Flags, Nodes
+from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.errors import InvalidInput
 
 EXACT_FLOATS = 2.0**53
+_FEW = 1000  # values that Python has gone through before polars has planned its search
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Cells:
     picks: Nodes | None = None
     """None when row i holds `values[i]`."""
     known_lengths: Nodes | None = None
+    counts: Ints | None = None
+    """For a column of lists: how many items each row has. The items stand in for the rows."""
 
     @classmethod
     def of_series(cls, series: pl.Series) -> "Cells":
@@ -53,6 +56,16 @@ class Cells:
             raise InvalidInput("invalid_encoding", detail) from None
 
     @classmethod
+    def of_lists(cls, lists: pl.Series | Sequence[Any]) -> "Cells":
+        """A missing list is empty, and anything else that is no list is one item."""
+        if isinstance(lists, pl.Series):
+            counts = lists.list.len().fill_null(0).cast(pl.Int64).to_numpy()
+            return replace(cls.of_series(lists.filter(counts > 0).explode()), counts=counts)
+        rows = [row if isinstance(row, list) else [] if row is None else [row] for row in lists]
+        items = cls.of_objects([item for row in rows for item in row])
+        return replace(items, counts=np.array([*map(len, rows)], dtype=np.int64))
+
+    @classmethod
     def of_numbers(cls, items: Sequence[Any]) -> "Cells":
         """For weights, where 1 and 1.0 are the same."""
         if set(map(type, items)) <= {int, float}:
@@ -77,7 +90,11 @@ class Cells:
         """Whether a row holds exactly one of `words`. Lengths rule most out at no cost."""
         if not self.is_text:
             return False
-        alike = np.flatnonzero(np.isin(self.lengths, [len(word.encode()) for word in words]))
+        if len(self.values) <= _FEW:
+            return not set(words).isdisjoint(self.values.to_list())
+        sizes = [len(word.encode()) for word in words]
+        short = np.flatnonzero(self.lengths <= max(sizes))
+        alike = short[np.isin(self.lengths[short], sizes)]
         return len(alike) > 0 and bool(self.values.gather(alike).is_in(list(words)).any())
 
     def spread(self, results: pl.Series) -> NDArray[Any]:
@@ -95,6 +112,11 @@ class Cells:
 
     def rows(self) -> pl.Series:
         return self.values if self.picks is None else self.values.gather(self.picks)
+
+    def at(self, rows: Ints) -> "Cells":
+        """These rows, in any order and with repeats. Each value must be among them."""
+        picks = rows if self.picks is None else self.picks[rows]
+        return Cells(self.values, picks.astype(np.uint32), self.known_lengths)
 
     def keep(self, kept: Flags) -> "Cells":
         if self.picks is None:

@@ -13,6 +13,8 @@ from branchrank.arrays import Ints
 from branchrank.engine.requests import Label, Model
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells, as_text
+from branchrank.formats.draft import Draft
+from branchrank.formats.evidence import accept
 from branchrank.formats.links import LinkRows, checked_labels
 from branchrank.formats.matrix import Entries, numbered
 from branchrank.formats.options import DEFAULT_LIMITS, ImportOptions, Limits, Orientation
@@ -58,7 +60,7 @@ def read_document(document: GraphDocument, limits: Limits = DEFAULT_LIMITS) -> I
         add_matrix(links, "matrix", document.matrix, document.nodes)
     else:
         raise InvalidInput("invalid_graph", "Send either edges or a matrix, not both.")
-    return reading.finish(links.graph())
+    return accept(reading, Draft.of(links))
 
 
 def enter_list(reading: Reading, name: str, items: Sequence[Any]) -> int:
@@ -73,8 +75,6 @@ def add_nodes(links: LinkRows, name: str, nodes: Sequence[Any]) -> None:
 def add_edges(links: LinkRows, name: str, edges: Sequence[Any]) -> None:
     reading = links.reading
     reading.facts["format"] = "edges"
-    if reading.options.orientation == "columns":
-        reading.refuse_options("orientation", kind="a list of edges")
     reading.meet(len(edges))
     places = _places(reading, name, edges)
     lengths = _check_rows(

@@ -86,6 +86,13 @@ class KeptRows:
         start, places, *_ = next(piece for piece in reversed(self._pieces) if piece.start <= row)
         return int((places if isinstance(places, range) else places.read())[row - start])
 
+    def first_with(self, nodes: Flags) -> int | None:
+        """The place of the first row that has one of `nodes` at an end."""
+        for (sources, targets, _), _, start in self.parts():
+            for row in np.flatnonzero(nodes[sources] | nodes[targets])[:1]:
+                return self.place_of(start + row)
+        return None
+
     def repeats(self, node_count: int, mutual: bool | None) -> tuple[int, list[int]]:
         """How many rows have a link that an earlier row has too, and the places of the first."""
         windows: Iterable[Rows] = self._links(mutual)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells
@@ -15,10 +16,10 @@ from branchrank.graph import Graph, Labels
 from branchrank.graph.build import build_in_parts, with_reverses
 from branchrank.graph.dealing import Rows
 from branchrank.graph.labels import LabelColumns, in_label_order
+from branchrank.graph.urls import Pages
 from branchrank.space import Disk, Spill
 
-_NODE = 2
-_TYPED_NODES = 10_000
+_LISTED, _LONE = 2, 3
 _ENOUGH_TO_JUDGE = 0.01
 
 
@@ -26,8 +27,10 @@ class LinkRows:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self._spill = Spill(reading.disk)
-        self._labels = LabelColumns(3, self._spill)
-        self._rows = KeptRows(self._spill, self._labels)
+        self._labels = LabelColumns(4, self._spill)
+        self.rows = KeptRows(self._spill, self._labels)
+        self.listed: Nodes | None = None
+        """The graph's node for each row of `list_nodes`, unless names have replaced the ids."""
         self._node_facts: list[pl.DataFrame] = []
 
     def add(
@@ -41,24 +44,47 @@ class LinkRows:
         """Take a link for each of `places`. A `mutual` one goes both ways."""
         if not len(places):
             return
-        for column, role, cells in ((SOURCE, "source", sources), (TARGET, "target", targets)):
-            labels = checked_labels(self.reading, cells, places, role)
-            self._labels.append(column, labels.values, labels.picks)
-        self._rows.add(places, weights, mutual)
+        sources = checked_labels(self.reading, sources, places, "source")
+        targets = checked_labels(self.reading, targets, places, "target")
+        if self.reading.options.keep_self_links is False:
+            kept = (sources.rows().cast(pl.String) != targets.rows().cast(pl.String)).to_numpy()
+            self.add_nodes(places[~kept], sources.keep(~kept))
+            self.reading.skip("self_link", places[~kept])
+            if not kept.any():
+                return
+            places, sources, targets = places[kept], sources.keep(kept), targets.keep(kept)
+            weights = None if weights is None else weights[kept]
+            mutual = np.broadcast_to(mutual, len(kept))[kept]
+        self._labels.append(SOURCE, sources.values, sources.picks)
+        self._labels.append(TARGET, targets.values, targets.picks)
+        self.rows.add(places, weights, mutual)
         if disk := self._spill.disk:
             self._foresee(disk)
 
-    def add_nodes(self, places: Ints, ids: Cells, **facts: pl.Series) -> None:
-        """Take nodes that may have no links, with facts such as `status_code`.
+    def add_nodes(self, places: Ints, ids: Cells) -> None:
+        """Take nodes that may have no links."""
+        self._labels.append(_LONE, checked_labels(self.reading, ids, places, "node").rows())
+
+    def list_nodes(self, places: Ints, ids: Cells, **facts: pl.Series) -> None:
+        """Take the rows of a list of nodes, with facts such as `status_code`.
 
         The fact `name` replaces the ids, if each node has a name of its own.
         """
         values = checked_labels(self.reading, ids, places, "node").rows()
-        self._labels.append(_NODE, values)
+        self._labels.append(_LISTED, values)
         if "name" in facts:
             _check_length(self.reading, Cells(facts["name"].fill_null("")), places)
         if len(values):
             self._node_facts.append(pl.DataFrame(facts or None, height=len(values)))
+
+    def integer_span(self) -> range | None:
+        """From the lowest label so far to the highest, if all are integers."""
+        return self._labels.integer_span()
+
+    def pages(self) -> Pages | None:
+        """The text labels so far, to be found by any spelling."""
+        texts = self._labels.texts()
+        return Pages(Labels(texts.sort())) if len(texts) else None
 
     def graph(self) -> Graph:
         reading = self.reading
@@ -66,16 +92,15 @@ class LinkRows:
         check_limit(reading.limits, "nodes", len(labels), "The graph")
         reading.step()
         if not len(labels) and (files := reading.facts.get("files")):
-            detail = f"{files[0]} gave no nodes. Send at least one link, and check any row filter."
-            raise InvalidInput("empty_graph", detail, file=files[0])
-        listed = self._labels.numbers(_NODE, number_of)
+            raise no_links(reading, files[0])
+        listed = self._labels.numbers(_LISTED, number_of)
         attributes, homes = self._attributes(len(labels), listed), None
         if attributes is not None and "name" in attributes:
             self._check_listed(labels, listed, number_of)
             labels, attributes, homes = self._apply_names(labels, attributes, number_of)
+        self.listed = listed if homes is None else None
         del listed, self._labels
-        _note_look_alikes(reading, labels.values)
-        self._rows.settle(number_of)
+        self.rows.settle(number_of)
         return replace(self._build(labels), attributes=attributes, homes=homes)
 
     def _foresee(self, disk: Disk) -> None:
@@ -85,7 +110,7 @@ class LinkRows:
             disk.require(int(2 * size / fraction) - size)
 
     def _build(self, labels: Labels) -> Graph:
-        reading, options, rows = self.reading, self.reading.options, self._rows
+        reading, options, rows = self.reading, self.reading.options, self.rows
         mutual = rows.all_mutual() if options.directed is None else not options.directed
         if mutual is None:
             reading.note(
@@ -129,12 +154,12 @@ class LinkRows:
         is_listed[listed] = True
         if is_listed.all():
             return
-        self._rows.settle(number_of)
-        for (sources, targets, _), _, start in self._rows.parts():
+        self.rows.settle(number_of)
+        for (sources, targets, _), _, start in self.rows.parts():
             for row in np.flatnonzero(~(is_listed[sources] & is_listed[targets]))[:1]:
                 node = targets[row] if is_listed[sources[row]] else sources[row]
                 raise self.reading.fault(
-                    self._rows.place_of(start + row),
+                    self.rows.place_of(start + row),
                     "unknown_node",
                     f"links the node {shorten(labels.text([node])[0])!r}, which is not in the list "
                     "of nodes. Send the whole list that belongs to these links, with every shard.",
@@ -156,20 +181,34 @@ class LinkRows:
         return Labels(names.alias("node").rechunk()), others[homes] if others.width else None, homes
 
 
-def _note_look_alikes(reading: Reading, labels: pl.Series) -> None:
-    """Labels are kept exactly, but in a graph small enough to be typed, twins may be slips."""
-    if labels.dtype != pl.String or len(labels) > _TYPED_NODES:
-        return
-    look = (
-        labels.str.normalize("NFKC")
-        .str.to_lowercase()
-        .str.replace_all(r"[\s\p{Cc}\p{Cf},]|\.$", "")
+def no_links(reading: Reading, file: str) -> InvalidInput:
+    """For an import that has used no row, with the option that would let the most rows in."""
+    options = reading.options
+    ways_in = {
+        "filtered": to("read every row", where=None),
+        "zero_weight": to("take every row as a link", weight="none"),
+        "self_link": to("count links from a node to itself", keep_self_links=True),
+        "asset": to("rank images and downloads too", keep_assets=True),
+        "nofollow": to("follow nofollow links", nofollow="follow"),
+        "outbound": to("rank pages of other sites too", outbound="keep"),
+        "off_site": to("rank the hosts that the links start from", site=None),
+    }
+    if not options.site:
+        ways_in["off_site"] = to("keep pages apart from their canonicals", fold_canonicals=False)
+    unused = sorted(reading.unused_links(), key=lambda rows: -rows.count)
+    if not unused:
+        return InvalidInput("empty_graph", f"{file} has no rows of links.", file=file)
+    most = unused[0]
+    reasons = ", ".join(f"{rows.count:,} {rows.reason.replace('_', ' ')}" for rows in unused)
+    site = f" The site is {name_some(hosts)}." if (hosts := reading.facts.get("site")) else ""
+    return InvalidInput(
+        "no_links_used",
+        f"No row of {file} made a link. They were left out as: {reasons}.{site} "
+        + reading.quote(reading.first_skipped(most.reason)),
+        *(ways_in[rows.reason] for rows in unused if rows.reason in ways_in),
+        file=most.file,
+        line=most.lines[0],
     )
-    number = look.cast(pl.Float64, strict=False)
-    look = look.zip_with((number.abs() < 1e15).fill_null(False).not_(), number.cast(pl.String))
-    if (twins := look.is_duplicated()).any():
-        first = [shorten(label) for label in labels.filter(look == look.filter(twins)[0])]
-        reading.note(f"Some labels look alike but are different nodes, such as {name_some(first)}.")
 
 
 def checked_labels(reading: Reading, cells: Cells, places: Ints, role: str) -> Cells:

@@ -1,11 +1,14 @@
 """From the entries of a matrix, dense or sparse, to links."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from branchrank.advice import to
 from branchrank.arrays import Floats, Ints
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells
@@ -14,6 +17,7 @@ from branchrank.formats.reading import EXAMPLES, Part, Reading, check_limit
 from branchrank.formats.weights import Weights
 
 _ROUNDING = 0.0201  # probabilities are often printed with two decimals
+_AS_MATRIX = to("read a matrix", format="matrix")
 
 
 class Entries:
@@ -50,6 +54,7 @@ class Entries:
     ) -> None:
         """`sources` and `targets` label the rows and the columns, which match by label."""
         options = self._reading.options
+        self._reading.applies("orientation")
         places, rows, columns, values = map(np.concatenate, zip(*self._pieces, strict=True))
         self._pieces.clear()
         if options.orientation is None and not mutual and options.directed is not False:
@@ -110,21 +115,57 @@ def read_array(links: LinkRows, name: str, array: Any, labels: pl.Series | None 
     entries.link(links, name, labels, labels)
 
 
+def has_fractions(rows: list[list[str]]) -> bool:
+    """In the first two columns, where they cannot be labels. 0704.0001 is an id."""
+    ends = [cell for row in rows for cell in row[:2]]
+    are_whole = all(re.fullmatch(r"-?\d+", cell) for cell in ends)
+    return not are_whole and not any(re.match(r"0\d", cell) for cell in ends)
+
+
+def is_small_matrix(
+    reading: Reading, rows: list[list[str]], refusal: Callable[..., InvalidInput]
+) -> bool:
+    """Two or three rows of as many numbers can be links just as well, so this may ask."""
+    pairs = [(row[0], row[1]) for row in rows]
+    nodes = {cell for pair in pairs for cell in pair}
+    if has_fractions(rows) or any(re.match(r"0\d", node) for node in nodes):
+        return has_fractions(rows)
+    is_hollow = all(row[index] == "0" for index, row in enumerate(rows))
+    if {cell for row in rows for cell in row} <= {"0", "1"} and (is_hollow or len(rows) == 3):
+        return True
+    is_plain = len(set(pairs)) == len(pairs) and all(row[2:] != ["0"] for row in rows)
+    has_loop = any(source == target for source, target in pairs)
+    if is_plain and not is_hollow and (len(rows) == 2 or (len(nodes) <= 4 and not has_loop)):
+        reading.note("The rows were read as links.", _AS_MATRIX)
+        return False
+    if is_hollow and len(rows) == 3:
+        return True
+    raise ambiguous_square(len(rows), refusal)
+
+
+def ambiguous_square(size: int, refusal: Callable[..., InvalidInput]) -> InvalidInput:
+    problem = f"may be {size} links or a {size} × {size} matrix."
+    return refusal("ambiguous_format", problem, _AS_MATRIX, to("read links", format="edges"))
+
+
 def _check_orientation(name: str, rows: Ints, columns: Ints, values: Floats) -> None:
-    if (values < 1).any() and _sum_to_one(columns, values) > max(0, _sum_to_one(rows, values)):
-        raise InvalidInput(
-            "ambiguous_orientation",
-            f"{name} has columns that sum to 1 and rows that do not, so each column may hold a "
-            "state's transitions. Send orientation=columns if so, or else orientation=rows.",
-            file=name,
-            options={"orientation": "columns"},
-        )
+    for total in (1, 100):
+        fit_of_rows, fit_of_columns = (_fit(lines, values / total) for lines in (rows, columns))
+        if (values < total).any() and fit_of_columns > fit_of_rows:
+            raise InvalidInput(
+                "ambiguous_orientation",
+                f"{name} has columns that sum to {total} and rows that do not, so each column may "
+                "hold a state's transitions.",
+                to("read it by columns", orientation="columns"),
+                to("read it by rows", orientation="rows"),
+                file=name,
+            )
 
 
-def _sum_to_one(lines: Ints, values: Floats) -> int:
+def _fit(lines: Ints, values: Floats) -> int:
     """2 if each row or column that is not empty sums to 1, 1 if nearly, and 0 if not."""
     sums = np.bincount(lines, values)
-    worst = np.abs(sums[sums > 0] - 1).max()
+    worst = np.abs(sums[sums > 0] - 1).max(initial=0)
     return int(worst <= _ROUNDING) + int(worst <= 1e-9)
 
 

@@ -1,31 +1,53 @@
-"""Graphs that are already in memory. Their libraries are known by their look, never imported."""
+"""Graphs that are already in memory. Their libraries are known by their look, never imported.
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+The client sends such an object as plain JSON, which `restored` turns back. So what an object is
+read as is decided here alone.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from branchrank.advice import Advice
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells, as_text
+from branchrank.formats.contents import Content
 from branchrank.formats.document import add_edges, add_matrix, enter_list
+from branchrank.formats.draft import Draft
+from branchrank.formats.evidence import accept
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
-from branchrank.formats.matrix import read_array
-from branchrank.formats.options import (
-    CRAWL_OPTIONS,
-    DEFAULT_LIMITS,
-    DEFAULT_OPTIONS,
-    ImportOptions,
-    Limits,
-)
-from branchrank.formats.reading import Part, Reading
+from branchrank.formats.matrix import ambiguous_square, has_fractions, is_small_matrix, read_array
+from branchrank.formats.options import DEFAULT_LIMITS, DEFAULT_OPTIONS, ImportOptions, Limits
+from branchrank.formats.reading import Reading
 from branchrank.formats.report import Imported
 from branchrank.formats.tables.frames import Frame, Records
 from branchrank.formats.tables.graph import read_tables
+from branchrank.formats.tables.names import link_columns
 from branchrank.formats.tables.table import Table
 
+PYTHON_TYPE = "python_type"
 _ROLES = ("source", "target", "weight")
+
+
+class _Pandas(NamedTuple):
+    names: list[Any]
+    columns: list[Any]
+    index: Any
+    """Like each column, a list or a NumPy array."""
+    is_pivot: bool
+    """Whether the columns have a name together, as those of `crosstab` and `pivot` do."""
+
+
+class _NetworkX(NamedTuple):
+    nodes: Sequence[Any]
+    edges: Sequence[Any]
+    """Each as its source, its target and its attributes."""
+    directed: bool
 
 
 def read_object(
@@ -34,98 +56,149 @@ def read_object(
     """Read edge tuples or records, a polars or pandas frame, a NumPy array, a SciPy sparse matrix
     or a NetworkX graph. A square array is a matrix, unless `options.format` is "edges"."""
     reading = Reading(options, limits)
+    links, content = LinkRows(reading), open_object(reading, _taken_apart(data))
+    if isinstance(content, Table):
+        return accept(reading, read_tables(links, [content]))
+    content(links)
+    return accept(reading, Draft.of(links))
+
+
+def open_object(reading: Reading, data: Any) -> Content:
     reading.facts["container"] = "memory"
-    if isinstance(data, Iterable) and not hasattr(data, "shape") and not hasattr(data, "adj"):
-        data = data if isinstance(data, str | bytes | Mapping) else list(data)
-    if (table := _as_table(reading, data)) is not None:
-        return reading.finish(read_tables(reading, [table]))
-    reading.refuse_options("source", "target", "where", *CRAWL_OPTIONS, kind=type(data).__name__)
-    links = LinkRows(reading)
-    if hasattr(data, "adj") and hasattr(data, "is_directed"):
-        _read_networkx(links, data)
-    elif hasattr(data, "tocoo") or isinstance(data, np.ndarray):
-        reading.facts["format"] = "matrix"
-        read_array(links, "The matrix", data)
-    elif isinstance(data, list) and (
-        options.format == "matrix" or options.orientation or _is_square_of_fractions(data)
-    ):
-        add_matrix(links, "matrix", data, None)
-    elif isinstance(data, list):
-        add_edges(links, "edges", data)
-    else:
-        raise InvalidInput(
-            "unknown_format",
-            f"A {type(data).__name__} cannot be read as a graph. Give a list of edges, a data "
-            "frame, a matrix or a NetworkX graph.",
-        )
-    return reading.finish(links.graph())
-
-
-def _is_square_of_fractions(rows: list[Any]) -> bool:
-    """A fraction cannot be a label, so such rows are no edges."""
-    is_square = all(isinstance(row, list | tuple) and len(row) == len(rows) for row in rows)
-    return is_square and any(isinstance(end, float) and end % 1 for row in rows for end in row[:2])
-
-
-def _as_table(reading: Reading, data: Any) -> Table | None:
+    told = reading.options.format
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
         return Frame(reading, "The frame", data.lazy())
-    if hasattr(data, "iloc") and hasattr(data, "columns"):
-        return Frame(reading, "The frame", _from_pandas(data).lazy())
+    if isinstance(data, _Pandas):
+        return _from_pandas(reading, data)
+    if isinstance(data, _NetworkX):
+        return partial(_read_networkx, graph=data)
     if isinstance(data, list) and data and isinstance(data[0], dict):
         base = enter_list(reading, "edges", data)
         return Records(reading, "edges", base, lambda: enumerate(data, 1))
-    if isinstance(data, np.ndarray) and data.ndim == 2 and data.shape[1] in (2, 3):
-        told = reading.options.format
-        if told == "edges" or (told is None and data.shape[0] != data.shape[1]):
-            columns = enumerate(np.asarray(data).T)
-            frame = pl.LazyFrame({_ROLES[at]: _series(column) for at, column in columns})
-            return Frame(reading, "The frame", frame)
-    return None
+    if isinstance(data, list):
+        if _is_matrix(reading, data):
+            return partial(add_matrix, name="matrix", rows=data, nodes=None)
+        return partial(add_edges, name="edges", edges=data)
+    is_narrow = isinstance(data, np.ndarray) and data.ndim == 2 and data.shape[1] in (2, 3)
+    if is_narrow and told != "matrix" and (told or data.shape[0] != data.shape[1]):
+        columns = enumerate(np.asarray(data).T)
+        return Frame(
+            reading, "The frame", pl.LazyFrame({_ROLES[at]: _series(c) for at, c in columns})
+        )
+    if hasattr(data, "tocoo") or isinstance(data, np.ndarray):
+        reading.facts["format"] = "matrix"
+        return partial(read_array, name="The matrix", array=data)
+    raise InvalidInput(
+        "unknown_format",
+        f"A {type(data).__name__} cannot be read as a graph. Give a list of edges, a data "
+        "frame, a matrix or a NetworkX graph.",
+    )
+
+
+def restored(described: dict[str, Any]) -> Any:
+    """The object that the client has described, as `open_object` takes it."""
+    kind, rows = described[PYTHON_TYPE], described.get("rows")
+    if kind == "pandas":
+        frame = _Pandas(*(described[name] for name in _Pandas._fields))
+        if not all(isinstance(part, list) for part in (*frame[:3], *frame.columns)):
+            raise TypeError("its parts must be lists")
+        if len(frame.names) != len(frame.columns) or {*map(len, frame.columns)} - {
+            len(frame.index)
+        }:
+            raise ValueError("its parts differ in length")
+        return frame
+    if kind == "networkx":
+        edges = [(source, target, dict(data)) for source, target, data in described["edges"]]
+        return _NetworkX([*described["nodes"]], edges, bool(described["directed"]))
+    if kind == "numpy":
+        return np.array(rows, dtype=object if described["holds_objects"] else None)
+    if kind == "tuples":
+        return [tuple(row) if isinstance(row, list) else row for row in described["rows"]]
+    return [*described["rows"]]
+
+
+def _taken_apart(data: Any) -> Any:
+    if hasattr(data, "adj") and hasattr(data, "is_directed"):
+        return _NetworkX([*data], [*data.edges(data=True)], data.is_directed())
+    if hasattr(data, "iloc") and hasattr(data, "columns"):  # `polars.from_pandas` needs PyArrow
+        columns = [
+            column.to_numpy(object, na_value=None) if column.hasnans else column.to_numpy()
+            for _, column in data.items()
+        ]
+        return _Pandas(
+            [*data.columns], columns, data.index.to_numpy(), data.columns.name is not None
+        )
+    if isinstance(data, Iterable) and not hasattr(data, "shape"):
+        return data if isinstance(data, str | bytes | Mapping) else list(data)
+    return data
+
+
+def _is_matrix(reading: Reading, rows: list[Any]) -> bool:
+    """Tuples are links wherever they can be. A square of lists may be either."""
+    options = reading.options
+    if options.format or options.orientation:
+        return options.format in (None, "matrix")
+    is_square = all(isinstance(row, list | tuple) and len(row) == len(rows) for row in rows)
+    if not rows or not is_square or not all(isinstance(x, Real) for row in rows[:3] for x in row):
+        return False
+    if len(rows) not in (2, 3):
+        return True
+    cells = [[as_text(float(x) if isinstance(x, np.floating) else x) for x in row] for row in rows]
+    if has_fractions(cells) or isinstance(rows[0], tuple) or cells == [["0", "1"], ["1", "0"]]:
+        return has_fractions(cells)
+
+    def question(code: str, problem: str, *advice: Advice) -> InvalidInput:
+        return InvalidInput(code, f"The list {rows} {problem}", *advice)
+
+    if is_small_matrix(reading, cells, question):
+        raise ambiguous_square(len(rows), question)
+    return False
 
 
 def _series(values: Any) -> pl.Series:
-    if values.dtype.kind in "iuf":
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return pl.Series(values)
-    return Cells.of_objects(values.tolist()).values
+    items = values.tolist() if isinstance(values, np.ndarray) else values
+    types = set(map(type, items))
+    if types & {list, np.ndarray} and types <= {list, np.ndarray, type(None)}:
+        lists = [None if row is None else [*map(as_text, row)] for row in items]
+        return pl.Series(lists, dtype=pl.List(pl.String))
+    return Cells.of_objects(items).values
 
 
-def _from_pandas(frame: Any) -> pl.DataFrame:
-    """Through NumPy, since `polars.from_pandas` needs PyArrow."""
-    names = [as_text(name) for name in frame.columns]
+def _from_pandas(reading: Reading, frame: _Pandas) -> Table:
+    """Its index counts only where it labels the rows of a matrix."""
+    names = [as_text(name) for name in frame.names]
     if len(set(names)) < len(names):
         raise InvalidInput("invalid_graph", "The frame's columns must have different names.")
-    columns = {}
+    columns = {name: _series(column) for name, column in zip(names, frame.columns, strict=True)}
     index = [as_text(label) for label in frame.index[: len(names) + 1]]
-    is_square = len(index) == len(names) > 3
-    is_labelled = frame.index.dtype.kind not in "iu" or is_square
-    if len(names) > 1 and 2 * len(set(index) & set(names)) >= len(names) and is_labelled:
-        columns[""] = _series(frame.index.to_numpy())  # a matrix, with its row labels
-    for name, (_, column) in zip(names, frame.items(), strict=True):
-        has_gaps = column.hasnans
-        columns[name] = _series(
-            column.to_numpy(object, na_value=None) if has_gaps else column.to_numpy()
-        )
-    return pl.DataFrame(columns)
+    is_counted = index == [str(row) for row in range(len(index))]
+    is_square = len(index) == len(names) and (len(names) > 3 or not is_counted)
+    is_labelled = is_square or not _series(frame.index[: len(index)]).dtype.is_integer()
+    is_pivot = frame.is_pivot and not link_columns(names, strict=True)
+    if is_pivot or (len(names) > 1 and 2 * len({*index} & {*names}) >= len(names) and is_labelled):
+        columns = {"": _series(frame.index)} | columns
+    table = Frame(reading, "The frame", pl.LazyFrame(columns))
+    table.is_matrix = is_pivot
+    return table
 
 
-def _read_networkx(links: LinkRows, graph: Any) -> None:
+def _read_networkx(links: LinkRows, graph: _NetworkX) -> None:
     reading = links.reading
     reading.facts["format"] = "node-link"
-    label_of = {node: as_text(node) for node in graph}
-    if len(set(label_of.values())) < len(label_of):
+    labels = [*map(as_text, graph.nodes)]
+    if len(set(labels)) < len(labels):
         raise InvalidInput(
             "invalid_graph", "Two nodes are the same as text, like 1 and '1'. Rename one."
         )
-    declared, mutual = Declared(links, "the graph"), not graph.is_directed()
-    nodes = reading.enter(Part("nodes", lambda row: repr(list(graph)[row - 1]), "row"))
-    for place, label in enumerate(label_of.values(), nodes + 1):
+    declared, mutual = Declared(links, "the graph", has_weights=True), not graph.directed
+    for place, label in enumerate(labels, enter_list(reading, "nodes", labels) + 1):
         declared.node(place, label)
-    edges = reading.enter(
-        Part("edges", lambda row: repr(list(graph.edges(data=True))[row - 1]), "row")
-    )
-    for place, (source, target, attributes) in enumerate(graph.edges(data=True), edges + 1):
-        declared.edge(place, label_of[source], label_of[target], attributes, mutual)
+    first = enter_list(reading, "edges", graph.edges) + 1
+    for place, (source, target, attributes) in enumerate(graph.edges, first):
+        source, target = as_text(source), as_text(target)
+        declared.edge(place, source, target, attributes, mutual)
         if mutual and reading.options.directed and source != target:
-            declared.edge(place, label_of[target], label_of[source], attributes, mutual)
+            declared.edge(place, target, source, attributes, mutual)
     declared.finish()

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, cast, get_args
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from branchrank.engine.requests import Model
 from branchrank.graph import Duplicates
@@ -23,28 +23,31 @@ Format = Literal[
     "graphml",
     "gexf",
     "gml",
+    "gdf",
     "pajek",
     "node-link",
     "screaming-frog",
     "advertools",
     "ahrefs",
+    "backlinks",
     "crawl",
 ]
 Orientation = Literal["rows", "columns"]
 Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
 DecimalMark = Literal["point", "comma"]
 
-CRAWL_OPTIONS = (
-    "site",
-    "nofollow",
-    "outbound",
-    "fold_redirects",
-    "fold_canonicals",
-    "keep_assets",
-    "keep_self_links",
-    "keep_fragments",
-    "position_weights",
-)
+Role = Literal["links", "nodes", "ignored"]
+
+CRAWL_DEFAULTS = {
+    "nofollow": "lose",
+    "outbound": "lose",
+    "fold_redirects": True,
+    "fold_canonicals": True,
+    "keep_assets": False,
+    "keep_self_links": False,
+    "keep_fragments": False,
+}
+CRAWL_OPTIONS = tuple({"site", "position_weights", *CRAWL_DEFAULTS} - {"keep_self_links"})
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,19 @@ def _position_as_text(value: Any) -> Any:
 def _as_list(value: Any) -> Any:
     if isinstance(value, dict):
         return [f"{key}:{item}" for key, item in value.items()]
-    return [value] if isinstance(value, str) else value
+    return [value] if isinstance(value, str) else [] if value is None else value
 
 
 def _check_filter(text: str) -> str:
     if ":" not in text:
         raise ValueError("write it as COLUMN:VALUE, such as type:link or 3:link")
+    return text
+
+
+def _check_role(text: str) -> str:
+    file, _, role = text.rpartition(":")
+    if not file or role not in get_args(Role):
+        raise ValueError("write it as FILE:links, FILE:nodes or FILE:ignored")
     return text
 
 
@@ -108,6 +118,10 @@ class ImportOptions(Model):
     """`COLUMN:VALUE` keeps only those rows. Repeat it for more values or columns."""
     duplicates: Duplicates | None = None
     """Whether repeats of a link add up (the default) or count once (the default for crawls)."""
+    keep_self_links: bool | None = None
+    """Whether a node's links to itself count. By default they do, except in a crawl."""
+    split: Separator | None = None
+    """What stands between the items of a target cell that lists several, as in `b|c`."""
     orientation: Orientation | None = None
     """Whether a node's out-links are a row of a matrix (the default) or a column."""
     header: bool | None = None
@@ -122,33 +136,49 @@ class ImportOptions(Model):
     """The text encoding, such as `utf-8` or `cp1252`."""
     sheet: _Column | None = None
     """The sheet of a workbook: a name, or a position from 1."""
+    role: Annotated[list[Annotated[str, AfterValidator(_check_role)]], _Many] = Field([])
+    """`FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an archive's member."""
+    node_column: _Column | None = None
+    """The column of the list of nodes that the links refer to: a name, or a position from 1."""
+    numbered_from: Annotated[int, Field(ge=0, le=1)] | None = None
+    """The number of the first node, where a list's rows name the numbered nodes in turn."""
     missing_shards: Literal["refuse", "ignore"] = "refuse"
     """What to do if a shard seems to be missing, as between `part-00000` and `part-00002`."""
     site: Annotated[list[str], _Many] = Field([])
     """Crawls: the hosts to rank; `*.example.com` takes subdomains. By default, those crawled."""
-    nofollow: Literal["lose", "follow", "ignore"] = "lose"
-    """Crawls: a nofollow link's share is lost to the restart, passed on, or left to other links."""
-    outbound: Literal["lose", "keep", "ignore"] = "lose"
-    """Crawls: an off-site link's share is lost, kept by its target, or left to other links."""
-    fold_redirects: bool = True
-    """Crawls: merge a redirect into its target. Otherwise it is a page with one link."""
-    fold_canonicals: bool = True
-    """Crawls: merge a page into its canonical."""
-    keep_assets: bool = False
+    nofollow: Literal["lose", "follow", "ignore"] | None = None
+    """Crawls: a nofollow link's share is lost (the default), passed on, or left to other links."""
+    outbound: Literal["lose", "keep", "ignore"] | None = None
+    """Crawls: an off-site link's share is lost (the default), kept there, or left to others."""
+    fold_redirects: bool | None = None
+    """Crawls: merge a redirect into its target (the default), or make it a page with one link."""
+    fold_canonicals: bool | None = None
+    """Crawls: merge a page into its canonical (the default)."""
+    keep_assets: bool | None = None
     """Crawls: rank images, scripts, styles and downloads too."""
-    keep_self_links: bool = False
-    """Crawls: count a page's links to itself."""
-    keep_fragments: bool = False
+    keep_fragments: bool | None = None
     """Crawls: treat `/p#x` as another page than `/p`."""
     position_weights: Annotated[
         list[Annotated[str, AfterValidator(_check_position_weight)]], _Many
     ] = Field([])
     """Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Repeat it; other positions weigh 1."""
 
-    def given(self, *names: str) -> list[str]:
-        """Those of the options `names` that differ from their defaults."""
-        fields = type(self).model_fields
-        return [name for name in names if getattr(self, name) != fields[name].default]
+    @model_validator(mode="after")
+    def _drop_filled_in_defaults(self) -> Self:
+        """An import that was stored in format 1 spells out every default. Nobody chose those."""
+        if all(getattr(self, name) == default for name, default in CRAWL_DEFAULTS.items()):
+            vars(self).update(dict.fromkeys(CRAWL_DEFAULTS))
+        return self
+
+    def role_of(self, file: str) -> Role | None:
+        """The last that `role` gives this file, by its whole name or without its folders."""
+        rules = (rule.rpartition(":") for rule in reversed(self.role))
+        roles = (role for name, _, role in rules if f"/{file}".endswith(f"/{name}"))
+        return cast(Role | None, next(roles, None))
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """The options that were not left out: those among `names`, or all."""
+        return self.model_dump(include=set(names) or None, exclude_defaults=True)
 
 
 class Limits(Model):

@@ -6,16 +6,20 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from branchrank.advice import Advice, as_query, to
 from branchrank.arrays import Ints
 from branchrank.errors import BranchrankError, InvalidInput, TooLarge
-from branchrank.formats.options import ImportOptions, Limits
-from branchrank.formats.report import Imported, ImportReport, Reason, RowCount
+from branchrank.formats.options import ImportOptions, Limits, Role
+from branchrank.formats.report import Imported, ImportReport, Reason, Remark, RowCount
 from branchrank.graph import Graph
 from branchrank.space import Disk
 
 EXAMPLES = 5
 TEXT_SHOWN = 300
 _LINE_BITS = 40
+_NO_LINKS = ("header", "title", "comment", "empty", "total", "node", "no_links")
+# Formats that are one way of writing a wider one, which the option `format` may name instead.
+_FAMILIES = {"npz": "matrix", "node-link": "edges"}
 
 
 class Part(NamedTuple):
@@ -47,18 +51,26 @@ class Reading:
         self.facts: dict[str, Any] = {}
         """Fields of the report."""
         self.used = 0
+        self._given = options.given()
         self._rows_met = self._rows_held = 0
         self._parts: list[Part] = []
         self._skipped: dict[Reason, RowCount] = {}
-        self._notes: list[str] = []
+        self._first_skipped: dict[Reason, int] = {}
+        self._remarks: dict[str, Remark] = {}
+        self._applied = {"directed", "duplicates", "keep_self_links"}
+        if options.weight == "none":
+            self._applied.add("weight")
 
     def enter(self, part: Part) -> int:
         self._parts.append(part)
         return (len(self._parts) - 1) << _LINE_BITS
 
-    def note(self, text: str) -> None:
-        if text not in self._notes:
-            self._notes.append(text)
+    def note(self, cause: str, *advice: Advice) -> None:
+        self._remarks.setdefault(cause, Remark(cause=cause, advice=list(advice)))
+
+    def applies(self, *options: str) -> None:
+        """A reader names the options that it heeds. Any other that was given is refused."""
+        self._applied.update(options)
 
     def meet(self, rows: int) -> None:
         """Count `rows` more against the limit."""
@@ -75,6 +87,7 @@ class Reading:
         """Account for the rows at `places`, or for `count` rows of which those are the first."""
         if not len(places):
             return
+        self._first_skipped.setdefault(reason, int(places[0]))
         examples = [self._locate(place) for place in places[:EXAMPLES]]
         tally = self._skipped.setdefault(
             reason, RowCount(reason=reason, count=0, lines=[], file=examples[0][0].name)
@@ -83,37 +96,75 @@ class Reading:
         lines = {line for part, line in examples if part.name == tally.file}
         tally.lines = sorted({*tally.lines, *lines})[:EXAMPLES]
 
-    def fault(self, place: int, code: str, problem: str, **extensions: Any) -> InvalidInput:
+    def unused_links(self) -> list[RowCount]:
+        """The skipped rows that could have been links."""
+        return [rows for reason, rows in self._skipped.items() if reason not in _NO_LINKS]
+
+    def first_skipped(self, reason: Reason) -> int:
+        return self._first_skipped[reason]
+
+    def fault(
+        self, place: int, code: str, problem: str, *advice: Advice, **extensions: Any
+    ) -> InvalidInput:
         """The error for one row. `problem` goes on from "links.csv, line 7"."""
         part, line = self._locate(place)
         text = shorten(part.text_of(line))
-        detail = f"{part.name}, {part.unit} {line} {problem}"
+        cause = f"{part.name}, {part.unit} {line} {problem}"
         if text:
-            detail += f" It reads: {text}"
-        return InvalidInput(code, detail, file=part.name, line=line, text=text, **extensions)
+            cause += f" It reads “{text}”."
+        return InvalidInput(
+            code, cause, *advice, file=part.name, line=line, text=text, **extensions
+        )
+
+    def quote(self, place: int) -> str:
+        """A sentence that shows one row."""
+        part, line = self._locate(place)
+        return f"{self.where(place)} reads “{shorten(part.text_of(line))}”."
+
+    def line_at(self, place: int) -> str:
+        """The start of a sentence about a row whose file has been named."""
+        part, line = self._locate(place)
+        return f"Its {part.unit} {line}"
 
     def where(self, place: int) -> str:
         part, line = self._locate(place)
         return f"{part.name}, {part.unit} {line}"
 
-    def refuse_options(self, *names: str, kind: str) -> None:
-        """An option that would have no effect is a misunderstanding."""
-        for name in self.options.given(*names):
+    def refuse_unheeded_options(self) -> None:
+        """An option that had no effect is a misunderstanding."""
+        found = self.facts["format"]
+        if self.options.format in (found, _FAMILIES.get(found)):
+            self.applies("format")
+        if unheeded := [name for name in self._given if name not in self._applied]:
+            container = self.facts.get("container", "text")
             raise InvalidInput(
-                "unused_option", f"The option {name} does not apply to {kind}. Leave it out."
+                "unused_option",
+                f"The option {unheeded[0]} does not apply to this input, which was read as "
+                f"{found} ({container}).",
+                to("read it so", **dict.fromkeys(unheeded)),
             )
 
     def finish(self, graph: Graph) -> Imported:
         skipped = sorted(self._skipped.values(), key=lambda tally: (tally.lines, tally.reason))
-        rows = self.used + sum(tally.count for tally in skipped)
         report = ImportReport(
-            rows=rows, used=self.used, skipped=skipped, notes=self._notes, **self.facts
+            rows=self.used + sum(tally.count for tally in skipped),
+            used=self.used,
+            skipped=skipped,
+            options=self._given,
+            remarks=[*self._remarks.values()],
+            **self.facts,
         )
-        return Imported(graph, report)
+        return Imported(graph, report.worded(as_query))
 
     def _locate(self, place: int) -> tuple[Part, int]:
         index, line = divmod(int(place), 1 << _LINE_BITS)
         return self._parts[index], line
+
+
+def in_role(reading: Reading, file: str, role: Role) -> Advice:
+    effects = {"links": "read {} as links", "nodes": "read {} as a list of nodes"}
+    effect = effects.get(role, "do without {}").format(file)
+    return to(effect, role=[*reading.options.role, f"{file}:{role}"])
 
 
 def shorten(text: str) -> str:

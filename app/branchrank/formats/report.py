@@ -1,12 +1,13 @@
 """The import report: how the input was read, and what became of every row."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from branchrank.advice import Advice, Wording, worded
 from branchrank.engine.requests import Model
-from branchrank.formats.options import DecimalMark, Format, Separator
+from branchrank.formats.options import DecimalMark, Format, Role, Separator
 from branchrank.graph import Graph
 
 Reason = Literal[
@@ -28,6 +29,8 @@ Reason = Literal[
     "outbound",
     "off_site",
     "no_links",
+    "lost",
+    "removed",
 ]
 
 
@@ -58,12 +61,28 @@ class Folding(Model):
     off_site_examples: list[list[str]] = Field([])
 
 
+class FileRole(Model):
+    file: str
+    role: Role
+    """A list of names, and a crawl's list of pages, are `nodes` too."""
+
+
+class Remark(Model):
+    cause: str
+    advice: list[Advice]
+
+
 class ImportReport(Model):
     """How the input was read. `rows` is `used` plus the counts in `skipped`."""
 
     format: Format
     container: Literal["text", "xlsx", "parquet", "json", "jsonl", "npz", "memory"] = "text"
     files: list[str] = Field([])
+    """Those that were read, the links first."""
+    roles: list[FileRole] = Field([])
+    """Every file, and what it was taken for."""
+    options: dict[str, Any] = Field({})
+    """The options that were given. With them, the same files are read the same again."""
     compression: str | None = None
     encoding: str | None = None
     sheet: str | None = None
@@ -84,6 +103,12 @@ class ImportReport(Model):
     canonicals: Folding | None = None
     notes: list[str] = Field([])
     """Choices that are worth a look."""
+    remarks: list[Remark] = Field([])
+    """`notes` as data, for an interface that words the advice itself."""
+
+    def worded(self, wording: Wording) -> Self:
+        notes = [worded(remark.cause, remark.advice, wording) for remark in self.remarks]
+        return self.model_copy(update={"notes": notes})
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from branchrank.advice import to
 from branchrank.errors import NAMES_SHOWN, InvalidInput
 from branchrank.graph import Graph
 
@@ -18,6 +19,7 @@ _SHARD = re.compile(
 )
 _COUNTED_FROM_0 = re.compile(r"(.*/)?+part-([mr]-)?[0-9]{5}")  # by Hadoop and Spark
 _LONGEST_SILENCE, _LARGEST_SILENT_SHARE = 10_000, 0.001
+_RANK_ANYWAY = to("rank what is there", missing_shards="ignore")
 
 
 def require_all_shards(names: Iterable[str]) -> None:
@@ -39,10 +41,10 @@ def require_all_shards(names: Iterable[str]) -> None:
             listed = ", ".join(shown[:NAMES_SHOWN]) + " and more" * (len(shown) > NAMES_SHOWN)
             raise InvalidInput(
                 "missing_shard",
-                f"The shards beside {name} lack {listed}. Send them all. If none was lost, as when "
-                "Spark writes no file for an empty partition, send missing_shards=ignore.",
+                f"The shards beside {name} lack {listed}. Send them all, unless none was lost, as "
+                "when Spark writes no file for an empty partition.",
+                _RANK_ANYWAY,
                 file=shown[0],
-                options={"missing_shards": "ignore"},
             )
 
 
@@ -58,7 +60,6 @@ def require_links_at_both_ends(graph: Graph) -> None:
             raise InvalidInput(
                 "missing_shard",
                 f"No link leaves any of the {end} {silent:,} vertices, so the {end} shards of the "
-                "edges seem to be missing. Send them all, or missing_shards=ignore to rank what "
-                "is there.",
-                options={"missing_shards": "ignore"},
+                "edges seem to be missing. Send them all.",
+                _RANK_ANYWAY,
             )

@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -36,9 +37,10 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "xz": (rb"\xfd7zXZ\x00", lzma.open),
 }
 _ZIPPED_DOCUMENT = re.compile(r"(?P<xlsx>xl/workbook\.xml)|(?P<npz>[^/]*\.npy)")
+_HIDDEN = re.compile(r"(^|/)(_|\.[^./])")  # as Spark and Hadoop have it
 _JOB_MARK = re.compile(r"(^|/)(_(SUCCESS$|committed_|started_|(common_)?metadata$)|\..*\.crc$)")
-NOT_DATA = re.compile(
-    r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e)(\.|$)|thumbs\.db$|desktop\.ini$)|\.(md|pdf)$",
+_CLUTTER = re.compile(
+    r"(^|/)(__MACOSX/|(readme|licen[cs]e)(\.|$)|thumbs\.db$|desktop\.ini$)|\.(md|pdf)$",
     re.IGNORECASE,
 )
 
@@ -57,6 +59,8 @@ class Intake:
         self.limits = limits
         self.cleanup = cleanup
         self.fraction_read = 0.0
+        self.passed_over: list[str] = []
+        """The names of files that hold no data."""
         self.sent = max(1, sum(map(_size, files)))
         self._progress = progress
         self._scratch = scratch
@@ -165,6 +169,10 @@ def unpack(intake: Intake, file: InputFile) -> list[Source]:
     return list(_unwrap(Source(intake, file.name, opener, size, size / intake.sent, file.path)))
 
 
+def is_no_data(name: str) -> bool:
+    return bool(_HIDDEN.search(name) or _CLUTTER.search(name))
+
+
 def fraction_read(sources: Sequence[Source]) -> float:
     done = sum(source.share * source.fraction for source in sources)
     return done and done / sum(source.share for source in sources)
@@ -177,6 +185,7 @@ def _size(file: InputFile) -> int:
 
 def _unwrap(source: Source) -> Iterator[Source]:
     if _JOB_MARK.search(source.name):  # what Spark and Hadoop leave beside their shards
+        source.intake.passed_over.append(source.name)
         return
     if len(source.packing) > _MOST_LAYERS:
         raise InvalidInput("unknown_format", f"{source.name} is packed too deeply. Unpack it.")
@@ -193,8 +202,14 @@ def _unwrap(source: Source) -> Iterator[Source]:
         source.members = members or []
         yield source
     else:
+        names = [member.name for member in members if not _CLUTTER.search(member.name)]
+        folders = zip(*(name.split("/")[:-1] for name in names), strict=False)
+        shared = takewhile(lambda parts: len(set(parts)) == 1, folders)
+        start = sum(len(parts[0]) + 1 for parts in shared)  # a folder with everything hides nothing
         for member in members:
-            if not NOT_DATA.search(member.name):
+            if _CLUTTER.search(member.name) or (names[1:] and is_no_data(member.name[start:])):
+                source.intake.passed_over.append(member.name)
+            else:
                 yield from _unwrap(member)
 
 

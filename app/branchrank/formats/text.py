@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from branchrank.advice import to
 from branchrank.errors import InvalidInput, TooLarge
 from branchrank.formats.reading import TEXT_SHOWN, Part, Reading, check_limit
 from branchrank.formats.sources import Source
@@ -26,8 +27,11 @@ CODE_PAGES = [
     "cp949",
     "gb18030",
 ]
+_WESTERN = to("read it as Western European text", encoding="cp1252")
 # The inside of a long run of ASCII, such as a URL, would drown the few letters that tell.
 _FILLER = re.compile(rb"(?<=[\x01-\x7f]{3})[\x01-\x7f]+(?=[\x01-\x7f]{3})")
+# A declaration that reads as ASCII is not in UTF-16, whatever it says.
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*\bencoding\s*=\s*["'](?!(?i:utf|ucs))([\w.:-]+)""")
 
 
 class Text:
@@ -38,6 +42,10 @@ class Text:
         self.base = reading.enter(Part(source.name, self.line))
         self.encoding = reading.options.encoding
         """None while all that was read is ASCII."""
+        self._is_guess = False
+        reading.applies("encoding")
+        if not self.encoding and (declared := _DECLARED.match(source.start)):
+            self.encoding = self._known(declared[1].decode())
 
     @cached_property
     def head(self) -> bytes:
@@ -94,20 +102,21 @@ class Text:
     def _utf8(self) -> Generator[bytes]:
         decoder = None
         position = 0
+        extends_ascii = b"a,".decode(self.encoding or "ascii", "ignore") == "a,"
         try:
             for chunk in self.source.chunks():
                 position += len(chunk)
-                if decoder is None and chunk.isascii() and b"\0" not in chunk:
+                if decoder is None and extends_ascii and chunk.isascii() and b"\0" not in chunk:
                     yield chunk
                     continue
                 if decoder is None:
                     codec = codecs.lookup(self._encoding_of(chunk))
                     self.reading.facts["encoding"] = codec.name.removesuffix("-sig")
                     decoder = codec.incrementaldecoder()
-                    if not codec.name.startswith("utf") and not self.reading.options.encoding:
+                    if not codec.name.startswith("utf") and self._is_guess:
                         self.reading.note(
-                            f"The text is not UTF-8, and was taken for {codec.name}. "
-                            "If letters in labels look wrong, send the option encoding."
+                            f"{self.name} is not UTF-8, and was taken for {codec.name}. If letters "
+                            "in labels look wrong, name its encoding."
                         )
                 text = decoder.decode(chunk)
                 utf8 = chunk if codec.name.startswith("utf-8") else text.encode()
@@ -117,12 +126,21 @@ class Text:
         except UnicodeError as error:
             raise self._not_text(error, position) from error
 
+    def _known(self, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except (LookupError, ValueError):
+            cause = f"{self.name} declares the encoding {encoding[:40]}, which is not known."
+            raise InvalidInput("invalid_encoding", cause, _WESTERN, file=self.name) from None
+        return encoding
+
     def _encoding_of(self, chunk: bytes) -> str:
         if self.encoding is None:
             import chardet
 
             sample, known = _FILLER.sub(b"", chunk), _UNICODE + CODE_PAGES
             self.encoding = chardet.detect(sample, include_encodings=known)["encoding"]
+            self._is_guess = True
         if self.encoding is None:
             raise InvalidInput(
                 "unknown_format",
@@ -139,8 +157,8 @@ class Text:
             near = f" at byte {position - len(error.object) + error.start:,}, in {around!r}"
         return InvalidInput(
             "invalid_encoding",
-            f"{self.name} is not valid {self.encoding}{near}. "
-            "Send the option encoding, such as encoding=cp1252, or save it as UTF-8.",
+            f"{self.name} is not valid {self.encoding}{near}. Name its encoding, or use UTF-8.",
+            *[_WESTERN] * (self.encoding != "cp1252"),
             file=self.name,
         )
 

@@ -3,12 +3,15 @@
 import numpy as np
 import polars as pl
 
+from branchrank.advice import Advice, to
 from branchrank.arrays import Floats, Ints
 from branchrank.formats.cells import Cells
 from branchrank.formats.options import DecimalMark
 from branchrank.formats.reading import Reading, shorten
 
 _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+# What rounding leaves of 1 - .8 - .2, as a share of the largest weight, up to 100%.
+_RESIDUE = 4e-15
 
 
 class Weights:
@@ -22,21 +25,26 @@ class Weights:
         """Finite numbers that are not negative, or an error that names the row."""
         values = self._parse(cells, places) if cells.is_text else cells.values.cast(pl.Float64)
         weights: Floats = cells.spread(values)
+        if len(weights) and weights.min() < 0:
+            residue = _RESIDUE * min(weights.max(), 100)
+            weights = np.where((weights < 0) & (weights >= -residue), 0, weights)
         if len(weights) and not 0 <= weights.min() <= weights.max() < np.inf:
             row = int(np.argmin((weights >= 0) & (weights < np.inf)))
             found = f"the weight {shorten(cells[row])!r}" if cells[row] else "no weight"
             raise self._reading.fault(
                 places[row],
                 "invalid_weight",
-                f"has {found}. A weight must be a finite number, 0 or more.{self._way_out()}",
+                f"has {found}. A weight must be a finite number, 0 or more.",
+                *self._ways_out(),
             )
         return weights
 
-    def _way_out(self) -> str:
+    def _ways_out(self) -> list[Advice]:
         is_column = "weight" in self._reading.facts.get("columns", ())
-        return " To read the links without weights, send weight=none." if is_column else ""
+        return [to("take every row as a link, whatever its weight", weight="none")] * is_column
 
     def _parse(self, cells: Cells, places: Ints) -> pl.Series:
+        self._reading.applies("decimal")
         text = cells.values
         # Where fields are parted by semicolons, 1.234 may well be a thousand and more.
         point_is_likely = self._reading.facts.get("separator") != "semicolon"
@@ -60,9 +68,9 @@ class Weights:
             raise self._reading.fault(
                 places[row],
                 "ambiguous_decimal",
-                f"has the weight {cells[row]!r}, whose mark may set off decimals or thousands. "
-                "Send decimal=point or decimal=comma.",
-                options={"decimal": "comma"},
+                f"has the weight {cells[row]!r}, whose mark may set off decimals or thousands.",
+                to("read a comma as the decimal mark", decimal="comma"),
+                to("read a point as the decimal mark", decimal="point"),
             )
 
     def _settle(self, mark: DecimalMark) -> None:

@@ -11,6 +11,7 @@ from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph.labels import Labels
 from branchrank.graph.layout import Layout, build_layout
 from branchrank.graph.links import Links
+from branchrank.graph.urls import Pages
 from branchrank.space import Disk, windows
 
 
@@ -70,13 +71,25 @@ class Graph:
         """`lost`, over all reasons."""
         return np.sum([self.lost[key] for key in sorted(self.lost)], axis=0) if self.lost else None
 
-    def find(self, labels: Sequence[str]) -> Ints:
-        """The node that has each label or has had it folded in, or -1."""
+    @cached_property
+    def pages(self) -> Pages | None:
+        """None if the labels are numbers."""
+        aliases = None if self.aliases is None else self.aliases["alias"]
+        return Pages(self.labels, aliases) if self.labels.values.dtype == pl.String else None
+
+    def find(self, labels: Sequence[str] | pl.Series, *, folded: bool = True) -> Ints:
+        """The node that each label means, or -1.
+
+        A label means itself first. Then it may be another spelling of a URL, a path on the site,
+        or, with `folded`, a URL that a redirect or a canonical has folded into a page.
+        """
         nodes = self.labels.find(labels)
-        if self.aliases is not None and (missing := np.flatnonzero(nodes < 0)).size:
-            wanted = pl.Series(labels, dtype=pl.String).gather(missing)
-            folded = wanted.replace(self.aliases["alias"], self.aliases["node"])
-            nodes[missing] = self.labels.find(folded)
+        if self.pages and (missing := np.flatnonzero(nodes < 0)).size:
+            typed = pl.Series(labels).gather(missing).cast(pl.String)
+            stored = self.pages.spelled(typed)
+            if folded and self.aliases is not None:
+                stored = stored.replace(self.aliases["alias"], self.aliases["node"])
+            nodes[missing] = self.labels.find(stored)
         return nodes
 
     def layout(self, reverse: bool = False) -> Layout:

@@ -5,7 +5,7 @@ and `+7` are text, and so is an integer too long for 128 bits.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
@@ -95,6 +95,20 @@ class LabelColumns:
             keys = keys if picks is None else keys[picks]
             self._columns[column].append(_Piece(*self._keep(keys), is_text))
 
+    def integer_span(self) -> range | None:
+        """From the lowest label so far to the highest, if there are some and none is text."""
+        pieces = [piece for column in self._columns for piece in column]
+        if not pieces or any(piece.is_text for piece in pieces):
+            return None
+        lowest = min(int(piece.keys.read().min()) for piece in pieces)
+        return range(lowest, max(piece.highest for piece in pieces) + 1)
+
+    def texts(self) -> pl.Series:
+        """The distinct labels so far that came as text."""
+        count = max((p.highest + 1 for c in self._columns for p in c if p.is_text), default=0)
+        keys = pl.int_range(count, dtype=pl.UInt32, eager=True)
+        return keys.cat.to(self._anchor.dtype).cast(pl.String)
+
     def encode(self) -> tuple[Labels, list[Nodes]]:
         """The distinct labels, and each column as node numbers. This empties the columns."""
         labels, number_of = self.number()
@@ -131,8 +145,8 @@ class LabelColumns:
         for piece in pieces:
             if not piece.is_text:
                 piece.keys, piece.highest = self._keep(self._text_keys(_integers([piece])))
-        keys = pl.int_range(1 + max(piece.highest for piece in pieces), dtype=pl.UInt32, eager=True)
-        values = keys.cat.to(self._anchor.dtype).cast(pl.String)
+                piece.is_text = True
+        values = self.texts()
         del self._anchor
         return in_label_order(values)
 
@@ -178,6 +192,18 @@ def encode_labels(*columns: pl.Series) -> tuple[Labels, list[Nodes]]:
     for index, column in enumerate(columns):
         gathered.append(index, column)
     return gathered.encode()
+
+
+def prefix_run(labels: pl.Series, prefix: str) -> tuple[int, int]:
+    """The start and the stop of the sorted text `labels` that start with `prefix`."""
+
+    def start_of(label: str) -> str:
+        return label[: len(prefix)]
+
+    start = bisect_left(labels, prefix)
+    if start == len(labels) or start_of(labels[start]) != prefix:
+        return start, start
+    return start, bisect_right(labels, prefix, start, key=start_of)
 
 
 def in_label_order(text: pl.Series) -> tuple[pl.Series, Nodes]:

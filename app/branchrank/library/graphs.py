@@ -8,6 +8,7 @@ from typing import Any
 
 from branchrank import engine
 from branchrank import graph as core
+from branchrank.advice import as_keywords
 from branchrank.analysis.related import Related, related
 from branchrank.analysis.result import Result
 from branchrank.analysis.what_if import Edits, edited
@@ -47,7 +48,7 @@ def read_graph(
     """
     imported = read(data, nodes, parse(ImportOptions, options), parse(Limits, limits), progress)
     objects = {as_text(node): node for node in data} if hasattr(data, "is_directed") else {}
-    return Graph(imported.graph, imported.report, objects)
+    return Graph(imported.graph, imported.report.worded(as_keywords), objects)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -154,5 +155,7 @@ class Job:
 def _take(options: dict[str, Any], name: str, kind: type) -> Any:
     value = options.pop(name, None)
     if not isinstance(value, kind | None):
-        raise InvalidInput("invalid_request", f"{name}: should be a branchrank.{kind.__name__}.")
+        raise InvalidInput.about(
+            name, "invalid_request", f"should be a branchrank.{kind.__name__}."
+        )
     return value

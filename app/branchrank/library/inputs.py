@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel
 
+from branchrank.advice import to
 from branchrank.engine import WarmStart
 from branchrank.errors import InvalidInput
 from branchrank.formats import Imported, ImportOptions, InputFile, Limits, read_files, read_object
@@ -45,11 +46,12 @@ def read(
     shards = data if isinstance(data, list | tuple) and data else [data]
     if not all(map(_is_file, shards)):
         if nodes is not None:
-            raise InvalidInput("unused_option", "The option nodes goes with files. Leave it out.")
+            cause = "The option nodes goes with files."
+            raise InvalidInput("unused_option", cause, to("read this alone", nodes=None))
         return read_object(data, options, limits)
     lists = [] if nodes is None else nodes if isinstance(nodes, list | tuple) else [nodes]
     if not all(map(_is_file, lists)):
-        raise InvalidInput("invalid_request", "nodes: should be a file that lists the nodes.")
+        raise InvalidInput.about("nodes", "invalid_request", "should be a file of nodes.")
     with ExitStack() as cleanup:
         files = [_on_disk(shard, cleanup) for shard in shards]
         listed = [_on_disk(shard, cleanup) for shard in lists]
@@ -72,8 +74,8 @@ def saved_scores(path: Path) -> WarmStart:
             table = pl.read_parquet(file) if is_parquet else pl.read_csv(file, infer_schema=False)
         table = table.select(pl.col("node").cast(pl.String), pl.col("score").cast(pl.Float64))
     except pl.exceptions.PolarsError:
-        detail = f"warm_start: {path.name} is no CSV or Parquet file of `node` and `score`."
-        raise InvalidInput("unreadable_file", detail) from None
+        problem = f"{path.name} is no CSV or Parquet file of `node` and `score`."
+        raise InvalidInput.about("warm_start", "unreadable_file", problem) from None
     table = table.drop_nulls().filter(pl.col("score").is_between(0, 1))
     if not is_parquet:  # a leading apostrophe may be the label's own, or guard a formula
         guarded = table.filter(pl.col("node").str.starts_with("'"))

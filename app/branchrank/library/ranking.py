@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.analysis.classes import ClassState, ClosedClass
 from branchrank.analysis.compare import Comparison, compare
 from branchrank.analysis.explain import Explanation
@@ -97,7 +98,7 @@ class Ranking:
     def compare(self, after: "Ranking", *, top: int = 20) -> Comparison:
         """What rose and fell from this ranking to `after`, by label."""
         if not isinstance(after, Ranking):
-            raise InvalidInput("invalid_request", "after: should be a branchrank.Ranking.")
+            raise InvalidInput.about("after", "invalid_request", "should be a branchrank.Ranking.")
         return compare(self._listing, after._listing, *_counts(top=top))
 
     def classes(self, *, offset: int = 0, limit: int = 100, states: int = 100) -> Page[ClosedClass]:
@@ -152,7 +153,10 @@ class Unconverged(BranchrankError):
     """The job ended above its tolerance. `ranking` is what it reached, with a true bound."""
 
     def __init__(self, ranking: Ranking) -> None:
-        super().__init__("unconverged", str(ranking.result.reason))
+        advice = [to("accept the result as it is", allow_unconverged=True)]
+        if getattr(ranking._result.request, "max_iterations", None):
+            advice.insert(0, to("let it run its course", max_iterations=None))
+        super().__init__("unconverged", str(ranking.result.reason), *advice)
         self.ranking = ranking
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -169,5 +173,7 @@ def checked_suffix(path: Path) -> str:
 def _counts(**counts: int) -> Any:
     for name, count in counts.items():
         if not hasattr(count, "__index__") or count < 0:
-            raise InvalidInput("invalid_request", f"{name}: should be a whole number, 0 or more.")
+            raise InvalidInput.about(
+                name, "invalid_request", "should be a whole number, 0 or more."
+            )
     return counts.values()

@@ -24,13 +24,13 @@ _DRAFT = ".branchrank-draft"  # the sweep touches nothing else, whatever folder 
 class StoreUnreachable(Unavailable):
     """Says nothing about the work at hand, so it is never an outcome."""
 
-    def __init__(self, cause: str) -> None:
-        detail = f"The object store {cause}. Accepted work goes on once it can be used again."
+    def __init__(self, fault: str) -> None:
+        detail = f"The object store {fault}. Accepted work goes on once it can be used again."
         super().__init__("store_unreachable", detail)
-        self.cause = cause
+        self.fault = fault
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
-        return StoreUnreachable, (self.cause,)
+        return StoreUnreachable, (self.fault,)
 
 
 class Blobs(ABC):

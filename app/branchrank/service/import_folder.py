@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 
 from branchrank.errors import Conflict, InvalidInput, TooLarge
 from branchrank.formats import InputFile
-from branchrank.formats.sources import NOT_DATA as NOT_DATA
+from branchrank.formats.sources import is_no_data
 
 ANY_FOLDERS = "**"
 _MOST_LOOKED_AT = 200_000
@@ -87,7 +87,7 @@ class ImportFolder:
                 "the files more closely.",
                 limit=_MOST_LOOKED_AT,
             )
-        return sorted(one for one in names if fnmatchcase(one, pattern) and not NOT_DATA.match(one))
+        return sorted(one for one in names if fnmatchcase(one, pattern) and not is_no_data(one))
 
     @contextmanager
     def _held(self, name: PurePosixPath) -> Iterator[Path]:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Discriminator, TypeAdapter
 
 from branchrank.analysis.result import Result
 from branchrank.engine.requests import (
+    STORED,
     DiffusionRequest,
     ForestRequest,
     Model,
@@ -97,3 +98,7 @@ JobRequest = Annotated[
     BeforeValidator(_pagerank_by_default),
 ]
 JOB_REQUEST: TypeAdapter[JobRequest] = TypeAdapter(JobRequest)
+
+
+def stored_request(record: bytes) -> JobRequest:
+    return JOB_REQUEST.validate_json(record, context=STORED)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, TypeAdapter, field_validator
 
+from branchrank.advice import Advice, Wording, as_fields
 from branchrank.analysis.rows import ScoreRow
 from branchrank.engine import Summary
 from branchrank.errors import (
@@ -44,6 +45,10 @@ class Problem(Record):
     """Stable, for programs."""
     detail: str
     """Names the field, row or node, and says what to do."""
+    cause: str | None = Field(None, exclude_if=lambda cause: cause is None)
+    """Only with `advice`: the start of `detail`, for an interface that words the advice itself."""
+    advice: list[Advice] = Field([], exclude_if=lambda advice: not advice)
+    """Options that settle it, the likeliest first."""
 
     @classmethod
     def new(cls, status: int, code: str, detail: str, /, **extensions: object) -> Self:
@@ -51,15 +56,17 @@ class Problem(Record):
         return cls.model_validate(extensions | members | {"detail": detail})
 
     @classmethod
-    def of(cls, error: Exception) -> Self:
+    def of(cls, error: Exception, wording: Wording = as_fields) -> Self:
         known = error if isinstance(error, BranchrankError) else _explain(error)
-        return cls.new(known.status, known.code, known.detail, **known.extensions)
+        advised = {"cause": known.cause, "advice": known.advice} if known.advice else {}
+        members = known.extensions | advised
+        return cls.new(known.status, known.code, known.worded(wording), **members)
 
     def as_error(self) -> BranchrankError:
         """The reverse of `of`, for a problem that has come from another process."""
         kinds = (InvalidInput, NotFound, Conflict, TooLarge, Busy, Unavailable)
         kind = next((kind for kind in kinds if kind.status == self.status), BranchrankError)
-        return kind(self.code, self.detail, **(self.model_extra or {}))
+        return kind(self.code, self.cause or self.detail, *self.advice, **(self.model_extra or {}))
 
 
 def _explain(error: Exception) -> BranchrankError:
@@ -179,8 +186,8 @@ class Outcome(Record):
     result: JobResult | None = None
 
     @classmethod
-    def failure(cls, error: Exception) -> Self:
-        return cls(status="failed", error=Problem.of(error))
+    def failure(cls, error: Exception, wording: Wording = as_fields) -> Self:
+        return cls(status="failed", error=Problem.of(error, wording))
 
 
 class Tally(Record):

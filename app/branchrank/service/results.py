@@ -6,7 +6,7 @@ from pathlib import Path
 from branchrank.analysis.result import Result
 from branchrank.errors import Conflict, TooLarge
 from branchrank.service.bundles import Bundle, checked_path, read_array, read_tables
-from branchrank.service.kinds import JOB_REQUEST
+from branchrank.service.kinds import stored_request
 from branchrank.service.records import JobResult
 from branchrank.service.shelf import Shelf
 from branchrank.service.store import Store
@@ -27,7 +27,7 @@ class Results:
 
     def of(self, job_id: str) -> Result:
         def load() -> Result:
-            request, blobs = JOB_REQUEST.validate_json(self.store.request(job_id)), self.store.blobs
+            request, blobs = stored_request(self.store.request(job_id)), self.store.blobs
             summary, files = self._finished(job_id)
             vectors, tables = read_array(blobs, files, "vectors"), read_tables(blobs, files)
             graph = self.shelf.graph(request.graph_id)

@@ -7,14 +7,16 @@ from functools import partial
 from typing import Protocol
 
 from branchrank import engine
+from branchrank.advice import as_fields, as_query
 from branchrank.analysis.result import Result
 from branchrank.errors import NotFound
 from branchrank.graph import Graph, Layout
 from branchrank.service import placement, traces
 from branchrank.service.bundles import write_bundle
 from branchrank.service.checkpoints import Checkpoints
+from branchrank.service.ids import is_id
 from branchrank.service.importing import import_graph
-from branchrank.service.kinds import JOB_REQUEST, JobRequest, PageRankJob
+from branchrank.service.kinds import JobRequest, PageRankJob, stored_request
 from branchrank.service.records import (
     JobResult,
     JobSubmission,
@@ -84,7 +86,7 @@ def perform(attempt: Attempt, store: Store, shelf: Shelf, settings: Settings) ->
         if not store.is_open(attempt.work_id):  # its files were removed under it
             return
         store.blobs.delete(attempt.folder)  # on a full disk, this makes room for the outcome
-        outcome = Outcome.failure(error)
+        outcome = Outcome.failure(error, as_query if is_id(attempt.work_id, "g") else as_fields)
     store.commit(attempt.work_id, outcome)
 
 
@@ -139,7 +141,7 @@ def _solve(
 
     attempt.advance(Progress(phase="loading"))
     started = time.perf_counter()
-    request = JOB_REQUEST.validate_json(store.request(job.id))
+    request = stored_request(store.request(job.id))
     place = placement.choose(request, store, settings)
     run = _load(request, place, store, shelf, settings)
     loading = time.perf_counter() - started

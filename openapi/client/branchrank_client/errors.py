@@ -12,7 +12,7 @@ BranchrankError
   TimedOut       the work is still going on
 """
 
-from typing import Self
+from typing import Any, Self
 
 import httpx
 
@@ -29,7 +29,13 @@ class BranchrankError(Exception):
         """Stable, for programs."""
 
     def __str__(self) -> str:
-        return self.problem.detail
+        if not self.problem.advice:
+            return self.problem.detail
+        ways = (
+            f"To {way.effect}, {_as_keywords(way.options.to_dict())}."
+            for way in self.problem.advice
+        )
+        return " ".join([str(self.problem.cause), *ways])
 
     @classmethod
     def new(cls, code: str, detail: str, **members: str) -> Self:
@@ -83,6 +89,12 @@ _BY_STATUS: dict[int, type[BranchrankError]] = {
     413: TooLarge,
     **dict.fromkeys((429, 502, 503, 504), Unavailable),
 }
+
+
+def _as_keywords(options: dict[str, Any]) -> str:
+    if all(value is None for value in options.values()):
+        return f"leave out {' and '.join(options)}"
+    return "pass " + ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
 def error_for(problem: Problem) -> BranchrankError:

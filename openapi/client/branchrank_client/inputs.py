@@ -11,7 +11,9 @@ from typing import IO, Any, NamedTuple
 
 from branchrank_client.errors import InvalidInput
 
-_OWN_CSV = {"separator": "comma", "decimal": "point", "comments": False, "encoding": "utf-8"}
+_OWN_CSV = {"separator": "comma", "comments": False, "encoding": "utf-8", "header": True}
+# A longer frame is no matrix, and as CSV the server need not hold it whole.
+_LONGEST_AS_JSON = 1_000_000
 
 
 class Part(NamedTuple):
@@ -21,7 +23,7 @@ class Part(NamedTuple):
     """What the server should not have to guess about a file that was written here."""
 
 
-def as_parts(data: Any, cleanup: ExitStack, format: str | None = None) -> list[Part]:
+def as_parts(data: Any, cleanup: ExitStack) -> list[Part]:
     if isinstance(data, str | os.PathLike):
         return [Part(Path(data).name, cleanup.enter_context(Path(data).open("rb")))]
     if callable(getattr(type(data), "read", None)):
@@ -30,7 +32,7 @@ def as_parts(data: Any, cleanup: ExitStack, format: str | None = None) -> list[P
         data = data if isinstance(data, Mapping | bytes) else list(data)
     if isinstance(data, list) and data and isinstance(data[0], str | os.PathLike):
         return [part for shard in data for part in as_parts(shard, cleanup)]
-    part = _write(data, cleanup.enter_context(TemporaryFile()), format)  # noqa: SIM115
+    part = _write(data, cleanup.enter_context(TemporaryFile()))  # noqa: SIM115
     part.file.seek(0)
     return [part]
 
@@ -57,9 +59,12 @@ def plain(value: Any) -> Any:
     return value
 
 
-def _write(data: Any, file: IO[bytes], format: str | None) -> Part:
-    if hasattr(data, "iloc"):
-        return Part("frame.csv", file, _write_pandas(data, file))
+def _write(data: Any, file: IO[bytes]) -> Part:
+    if hasattr(data, "iloc") and len(data) > _LONGEST_AS_JSON and _is_flat(data):
+        has_names = list(data.columns) not in ([0, 1], [0, 1, 2])
+        quoting = csv.QUOTE_NONNUMERIC  # pandas cannot write Parquet by itself
+        data.to_csv(file, index=False, header=has_names, quoting=quoting, float_format="%.17g")
+        return Part("frame.csv", file, _OWN_CSV | {"header": has_names})
     if hasattr(data, "write_parquet"):
         data.write_parquet(file)
         return Part("frame.parquet", file)
@@ -68,51 +73,63 @@ def _write(data: Any, file: IO[bytes], format: str | None) -> Part:
 
         save_npz(file, data.tocoo(), compressed=False)
         return Part("matrix.npz", file)
-    document = _as_document(data, format)
-    file.write(json.dumps(document, default=_as_json).encode())
+    file.write(json.dumps(_described(data), default=_as_json).encode())
     return Part("data.json", file)
 
 
-def _write_pandas(frame: Any, file: IO[bytes]) -> dict[str, Any]:
-    """As CSV, since pandas cannot write Parquet by itself."""
-    columns = list(frame.columns)
-    if frame.index.dtype.kind in "iu":
-        is_matrix = len(frame) == len(columns) > 3 and set(frame.index) == set(columns)
-    else:
-        is_matrix = 2 * frame.columns.isin(frame.index).sum() >= len(columns)
-    header = bool(is_matrix) or columns not in ([0, 1], [0, 1, 2])
-    frame.to_csv(
-        file, index=is_matrix, header=header, quoting=csv.QUOTE_NONNUMERIC, float_format="%.17g"
-    )
-    return _OWN_CSV | {"header": header}
+def _is_flat(frame: Any) -> bool:
+    return not any(hasattr(cell, "__len__") and not isinstance(cell, str) for cell in frame.iloc[0])
 
 
-def _as_document(data: Any, format: str | None) -> Any:
+def _described(data: Any) -> dict[str, Any]:
+    """The object as it is. The server decides how to read it, by the library's own rules."""
     if is_networkx(data):
-        labels = {node: label_of(node) for node in data}
-        if len(set(labels.values())) < len(labels):
-            detail = "Two nodes are the same as text, like 1 and '1'. Rename one."
-            raise InvalidInput.new("invalid_graph", detail)
         return {
+            "python_type": "networkx",
             "directed": data.is_directed(),
-            "nodes": [{"id": label} for label in labels.values()],
+            "nodes": [*map(label_of, data)],
             "edges": [
-                {**attributes, "source": labels[source], "target": labels[target]}
+                [
+                    label_of(source),
+                    label_of(target),
+                    {str(key): attributes[key] for key in attributes},
+                ]
                 for source, target, attributes in data.edges(data=True)
             ],
         }
-    if getattr(data, "ndim", None) == 2:
-        is_matrix = format == "matrix" or (format is None and data.shape[0] == data.shape[1])
-        return {"matrix" if is_matrix else "edges": data.tolist()}
+    if hasattr(data, "iloc") and hasattr(data, "columns"):
+        return {
+            "python_type": "pandas",
+            "names": [*map(label_of, data.columns)],
+            "columns": [_cells(column) for _, column in data.items()],
+            "index": _cells(data.index),
+            "is_pivot": data.columns.name is not None,
+        }
+    if hasattr(data, "ndim") and hasattr(data, "tolist") and not hasattr(data, "iloc"):
+        return {
+            "python_type": "numpy",
+            "rows": data.tolist(),
+            "holds_objects": data.dtype == object,
+        }
     if not isinstance(data, list):
         raise InvalidInput.new(
             "unknown_format",
             f"A {type(data).__name__} cannot be read as a graph. Give a path, a list of edges, a "
             "data frame, a matrix or a NetworkX graph.",
         )
-    if data and isinstance(data[0], dict):
-        return data
-    return {"matrix" if format == "matrix" else "edges": data}
+    return {
+        "python_type": "tuples" if data and isinstance(data[0], tuple) else "list",
+        "rows": data,
+    }
+
+
+def _cells(column: Any) -> list[Any]:
+    """A tuple is a node, and a list is several."""
+    cells = column.to_numpy(object, na_value=None).tolist()
+    has_tuples = tuple in set(map(type, cells))
+    return (
+        [str(cell) if isinstance(cell, tuple) else cell for cell in cells] if has_tuples else cells
+    )
 
 
 def _as_json(value: Any) -> Any:

@@ -1,1 +1,2 @@
-"""Crawls: `exports` reads each tool's rows, and `rules` applies a search engine's rules."""
+"""Crawls: `tools` knows each export's columns, `exports` and `pages` read their rows, and `rules`
+applies a search engine's rules."""

@@ -1,8 +1,4 @@
-"""The columns and words of each crawler's export."""
-
-from contextlib import suppress
-from functools import lru_cache
-from urllib.parse import urljoin
+"""Reading the rows of a crawler's or a backlink tool's export."""
 
 import numpy as np
 import polars as pl
@@ -11,216 +7,162 @@ from numpy.typing import NDArray
 from branchrank.arrays import Flags, Floats
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells
+from branchrank.formats.crawl.pages import statuses_of
 from branchrank.formats.crawl.rows import NO_STATUS, CrawlRows, Kind
-from branchrank.formats.options import CRAWL_OPTIONS
+from branchrank.formats.crawl.tools import columns_of, kind_of, lists_backlinks
 from branchrank.formats.reading import Reading
-from branchrank.formats.tables import names as usual
-from branchrank.formats.tables.columns import choose_columns, given_columns, selected_rows
+from branchrank.formats.tables.columns import (
+    choose_columns,
+    filtered_out,
+    given_columns,
+    named_ends,
+    selected_rows,
+)
 from branchrank.formats.tables.heading import Heading
-from branchrank.formats.tables.names import plain, words
-from branchrank.formats.tables.nodes import STATUS, node_heading, status_codes
-from branchrank.formats.tables.table import Batch, Table
+from branchrank.formats.tables.names import words
+from branchrank.formats.tables.table import Batch
 from branchrank.formats.weights import Weights
 
-_ANCHORS = "anchor anchortext ancla textodeanclaje anker ankertext ancre ancrage ancora"
-_LINK_FACTS = {
-    "follow": "follow seguir folgen suivre segui",
-    "nofollow": "isnofollow nofollow",
-    "rel": "rel",
-    "status": " ".join(["targethttpstatuscode", *STATUS]),
-    "position": "linkposition posiciondelenlace positiondulien posizionedellink position",
-}
-# For each tool, the names of each role's column. Earlier names win.
-_COLUMNS = {
-    "screaming-frog": {
-        "source": "source from fuente origen desde quelle von de origine sorgente",
-        "target": "destination to destino hasta ziel nach vers destinazione",
-        "type": "type tipo typ",
-        "anchor": _ANCHORS,
-        **_LINK_FACTS,
-    },
-    "ahrefs": {
-        "source": "sourceurl referringpageurl",
-        "target": "targeturl linkurl",
-        "type": "linktype",
-        **_LINK_FACTS,
-    },
-    "advertools": {
-        "source": "url",
-        "target": "linksurl",
-        "nofollow": "linksnofollow",
-        "redirects": "redirecturls",
-        "canonical": "canonical",
-        "status": "status",
-    },
-}
-_PAGE_COLUMNS = {
-    "status": " ".join(STATUS),
-    "redirect": "redirecturl redirecturi urlderedireccion weiterleitungsurl urlderedirection",
-    "canonical": "canonicallinkelement1 canonical canonicalurl elementodeenlacecanonico1",
-    "content": "contenttype content tipodecontenido inhaltstyp typedecontenu",
-}
-_HYPERLINKS = "hyperlink href ahref hreflink hipervinculo hiperenlace hyperlien lienhypertexte"
-_KIND_WORDS = {
-    Kind.REDIRECT: "redirec refresh weiterleitung umleitung reindirizz",
-    Kind.CANONICAL: "canoni kanoni",
-    Kind.EMBED: "image img bild immagine css javascript js swf flash font",
-}
 # A spreadsheet saves these in its own language.
 _TRUE = words("true 1 yes verdadero verdadeiro wahr vrai vero waar sant sand prawda истина")
 _FALSE = words("false 0 no falso falsch faux onwaar falskt usann falsk fałsz ложь")
 # For each role, the words for a link that is followed, and for one that is not.
 _FOLLOW_WORDS = {
     "follow": ([*_TRUE, "follow", "dofollow"], [*_FALSE, "nofollow"]),
-    "nofollow": ([*_FALSE], [*_TRUE, "nofollow"]),
+    **{role: ([*_FALSE], [*_TRUE, role]) for role in ("nofollow", "ugc", "sponsored")},
 }
+_NOT_FOLLOWED = r"(?i)\b(no-?follow|ugc|sponsored)\b"
+_LIVE = ["", *_FALSE, "active", "live", "new"]
 
 
-def find_tool(heading: Heading) -> str | None:
-    """The crawler that wrote this table, or "crawl" for other links under the crawl rules."""
-    options = heading.table.reading.options
-    if options.format is not None:
-        return options.format if options.format in (*_COLUMNS, "crawl") else None
-    for tool, roles in _COLUMNS.items():
-        found = _find(heading, roles)
-        if "source" in found and "target" in found:
-            kinds = set(map(_kind, heading.values(found["type"]))) if "type" in found else set()
-            marks = found.keys() & {"follow", "nofollow", "anchor", "position"}
-            if tool == "advertools" or Kind.LINK in kinds or marks & {"follow", "nofollow"}:
-                return tool
-            if tool == "screaming-frog" and marks and "status" in found:
-                return tool
-    return "crawl" if options.given(*CRAWL_OPTIONS) else None
-
-
-def lists_backlinks(heading: Heading) -> bool:
-    return usual.find(heading.names or [], ["referringpageurl"]) is not None
-
-
-def read_export(rows: CrawlRows, heading: Heading, tool: str) -> None:
-    reading = rows.reading
-    if tool == "crawl":
-        columns = _find(heading, _LINK_FACTS) | choose_columns(heading)
-        columns.pop("type", None)
-    else:
-        columns = _find(heading, _COLUMNS[tool]) | given_columns(heading)
-    if not {"source", "target"} <= columns.keys():
-        problem = f"lacks the columns of {tool}'s links. Send them as source and target."
-        raise heading.refusal("columns_needed", problem)
-    positions = _Positions(heading, columns)
+def read_export(rows: CrawlRows, heading: Heading, tool: str) -> dict[str, int]:
+    """Also gives the column of each role."""
+    reading, columns = rows.reading, _columns(heading, tool)
+    positions, weights = _Positions(heading, columns), Weights(reading)
     # In older Screaming Frog exports, a row that is no link is one field short.
     is_old = "type" in columns and "position" not in columns and tool == "screaming-frog"
     if not is_old:
         columns.pop("anchor", None)
-    if columns.keys() & {"follow", "nofollow"}:
-        columns.pop("rel", None)
-    weights = Weights(reading)
+    types = _Types(heading, columns, tool)
     for batch in selected_rows(heading, columns, heading.width - is_old):
         if tool == "advertools":
             _add_advertools(rows, batch)
             continue
-        batch, kinds = _typed(reading, batch)
+        kinds = types.kinds(batch)
+        statuses = np.where(kinds == Kind.EMBED, NO_STATUS, statuses_of(batch))
+        if (kept := _picked(rows, batch, kinds, statuses)) is not None:
+            batch, kinds, statuses = batch.keep(kept), kinds[kept], statuses[kept]
         weight = positions.weights(batch)
         if "weight" in batch:
             weight = weight * weights.read(batch["weight"], batch.places)
-        followed = _followed(reading, batch, kinds == Kind.LINK)
-        statuses = np.where(kinds == Kind.EMBED, NO_STATUS, _statuses(batch))
+        followed = _followed(reading, batch, kinds == Kind.LINK, types.says_follow)
         rows.add(batch.places, batch["source"], batch["target"], kinds, followed, weight, statuses)
     positions.check_all_met()
+    return columns
 
 
-def read_pages(rows: CrawlRows, table: Table) -> None:
-    """A list of crawled URLs, such as Screaming Frog's Internal:All."""
-    heading, address = node_heading(table)
-    columns = {"source": address} | _find(heading, _PAGE_COLUMNS)
-    for batch in table.batches(heading.select(columns)):
-        rows.reading.skip("node", batch.places)
-        urls, statuses = batch["source"], _statuses(batch)
-        kinds = np.full(len(batch.places), Kind.PAGE)
-        if "content" in batch:
-            is_page = batch["content"].each(lambda text: text.str.contains("(?i)html|^[^/]*$"))
-            kinds[~is_page & (statuses < 300)] = Kind.EMBED  # an error's type says nothing
-        rows.add(batch.places, urls, urls, kinds, statuses=statuses, counted=False)
-        _add_pointers(rows, batch, "redirect", Kind.REDIRECT)
-        _add_pointers(rows, batch, "canonical", Kind.CANONICAL)
+def _columns(heading: Heading, tool: str) -> dict[str, int]:
+    columns = columns_of(heading, tool)
+    if tool == "crawl":
+        columns = choose_columns(heading, columns)
+    else:
+        ends = dict(zip(("source", "target"), named_ends(heading) or (), strict=False))
+        columns = (ends if tool == "backlinks" else {}) | columns | given_columns(heading)
+    if not {"source", "target"} <= columns.keys():
+        problem = f"lacks the columns that {tool} has for a link's source and target. Name them."
+        raise heading.refusal("columns_needed", problem)
+    if tool == "advertools" and "weight" in columns:
+        raise heading.refusal("unused_option", "has a row for each page, and no weights of links.")
+    if columns.keys() & {"follow", "nofollow"}:
+        columns.pop("rel", None)
+    return columns
 
 
-def _find(heading: Heading, roles: dict[str, str]) -> dict[str, int]:
-    found = {role: usual.find(heading.names or [], names.split()) for role, names in roles.items()}
-    return {role: column for role, column in found.items() if column is not None}
+class _Types:
+    """What each row is, by its type."""
+
+    def __init__(self, heading: Heading, columns: dict[str, int], tool: str) -> None:
+        self._reading = heading.table.reading
+        found = heading.values(columns["type"]) if "type" in columns else []
+        # A backlink's type is how it was made: an image or a redirect is a link too.
+        self._are_backlinks = tool == "backlinks" or lists_backlinks(heading)
+        # Where nothing is called a hyperlink, words such as `internal` sort links in other ways.
+        self._is_strict = tool == "screaming-frog" or Kind.LINK in map(kind_of, found)
+        self.says_follow = any("follow" in word.lower() for word in found)
+
+    def kinds(self, batch: Batch) -> NDArray[np.int8]:
+        kinds = np.full(len(batch.places), Kind.LINK, dtype=np.int8)
+        if "type" in batch:
+            is_untyped = batch["type"].among([""]) & self._is_strict & (not self._are_backlinks)
+            for place in batch.places[is_untyped][:1]:
+                raise self._reading.fault(place, "malformed_row", "has no type, such as Hyperlink.")
+            kinds[:] = batch["type"].each(self._of_words)
+        if "anchor" in batch:  # older exports have no type for a redirect
+            is_named = batch["anchor"].each(lambda text: text == "Redirect")
+            kinds[is_named & batch["type"].among(["href", "ahref"])] = Kind.REDIRECT
+        for role in batch.columns.keys() & {"lost", "lost on"}:
+            kinds[~batch[role].among(_LIVE)] = Kind.LOST
+        if "lone" in batch:
+            kinds[batch["lone"].among(["1"])] = Kind.PAGE
+        return kinds
+
+    def _of_words(self, types: pl.Series) -> pl.Series:
+        distinct = types.unique()
+        kinds = [int(self._kind(word)) for word in distinct]
+        return types.replace_strict(distinct, kinds, return_dtype=pl.Int8)
+
+    def _kind(self, word: str) -> Kind:
+        kind = kind_of(word)
+        if self._are_backlinks:
+            return Kind.OTHER if kind == Kind.OTHER else Kind.LINK
+        return kind if kind is not None else Kind.OTHER if self._is_strict else Kind.LINK
 
 
-@lru_cache(1024)
-def _kind(word: str) -> Kind:
-    word = plain(word)
-    if word in _HYPERLINKS.split() or word == "collegamentoipertestuale":
-        return Kind.LINK
-    matches = (kind for kind, parts in _KIND_WORDS.items() if any(p in word for p in parts.split()))
-    return next(matches, Kind.OTHER)
+def _picked(
+    rows: CrawlRows, batch: Batch, kinds: NDArray[np.int8], statuses: NDArray[np.int16]
+) -> Flags | None:
+    """The rows that bear on the graph, unless all do. The row filter picks among links alone."""
+    reading, unused = rows.reading, kinds == Kind.OTHER
+    reading.skip("not_a_hyperlink", batch.places[unused])
+    if reading.options.where:
+        is_link = (kinds == Kind.LINK) | (kinds == Kind.EMBED) & bool(reading.options.keep_assets)
+        failed = filtered_out(reading, batch) & is_link
+        reading.skip("filtered", batch.places[failed])
+        telling = batch.keep(known := failed & (statuses != NO_STATUS))
+        ends = telling["source"], telling["target"]
+        rows.add(telling.places, *ends, Kind.STATUS, statuses=statuses[known], counted=False)
+        unused |= failed
+    return ~unused if unused.any() else None
 
 
-def _typed(reading: Reading, batch: Batch) -> tuple[Batch, NDArray[np.int8]]:
-    """The rows that bear on the graph, and the kind of each."""
-    if "type" not in batch:
-        return batch, np.full(len(batch.places), Kind.LINK, dtype=np.int8)
-    for row in np.flatnonzero(batch["type"].among([""]))[:1]:
-        raise reading.fault(batch.places[row], "malformed_row", "has no type, such as Hyperlink.")
-    kinds = batch["type"].each(_kinds).copy()
-    if "anchor" in batch:  # older exports have no type for a redirect
-        is_named = batch["anchor"].each(lambda text: text == "Redirect")
-        kinds[is_named & batch["type"].among(["href", "ahref"])] = Kind.REDIRECT
-    kept = kinds != Kind.OTHER
-    if not kept.all():
-        reading.skip("not_a_hyperlink", batch.places[~kept])
-        return batch.keep(kept), kinds[kept]
-    return batch, kinds
-
-
-def _kinds(types: pl.Series) -> pl.Series:
-    distinct = types.unique()
-    kinds = [int(_kind(word)) for word in distinct]
-    return types.replace_strict(distinct, kinds, return_dtype=pl.Int8)
-
-
-def _followed(reading: Reading, batch: Batch, is_link: Flags | bool = True) -> Flags | bool:
-    if "rel" in batch:
-        return ~batch["rel"].each(
-            lambda text: text.str.contains(r"(?i)\b(nofollow|ugc|sponsored)\b")
-        )
+def _followed(
+    reading: Reading, batch: Batch, is_link: Flags | bool = True, by_type: bool = False
+) -> Flags:
+    followed = np.ones(len(batch.places), dtype=np.bool_)
+    for role in batch.columns.keys() & {"rel", "type"}:
+        followed &= ~batch[role].each(lambda text: text.str.contains(_NOT_FOLLOWED))
     for role, (yes, no) in _FOLLOW_WORDS.items():
         if role in batch:
-            followed = batch[role].among([*yes, ""])
-            for row in np.flatnonzero(~(followed | batch[role].among(no)) & is_link)[:1]:
+            says_yes = batch[role].among([*yes, ""])
+            for row in np.flatnonzero(~(says_yes | batch[role].among(no)) & is_link)[:1]:
                 problem = f"has neither true nor false for {role}."
                 raise reading.fault(batch.places[row], "malformed_row", problem)
-            return followed
-    reading.note("No column says which links are nofollow, so all were followed.")
-    return True
-
-
-def _statuses(batch: Batch) -> NDArray[np.int16]:
-    if "status" not in batch:
-        return np.full(len(batch.places), NO_STATUS, dtype=np.int16)
-    return status_codes(batch["status"]).fill_null(NO_STATUS).to_numpy()
-
-
-def _add_pointers(rows: CrawlRows, batch: Batch, role: str, kind: Kind) -> None:
-    """Each page's redirect or canonical, where it has one."""
-    if role in batch:
-        some = batch.keep(~batch[role].among([""]))
-        targets = some[role].rows().cast(pl.String).str.replace(r"(?s)@@.*", "")
-        pages = some["source"].rows().cast(pl.String)
-        for row in targets.str.contains("://").not_().arg_true():  # as the page wrote it
-            with suppress(ValueError):
-                targets[row] = urljoin(pages[row], targets[row])
-        rows.add(some.places, some["source"], Cells(targets), kind, counted=False)
+            followed &= says_yes
+    if not by_type and not batch.columns.keys() & {"rel", "follow", "nofollow"}:
+        reading.note("No column says which links are nofollow, so all were followed.")
+    return followed
 
 
 def _add_advertools(rows: CrawlRows, batch: Batch) -> None:
     """A row is a page, with lists joined by @@. Each link counts as a row of the report."""
     reading, urls = rows.reading, batch["source"]
-    rows.add(batch.places, urls, urls, Kind.PAGE, statuses=_statuses(batch), counted=False)
-    _add_pointers(rows, batch, "canonical", Kind.CANONICAL)
+    rows.add(batch.places, urls, urls, Kind.PAGE, statuses=statuses_of(batch), counted=False)
+    if "canonical" in batch:
+        owners, targets = _items(batch["canonical"])
+        is_first = np.diff(owners, prepend=-1) > 0
+        owners, targets = owners[is_first], targets.keep(is_first)
+        pages = Cells(urls.rows().gather(owners))
+        rows.add(batch.places[owners], pages, targets, Kind.CANONICAL, counted=False)
     if "redirects" in batch:  # the URLs that led to this page
         owners, steps = _items(batch["redirects"])
         ends = Cells(urls.rows().gather(owners))
@@ -241,15 +183,30 @@ def _add_advertools(rows: CrawlRows, batch: Batch) -> None:
         links.columns["nofollow"] = Cells(
             padded.scatter(np.flatnonzero(flag_counts[owners]), flags.values)
         )
-    rows.add(links.places, links["source"], targets, Kind.LINK, _followed(reading, links))
+    if (failed := filtered_out(reading, batch)[owners]).any():
+        reading.skip("filtered", links.places[failed])
+        links = links.keep(~failed)
+    rows.add(links.places, links["source"], links["target"], Kind.LINK, _followed(reading, links))
 
 
 def _items(cells: Cells) -> tuple[NDArray[np.int64], Cells]:
-    """The items of each row's list, and the row of each."""
+    """The items of each row's list, and the row of each.
+
+    In a list of URLs, an @@ that no URL or path follows is part of one, as in `/@@login`.
+    """
     text = cells.rows().cast(pl.String)
     filled = np.flatnonzero((text != "").to_numpy())
-    lists = text.gather(filled).str.split("@@")
-    return filled.repeat(lists.list.len().to_numpy()), Cells(lists.explode())
+    text = text.gather(filled)
+    lists = text.str.split("@@")
+    owners, items = filled.repeat(lists.list.len().to_numpy()), lists.explode()
+    is_first = np.diff(owners, prepend=-1) > 0
+    starts = is_first | items.str.contains(r"^\s*([A-Za-z][A-Za-z0-9+.-]*:|/)").to_numpy()
+    starts |= ~text.str.contains(r"^\s*https?://").to_numpy()[np.cumsum(is_first) - 1]
+    if not starts.all():
+        pieces = pl.DataFrame({"item": np.cumsum(starts), "piece": items})
+        whole = pieces.group_by("item", maintain_order=True).agg(pl.col("piece").str.join("@@"))
+        owners, items = owners[starts], whole["piece"]
+    return owners, Cells(items)
 
 
 class _Positions:

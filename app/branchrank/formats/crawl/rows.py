@@ -13,8 +13,11 @@ from branchrank.formats.links import checked_labels
 from branchrank.formats.reading import Reading, check_limit
 from branchrank.graph import Labels, encode_labels
 from branchrank.graph.labels import LabelColumns
+from branchrank.graph.urls import WEB, joined, normal_forms, site_origins, without_fragments
 
 NO_STATUS = -1
+BLOCKED = 1
+"""In place of the status of a URL that robots.txt kept the crawler from."""
 UNCOUNTED = -1
 """The place of a fact that comes from a row which is accounted for already."""
 
@@ -27,7 +30,13 @@ class Kind(IntEnum):
     """The target is an image, a script or the like."""
     PAGE = 4
     """The target was crawled."""
-    OTHER = 5
+    LISTED = 5
+    """The same, by a list of pages."""
+    LOST = 6
+    """A backlink that is gone."""
+    STATUS = 7
+    """A link that the row filter left out. It only tells its target's status."""
+    OTHER = 8
 
 
 class Crawl(NamedTuple):
@@ -74,17 +83,45 @@ class CrawlRows:
     def crawl(self) -> Crawl:
         written, (sources, targets) = self._urls.encode()
         check_limit(self.reading.limits, "nodes", len(written), "The crawl")
-        urls, (same,) = encode_labels(_normal(written.text(), self.reading.options.keep_fragments))
+        spellings, targets = _made_absolute(written.text(), sources, targets)
+        urls, (same,) = encode_labels(_labels(spellings, bool(self.reading.options.keep_fragments)))
         places, kinds, followed, weights, statuses = map(np.concatenate, self._columns)
         self._columns.clear()
         return Crawl(urls, same[sources], same[targets], places, kinds, followed, weights, statuses)
 
 
-def _normal(urls: pl.Series, keep_fragments: bool) -> pl.Series:
-    """One spelling for what is one URL by definition. `/p` and `/p/` are two."""
-    url = pl.first() if keep_fragments else pl.first().str.replace(r"(?s)(.)#.*", "$1")
-    parts = url.str.extract_groups(r"(?is)^(https?://[^/?#]+)/?(.*)")
-    origin = (
-        parts.struct[0].str.to_lowercase().str.replace(r"^(http:.*):80$|^(https:.*):443$", "$1$2")
+def _made_absolute(urls: pl.Series, sources: Nodes, targets: Nodes) -> tuple[pl.Series, Nodes]:
+    """A target as its page wrote it is followed from that page, and any other path is on the site.
+
+    Gives `urls` with more after them, and the targets among those.
+    """
+    is_relative = ~urls.str.contains(r"^\s*[A-Za-z][A-Za-z0-9+.-]*:")
+    if not is_relative.any():
+        return urls, targets
+    is_web, is_path = urls.str.contains(WEB), urls.str.contains("^/($|[^/])")
+    pages = urls.filter(is_web.to_numpy() & (np.bincount(sources, minlength=len(urls)) > 0))
+    origins = site_origins(pages if len(pages) else urls.filter(is_web))
+    whole = (origins[0] + urls).zip_with(is_path, urls) if origins else urls
+    if not len(pages) or (origins and pages.str.starts_with(origins[0]).all()):
+        is_relative &= ~is_path  # from any page, it leads to the same URL
+    rows = np.flatnonzero(is_relative.to_numpy()[targets] & (is_web | is_path).to_numpy()[sources])
+    links = sources[rows].astype(np.int64) << 32 | targets[rows]
+    pairs, pair_of = np.unique(links, return_inverse=True)
+    followed = map(joined, whole.gather(pairs >> 32), urls.gather(pairs & 0xFFFFFFFF))
+    targets = targets.copy()
+    targets[rows] = len(urls) + pair_of
+    return pl.concat([whole, pl.Series([*followed], dtype=pl.String)]), targets
+
+
+def _labels(spellings: pl.Series, keep_fragments: bool) -> pl.Series:
+    """The normal form of each. A URL that is only ever written with its own letters keeps them."""
+    normal = normal_forms(spellings, keep_fragments)
+    if (spellings.str.len_bytes() == spellings.str.len_chars()).all():
+        return normal
+    plain = spellings if keep_fragments else without_fragments(spellings)
+    forms = pl.DataFrame({"normal": normal, "plain": plain.str.strip_chars()})
+    own = pl.col("plain").str.contains(r"^https?://[^A-Z/]+/|^/") & ~pl.col("plain").str.contains(
+        r"^[[:ascii:]]*$"
     )
-    return urls.to_frame().select(pl.coalesce(origin + "/" + parts.struct[1], url)).to_series()
+    label = pl.when(own.all().over("normal")).then(pl.col("plain").min().over("normal"))
+    return forms.select(label.otherwise("normal")).to_series()

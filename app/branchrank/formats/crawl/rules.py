@@ -1,49 +1,57 @@
 """From a crawl to the graph that a search engine would rank."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes
-from branchrank.errors import InvalidInput, name_some
-from branchrank.formats.crawl.folding import Folds, fold, pointers
-from branchrank.formats.crawl.rows import NO_STATUS, UNCOUNTED, Crawl, Kind
+from branchrank.errors import name_some
+from branchrank.formats.crawl.folding import NOWHERE, Folds, fold, pointers
+from branchrank.formats.crawl.rows import BLOCKED, NO_STATUS, UNCOUNTED, Crawl, Kind
+from branchrank.formats.crawl.site import collapse_of, pages_on_site
+from branchrank.formats.draft import Draft
+from branchrank.formats.links import no_links
+from branchrank.formats.options import CRAWL_OPTIONS
 from branchrank.formats.reading import Reading
 from branchrank.formats.report import Reason
-from branchrank.graph import Graph, build_graph, encode_labels
+from branchrank.formats.tables.heading import Heading
+from branchrank.graph import build_graph, encode_labels
 
-_ASSET = (
+ASSET = (
     r"(?i)^(?:[a-z]+://[^/]*)?[^?#:]*\.(?:jpe?g|png|gif|svg|webp|avif|ico|bmp|tiff?|css|m?js|json"
     r"|xml|rss|woff2?|ttf|otf|eot|mp[34]|m4[av]|mov|avi|webm|ogg|wav|swf|pdf|docx?|xlsx?|pptx?|csv"
     r"|txt|zip|gz|rar|7z|exe|dmg)(?:[?#]|$)"
 )
-_NOT_WEB = r"(?i)^(?:mailto|tel|sms|javascript|data|ftp|whatsapp|skype|callto):"
-_HOST = r"^https?://(?:[^/@]*@)?(?:www\.)?([^/]*)"
+# A scheme other than the web's. `localhost:8000/` and `example.com:8080` are hosts.
+_SCHEME, _WEB = r"(?i)^[a-z][a-z0-9+-]*:", r"(?i)^https?:|^[^:]*:\d+/"
 
 
-def crawl_graph(reading: Reading, crawl: Crawl, is_site_crawl: bool) -> Graph:
+def crawl_graph(reading: Reading, crawl: Crawl, heading: Heading) -> Draft:
+    reading.applies(*CRAWL_OPTIONS)
     options, count = reading.options, len(crawl.urls)
     urls = crawl.urls.text()
-    crawled = _flags(count, crawl.sources[(crawl.kinds == Kind.LINK) | (crawl.kinds == Kind.PAGE)])
-    on_site = _on_site(reading, urls, crawled, is_site_crawl)
+    on_site = pages_on_site(reading, crawl, urls, heading)
     is_ranked = on_site | (options.outbound == "keep")
-    folds = _fold(reading, crawl, on_site)
+    codes = _status_codes(crawl)
+    folds = _fold(reading, crawl, on_site, codes)
     is_page = _pages(reading, crawl, urls, folds)
     sources, targets = (
         folds.ends.astype(np.uint32)[ends] for ends in (crawl.sources, crawl.targets)
     )
 
     links = _Sieve(reading, crawl)
-    links.drop("redirect", (crawl.kinds == Kind.REDIRECT) & options.fold_redirects)
+    links.drop("redirect", crawl.kinds == Kind.REDIRECT, unless=options.fold_redirects is False)
+    links.drop("no_links", crawl.kinds == Kind.PAGE)
     links.drop("canonical", crawl.kinds == Kind.CANONICAL)
     links.drop("not_a_hyperlink", crawl.kinds == Kind.EMBED, unless=options.keep_assets)
     links.drop("off_site", ~on_site[sources])
     links.drop("asset", ~is_page[targets] | ~is_page[sources])
-    is_node = _flags(count, sources[crawl.kinds != Kind.EMBED])
+    is_node = _flags(count, sources[~np.isin(crawl.kinds, (Kind.EMBED, Kind.STATUS))])
     is_node |= _flags(count, targets[links.left])
     is_node &= is_ranked & is_page
+    links.drop("lost", crawl.kinds == Kind.LOST)
     links.drop("self_link", sources == targets, unless=options.keep_self_links)
     links.drop("zero_weight", crawl.weights == 0)
 
@@ -60,7 +68,7 @@ def crawl_graph(reading: Reading, crawl: Crawl, is_site_crawl: bool) -> Graph:
 
     nodes = np.flatnonzero(is_node)
     if not len(nodes):
-        raise _no_pages(reading, urls)
+        raise no_links(reading, heading.table.name)
     labels, (numbers,) = encode_labels(urls.gather(nodes))
     number_of = np.zeros(count, dtype=np.uint32)
     number_of[nodes] = numbers
@@ -80,11 +88,18 @@ def crawl_graph(reading: Reading, crawl: Crawl, is_site_crawl: bool) -> Graph:
     }
     folded = np.flatnonzero((folds.ends != np.arange(count)) & is_node[folds.ends])
     aliases = pl.DataFrame({"alias": urls.gather(folded), "node": urls.gather(folds.ends[folded])})
-    return replace(
+    in_order = nodes[np.argsort(numbers)]
+    graph = replace(
         graph,
         lost=lost,
-        attributes=_status_codes(reading, crawl, nodes[np.argsort(numbers)], folds),
+        attributes=_attributes(reading, codes[in_order], folds.redirected[in_order]),
         aliases=aliases if len(aliases) else None,
+    )
+    listed = sources[crawl.kinds == Kind.LISTED]
+    return Draft(
+        graph,
+        listed=number_of[listed[is_node[listed]]],
+        collapse=collapse_of(crawl, urls, folds, on_site, is_node),
     )
 
 
@@ -95,7 +110,7 @@ class _Sieve:
         self._reading, self._places = reading, crawl.places
         self.left: Flags = (crawl.places != UNCOUNTED) | (crawl.kinds == Kind.REDIRECT)
 
-    def drop(self, reason: Reason, rows: Flags, unless: bool = False) -> Flags:
+    def drop(self, reason: Reason, rows: Flags, unless: bool | None = False) -> Flags:
         dropped = self.left & rows & (not unless)
         places = self._places[dropped]
         self._reading.skip(reason, places[places != UNCOUNTED])
@@ -109,47 +124,43 @@ def _flags(count: int, chosen: Nodes) -> Flags:
     return flags
 
 
-def _on_site(reading: Reading, urls: pl.Series, crawled: Flags, is_site_crawl: bool) -> Flags:
-    """Hosts count as the same with and without `www.`. A URL with no host is on the site."""
-    hosts = urls.str.extract(_HOST)
-    given = [host for hosts in reading.options.site for host in hosts.lower().split(",")]
-    site = [re.sub(r"^(https?://)?(www\.)?|/.*", "", host.strip()) for host in given]
-    if not site and not is_site_crawl:
-        return np.ones(len(urls), dtype=np.bool_)
-    site = site or hosts.filter(crawled).drop_nulls().unique().sort().to_list()
-    reading.facts["site"] = site
-    on_site = hosts.is_in([host.removeprefix("*.") for host in site])
-    for domain in (host[1:] for host in site if host.startswith("*.")):
-        on_site |= hosts.str.ends_with(domain)
-    return on_site.fill_null(True).to_numpy()
-
-
-def _fold(reading: Reading, crawl: Crawl, on_site: Flags) -> Folds:
+def _fold(reading: Reading, crawl: Crawl, on_site: Flags, codes: NDArray[np.int16]) -> Folds:
     options = reading.options
-    targets = []
-    for kind, wanted in (
-        (Kind.REDIRECT, options.fold_redirects),
-        (Kind.CANONICAL, options.fold_canonicals),
-    ):
-        rows = (crawl.kinds == kind) & wanted
-        targets.append(pointers(len(crawl.urls), crawl.sources[rows], crawl.targets[rows]))
-        if len(torn := np.unique(crawl.sources[rows][targets[-1][crawl.sources[rows]] < 0])):
-            shown = name_some(crawl.urls.text(torn).to_list())
-            reading.note(f"Not folded, for having more than one {kind.name.lower()}: {shown}.")
-    folds = fold(*targets)
+    redirects = _pointers(reading, crawl, Kind.REDIRECT, options.fold_redirects is not False)
+    canonicals = _pointers(reading, crawl, Kind.CANONICAL, options.fold_canonicals is not False)
+    # An error page is nobody's canonical, and its own canonical is its template's.
+    is_error = (codes >= 400) | (codes == 0)
+    if is_error.any():
+        leads_to_error = is_error[fold(redirects, np.full(len(codes), NOWHERE)).ends]
+        is_other = (canonicals != NOWHERE) & (canonicals != np.arange(len(codes)))
+        if len(misled := np.flatnonzero(is_other & leads_to_error[canonicals] & ~is_error)):
+            shown = name_some(crawl.urls.text(misled).to_list())
+            reading.note(f"Not folded, since the canonical is an error page: {shown}.")
+        canonicals[leads_to_error[canonicals] | is_error] = NOWHERE
+    folds = fold(redirects, canonicals)
     reading.facts["redirects"] = folds.summary(folds.redirected, crawl.urls, on_site)
     reading.facts["canonicals"] = folds.summary(folds.canonicalised, crawl.urls, on_site)
     return folds
 
 
+def _pointers(reading: Reading, crawl: Crawl, kind: Kind, is_wanted: bool) -> Ints:
+    rows = (crawl.kinds == kind) & is_wanted
+    sources = crawl.sources[rows]
+    targets = pointers(len(crawl.urls), sources, crawl.targets[rows])
+    if len(torn := np.unique(sources[targets[sources] == NOWHERE])):
+        shown = name_some(crawl.urls.text(torn).to_list())
+        reading.note(f"Not folded, for having more than one {kind.name.lower()}: {shown}.")
+    return targets
+
+
 def _pages(reading: Reading, crawl: Crawl, urls: pl.Series, folds: Folds) -> Flags:
     """An asset is known by its ending or by being embedded, unless it has links of its own."""
-    is_web: Flags = ~urls.str.contains(_NOT_WEB).to_numpy()
+    is_web: Flags = (urls.str.contains(_WEB) | ~urls.str.contains(_SCHEME)).to_numpy()
     if reading.options.keep_assets:
         return is_web
     embedded = _flags(len(urls), folds.ends[crawl.targets[crawl.kinds == Kind.EMBED]])
     has_links = _flags(len(urls), crawl.sources[crawl.kinds == Kind.LINK])
-    is_asset: Flags = embedded | urls.str.contains(_ASSET).to_numpy()
+    is_asset: Flags = embedded | urls.str.contains(ASSET).to_numpy()
     return is_web & (has_links | ~is_asset)
 
 
@@ -174,30 +185,27 @@ def _sums(nodes: Nodes, weights: Floats, count: int) -> Floats:
     return np.bincount(nodes[order], weights[order], count).astype(np.float64)
 
 
-def _status_codes(reading: Reading, crawl: Crawl, nodes: Ints, folds: Folds) -> pl.DataFrame | None:
+def _status_codes(crawl: Crawl) -> NDArray[np.int16]:
     codes = np.full(len(crawl.urls), NO_STATUS, dtype=np.int16)
-    for rows in (crawl.kinds != Kind.PAGE, crawl.kinds == Kind.PAGE):  # a page's own row wins
+    is_own = (crawl.kinds == Kind.PAGE) | (crawl.kinds == Kind.LISTED)
+    for rows in (~is_own, is_own):  # a page's own row wins
         known = rows & (crawl.statuses != NO_STATUS)
         codes[crawl.targets[known]] = NO_STATUS
         np.maximum.at(codes, crawl.targets[known], crawl.statuses[known])
-    codes = codes[nodes]
-    unfolded = np.count_nonzero((codes // 100 == 3) & (codes != 304) & ~folds.redirected[nodes])
-    if unfolded and reading.options.fold_redirects:
+    return codes
+
+
+def _attributes(
+    reading: Reading, codes: NDArray[np.int16], is_redirected: Flags
+) -> pl.DataFrame | None:
+    unfolded = np.count_nonzero((codes // 100 == 3) & (codes != 304) & ~is_redirected)
+    if unfolded and reading.options.fold_redirects is not False:
         reading.note(
             f"URLs that redirect to where the export does not say: {unfolded:,}. They were ranked "
-            "as pages. To fold them, send the list of pages (Internal:All) as `nodes`."
+            "as pages. To fold them, import the list of pages (Internal:All) with the links."
         )
     if (codes == NO_STATUS).all():
         return None
-    return pl.DataFrame({"status_code": pl.Series(codes).replace(NO_STATUS, None)})
-
-
-def _no_pages(reading: Reading, urls: pl.Series) -> InvalidInput:
-    site = name_some(reading.facts.get("site", []))
-    hosts = urls.str.extract(_HOST).drop_nulls().unique(maintain_order=True).to_list()
-    return InvalidInput(
-        "empty_graph",
-        f"The crawl has no hyperlinks or pages on the site ({site or 'no host'}). "
-        f"Its hosts are {name_some(hosts) or 'none'}. Check the options site and where; if every "
-        "canonical leads to another host, send fold_canonicals=false.",
-    )
+    table = pl.DataFrame({"status_code": pl.Series(codes).replace({NO_STATUS: None, BLOCKED: 0})})
+    is_blocked = codes == BLOCKED
+    return table.with_columns(blocked=is_blocked) if is_blocked.any() else table

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells, as_text
 from branchrank.formats.links import LinkRows
@@ -17,10 +18,14 @@ _ENDS = ("source", "target", "from", "to", "id", "key")
 
 
 class Declared:
-    def __init__(self, links: LinkRows, name: str) -> None:
-        self._links, self._name = links, name
+    def __init__(self, links: LinkRows, name: str, has_weights: bool = False) -> None:
+        """Where an edge always `has_weights`, as in NetworkX, `weight` need not be set."""
+        self._links, self._name, self._has_weights = links, name, has_weights
+        links.reading.applies("weight")
         self._nodes: list[tuple[int, Any, Any]] = []
-        self._edges: list[tuple[int, Any, Any, bool]] = []
+        self._edges: list[Any] = []
+        """The place, source, target and direction of each, in one list that is quick to cut."""
+        self._keys: list[str] = []
         self._attributes: list[Mapping[str, Any]] = []
 
     def node(self, place: int, identifier: Any, name: Any = None) -> None:
@@ -29,45 +34,58 @@ class Declared:
     def edge(
         self, place: int, source: Any, target: Any, attributes: Mapping[str, Any], mutual: bool
     ) -> None:
-        self._edges.append((place, source, target, mutual))
+        self._edges += place, source, target, mutual
         self._attributes.append(attributes)
-        if len(self._edges) % _STEP_ROWS == 0:
+        if len(self._attributes) % _STEP_ROWS == 0:
             self._links.reading.meet(_STEP_ROWS)
 
-    def finish(self) -> None:
+    def finish(self, allow_unlisted: bool = False) -> None:
         """Hand everything on. Nodes go by their names if each has one of its own."""
         reading = self._links.reading
-        reading.meet(len(self._edges) % _STEP_ROWS)
+        places, sources, targets, mutual = (self._edges[column::4] for column in range(4))
+        if allow_unlisted:
+            ends = dict(zip(sources + targets, places * 2, strict=True))
+            for end in ends.keys() - {identifier for _, identifier, _ in self._nodes}:
+                self.node(ends[end], end)
+        reading.meet(len(self._attributes) % _STEP_ROWS)
         if self._nodes:
-            places, ids, names = zip(*self._nodes, strict=True)
+            rows, ids, names = zip(*self._nodes, strict=True)
             facts = {}
             if any(name not in (None, given) for name, given in zip(names, ids, strict=True)):
                 texts = (
                     as_text(given if name in (None, "") else name) for _, given, name in self._nodes
                 )
                 facts["name"] = pl.Series(texts, dtype=pl.String)
-            self._links.add_nodes(np.array(places), Cells.of_objects(ids), **facts)
+            self._links.list_nodes(np.array(rows), Cells.of_objects(ids), **facts)
         if self._edges:
-            places, sources, targets, mutual = zip(*self._edges, strict=True)
             weights = None
             if (key := self._weight_attribute()) is not None:
                 reading.facts["columns"] = {"weight": key}
-                cells = Cells.of_numbers([edge.get(key, 1) for edge in self._attributes])
+                cells = Cells.of_numbers(self._weights(key))
                 weights = Weights(reading).read(cells, np.array(places))
-            ends = Cells.of_objects(sources), Cells.of_objects(targets)
-            self._links.add(np.array(places), *ends, weights, np.array(mutual))
+            labels = Cells.of_objects(sources), Cells.of_objects(targets)
+            self._links.add(np.array(places), *labels, weights, np.array(mutual))
+
+    def _weights(self, key: str) -> list[Any]:
+        """One file may spell the attribute both `Weight` and `weight`."""
+        weights = [edge.get(key, 1) for edge in self._attributes]
+        for other in self._keys:
+            if other != key and other.lower() == key.lower():
+                pairs = zip(self._attributes, weights, strict=True)
+                weights = [old if key in edge else edge.get(other, old) for edge, old in pairs]
+        return weights
 
     def _weight_attribute(self) -> str | None:
         wanted = self._links.reading.options.weight
         if wanted == "none":
             return None
         samples = {key: value for edge in self._attributes for key, value in edge.items()}
-        keys = [key for key in samples if isinstance(key, str) and key not in _ENDS]
+        keys = self._keys = [key for key in samples if isinstance(key, str) and key not in _ENDS]
         if wanted is None:
             numeric = [key for key in keys if usual.is_number(as_text(samples[key]))]
             keys = [key for key in keys if key in numeric or usual.plain(key) == "weight"]
         found = usual.find(keys, usual.WEIGHTS if wanted is None else [usual.plain(wanted)])
-        if found is None and wanted is not None:
+        if found is None and wanted not in (None, "weight" * self._has_weights):
             raise InvalidInput(
                 "unknown_column",
                 f"No edge of {self._name} has the attribute {wanted!r} for the option weight. "
@@ -75,8 +93,10 @@ class Declared:
                 file=self._name,
                 columns=keys[:40],
             )
-        if found is None and (unused := [key for key in keys if not usual.is_no_weight(key)]):
-            self._links.reading.note(
-                f"Links are not weighted. To weigh them, send weight={unused[0]}."
-            )
+        if (
+            found is None
+            and not wanted
+            and (unused := [key for key in keys if not usual.is_no_weight(key)])
+        ):
+            self._links.reading.note("Links are not weighted.", to("weigh them", weight=unused[0]))
         return None if found is None else keys[found]

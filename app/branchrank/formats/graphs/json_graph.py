@@ -1,5 +1,6 @@
 """JSON files: node-link graphs, documents of edges or a matrix, and lists or lines of records."""
 
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -7,32 +8,47 @@ from pydantic_core import from_json
 
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import as_text
+from branchrank.formats.contents import Content
 from branchrank.formats.document import GraphDocument, add_edges, add_matrix, add_nodes, enter_list
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
+from branchrank.formats.objects import PYTHON_TYPE, open_object, restored
 from branchrank.formats.options import ImportOptions
+from branchrank.formats.reading import decoding
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.frames import Records
 from branchrank.formats.tables.json_lines import JsonLines, parse_json
-from branchrank.formats.tables.table import Table
 from branchrank.formats.text import Text
 
 
-def read(links: LinkRows, text: Text) -> Table | None:
-    """Read a graph into `links`, or give the records as a table."""
-    reading = links.reading
+def open_json(text: Text) -> Content:
+    reading = text.reading
     if _is_json_lines(text):
         reading.facts["container"] = "jsonl"
         return JsonLines(text)
     reading.facts["container"] = "json"
     value = parse_json(text, text.whole(), 0)
+    if isinstance(value, dict) and PYTHON_TYPE in value:
+        with decoding(text.name, "an object from the client"):
+            data = restored(value)
+        return open_object(reading, data)
     is_record = isinstance(value, dict) and ("links_url" in value or usual.link_columns([*value]))
     if isinstance(value, dict) and not is_record:
-        _read_graph(links, text.name, value)
-        return None
+        return partial(_read_graph, name=text.name, value=value)
+    if isinstance(value, list) and (elements := _as_elements(value)):
+        return partial(_read_graph, name=text.name, value=elements)
     records = value if isinstance(value, list) else _records_of(value)
     base = enter_list(reading, text.name, records)
     return Records(reading, text.name, base, lambda: enumerate(records, 1))
+
+
+def _as_elements(items: list[Any]) -> dict[str, Any] | None:
+    """Cytoscape.js may keep nodes and edges in one list, each with its fields under `data`."""
+    if not all(isinstance(item, dict) and isinstance(item.get("data"), dict) for item in items):
+        return None
+    edges = [item for item in items if {"source", "target"} <= item["data"].keys()]
+    nodes = [item for item in items if not {"source", "target"} <= item["data"].keys()]
+    return {"nodes": nodes, "edges": edges} if edges else None
 
 
 def _records_of(value: Any) -> list[Any]:
@@ -63,15 +79,21 @@ def _is_json_lines(text: Text) -> bool:
 def _read_graph(links: LinkRows, name: str, value: dict[str, Any]) -> None:
     reading = links.reading
     graph = {key.lower(): item for key, item in value.items()}
+    if isinstance(graphs := graph.get("graphs"), list) and len(graphs) == 1:
+        graph["graph"] = graph.pop("graphs")[0]
     for wrapper in ("elements", "graph"):  # Cytoscape, and the JSON Graph Format
         if isinstance(graph.get(wrapper), dict) and not graph.keys() & {"edges", "links", "matrix"}:
             graph |= graph[wrapper]
+    if isinstance(nodes := graph.get("nodes"), dict):  # the JSON Graph Format keys them by id
+        graph["nodes"] = [{"id": key} for key in nodes]
     lists = {
         key: graph[key]
         for key in ("edges", "links", "matrix", "nodes")
         if graph.get(key) is not None
     }
-    directed = as_text(graph.get("directed", True)).lower()
+    settings = graph.get("options")  # graphology's
+    is_undirected = isinstance(settings, dict) and settings.get("type") == "undirected"
+    directed = as_text(graph.get("directed", not is_undirected)).lower()
     # Beside nodes alone, another list must be their links, in a form that is not read.
     has_other_list = any(isinstance(graph[key], list) for key in graph.keys() - lists.keys())
     if (
@@ -107,7 +129,7 @@ def _take_options(links: LinkRows, name: str, graph: dict[str, Any], mutual: boo
     if unknown := sorted(graph.keys() - {"name", "links", *GraphDocument.model_fields}):
         links.reading.note(f"These keys of {name} were not read: {name_some(unknown)}.")
     own = {key: graph[key] for key in ("duplicates", "orientation") if graph.get(key) is not None}
-    given = links.reading.options.model_dump(exclude_none=True)
+    given = links.reading.options.given()
     try:
         links.reading.options = ImportOptions.model_validate(own | {"directed": not mutual} | given)
     except ValidationError as error:
@@ -122,6 +144,8 @@ def _read_node_link(
     reading, graph = links.reading, Declared(links, name)
     node_base = enter_list(reading, f"{name}: nodes", nodes)
     edge_base = enter_list(reading, f"{name}: edges", edges)
+    reading.applies("source", "target")
+    directions = [_direction(edge, mutual) for edge in edges]
     edges = [_fields(edge) for edge in edges]
     keys = [*edges[0]] if edges else []
     pair = usual.link_columns(keys)
@@ -136,10 +160,19 @@ def _read_node_link(
     for position, identifier in enumerate(ids):
         place = node_base + position + 1
         graph.node(place, *((position, identifier) if by_position else (identifier,)))
-    for place, edge in enumerate(edges, edge_base + 1):
+    for place, (edge, mutual) in enumerate(zip(edges, directions, strict=True), edge_base + 1):
         attributes = {key: item for key, item in edge.items() if key not in (source, target)}
         graph.edge(place, edge.get(source), edge.get(target), attributes, mutual)
     graph.finish()
+
+
+def _direction(edge: Any, mutual: bool) -> bool:
+    """Whether it goes both ways. graphology and the JSON Graph Format let each edge say."""
+    if isinstance(edge, dict) and isinstance(edge.get("undirected"), bool):
+        return bool(edge["undirected"])
+    if isinstance(edge, dict) and isinstance(edge.get("directed"), bool):
+        return not edge["directed"]
+    return mutual
 
 
 def _fields(item: Any) -> dict[str, Any]:
@@ -150,7 +183,7 @@ def _fields(item: Any) -> dict[str, Any]:
             if isinstance(item, list)
             else {}
         )
-    for key in ("data", "attributes"):
+    for key in ("data", "attributes", "metadata"):
         if isinstance(item.get(key), dict):
             item = item[key] | item
     return dict(item)

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from branchrank.arrays import Ints
+from branchrank.formats.cells import Cells
 from branchrank.formats.links import LinkRows
 from branchrank.formats.matrix import Entries, check_square, numbered
 from branchrank.formats.reading import Reading, check_limit
@@ -17,8 +18,8 @@ from branchrank.formats.text import Text
 from branchrank.formats.weights import Weights
 
 _BANNER = re.compile(
-    rb"\s*%+MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+"
-    rb"(general|symmetric)",
+    rb"\s*%+MatrixMarket\s+matrix\s+(coordinate|array)\s+"
+    rb"(real|double|(?:unsigned-)?integer|pattern)\s+(general|symmetric|hermitian)",
     re.IGNORECASE,
 )
 
@@ -30,7 +31,7 @@ def read(links: LinkRows, text: Text) -> None:
         problem = "is not the banner of a real, integer or pattern matrix, general or symmetric."
         raise reading.fault(text.base + 1, "invalid_matrix", problem)
     layout, field, symmetry = (word.lower() for word in banner.groups())
-    is_dense, is_symmetric = layout == b"array", symmetry == b"symmetric"
+    is_dense, is_symmetric = layout == b"array", symmetry != b"general"
     table = Delimited.of_text(text, "space")
     rows = [row for row in table.head if row.cells and not row.comment]
     sizes = rows[0].cells if rows else []
@@ -62,7 +63,7 @@ def read(links: LinkRows, text: Text) -> None:
             at, columns = (_indices(reading, batch, role, size) for role in ("row", "column"))
         values = np.ones(len(at))
         if "weight" in batch and (is_dense or reading.options.weight != "none"):
-            values = weights.read(batch["weight"], batch.places)
+            values = weights.read(_without_fortran(batch["weight"]), batch.places)
         entries.add(batch.places, at, columns, values)
         if is_symmetric and reading.options.directed:
             off = at != columns
@@ -74,6 +75,13 @@ def read(links: LinkRows, text: Text) -> None:
         )
         raise reading.fault(text.base + rows[0].line, "malformed_file", problem)
     entries.link(links, text.name, labels, labels, is_symmetric)
+
+
+def _without_fortran(cells: Cells) -> Cells:
+    """It writes the exponent of a double as in 1.5D+00."""
+    if cells.is_text and cells.values.str.contains_any(["d", "D"]).any():
+        return Cells(cells.values.str.replace(r"([\d.])[dD]", "${1}e"), cells.picks)
+    return cells
 
 
 def _indices(reading: Reading, batch: Batch, role: str, size: int) -> Ints:

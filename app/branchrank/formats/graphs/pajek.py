@@ -44,7 +44,7 @@ class _Reader:
                 self._add_matrix_row(row, fields)
             elif section in _LINK_SECTIONS:
                 self._add_links(section, fields)
-            elif section in ("", "*network"):
+            elif section == "*network" or (not section and not fields[0][:1].isalpha()):
                 raise self._fault("comes before *Vertices.")
         count = self._count or 0
         if any(name for _, name in names.values()):

@@ -1,16 +1,24 @@
 """Which columns of a table are the source, the target and the weight; and reading them."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
+from branchrank.advice import to
+from branchrank.arrays import Flags
+from branchrank.formats.cells import as_text
+from branchrank.formats.reading import Reading
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.heading import Heading
+from branchrank.formats.tables.lists import one_link_a_row
 from branchrank.formats.tables.names import is_number, plain
 from branchrank.formats.tables.table import Batch
 
 _ARROWS = {"->", "-->", "=>", "→"}
-_PAGE_FACTS = {"statuscode", "contenttype"}
+_COLUMNS_COMPARED = 12
 _DIRECTIONS = {"directed", "undirected", "mutual"}
 # Unix times from 1990 to 2040, in seconds or milliseconds.
 _TIMES = (range(63 * 10**7, 221 * 10**7), range(63 * 10**10, 221 * 10**10))
@@ -19,6 +27,7 @@ _TIMES = (range(63 * 10**7, 221 * 10**7), range(63 * 10**10, 221 * 10**10))
 def given_columns(heading: Heading) -> dict[str, int]:
     """The columns that the options name. Those of the row filter are `where COLUMN`."""
     options = heading.table.reading.options
+    heading.table.reading.applies("source", "target", "weight", "where")
     named = {"source": options.source, "target": options.target, "weight": options.weight}
     if options.weight == "none":
         del named["weight"]
@@ -28,12 +37,27 @@ def given_columns(heading: Heading) -> dict[str, int]:
     return columns
 
 
-def choose_columns(heading: Heading) -> dict[str, int]:
-    """The column of each role. Where a guess could be wrong, the user is asked."""
+def named_ends(heading: Heading) -> tuple[int, int] | None:
+    """The source and target columns, if their names say so, or one lists nodes of the other."""
+    pair = usual.link_columns(heading.names or [])
+    columns = range(min(heading.width, _COLUMNS_COMPARED))
+    lists = [at for at in columns if heading.names and any(map(_items, heading.values(at)[:20]))]
+    if pair or not lists:
+        return pair
+    pairs = [(one, other) for one in columns for other in lists if one not in lists]
+    pairs = [pair for pair in pairs if shared_labels(heading, *pair)]
+    if len(pairs) != 1 or usual.may_be_turned(*map(heading.title, pairs[0])):
+        return None
+    return pairs[0][::-1] if usual.are_turned(*map(heading.title, pairs[0])) else pairs[0]
+
+
+def choose_columns(heading: Heading, known: Mapping[str, int] = {}) -> dict[str, int]:
+    """The column of each role, beside the `known` ones. Where a guess could be wrong, ask."""
     options, names = heading.table.reading.options, heading.names or []
-    columns = given_columns(heading)
-    if (pair := usual.link_columns(names)) is not None:
-        free = [column for column in pair if column not in columns.values()]
+    columns = {**known, **given_columns(heading)}
+    if (pair := named_ends(heading)) is not None:
+        taken = [columns.get(role) for role in ("source", "target", "weight")]
+        free = [column for column in pair if column not in taken]
         for role, column in zip(("source", "target"), pair, strict=True):
             if role not in columns and free:
                 columns[role] = column if column in free else free[0]
@@ -52,12 +76,6 @@ def choose_columns(heading: Heading) -> dict[str, int]:
             "separator or the columns.",
         )
     columns |= dict(zip(by_position, _in_link_order(heading, others, by_position), strict=False))
-    if "target" in by_position and plain(heading.title(columns["target"])) in _PAGE_FACTS:
-        raise heading.refusal(
-            "columns_needed",
-            "lists pages, not links. Send an export of links, such as All Inlinks, and this file "
-            "beside it as `nodes`.",
-        )
     if columns["source"] == columns["target"]:
         raise heading.refusal("columns_needed", "needs different columns for source and target.")
     others = [column for column in others if column not in columns.values()]
@@ -67,21 +85,25 @@ def choose_columns(heading: Heading) -> dict[str, int]:
 
 
 def selected_rows(heading: Heading, columns: dict[str, int], fewest: int | None) -> Iterator[Batch]:
-    """The data rows that pass the row filter, without totals and repeats of the header."""
+    """The data rows, a link in each, without totals and repeats of the header."""
     reading = heading.table.reading
     reading.facts.setdefault("columns", {role: heading.title(at) for role, at in columns.items()})
-    filters: dict[str, list[str]] = {}
-    for name, _, value in (rule.partition(":") for rule in reading.options.where):
-        filters.setdefault(f"where {name}", []).append(value.strip().lower())
     numbered = all(map(is_number, heading.values(columns["source"])[:-1] or ["x"]))
     for batch in heading.table.batches(heading.select(columns, fewest)):
-        batch = _without_frame(heading, batch, columns, numbered)
-        if filters:
-            kept = np.logical_and.reduce([batch[role].among(filters[role]) for role in filters])
-            reading.skip("filtered", batch.places[~kept])
-            batch = batch.keep(kept)
+        batch = _without_frame(heading, one_link_a_row(reading, batch), columns, numbered)
         if len(batch.places):
             yield batch
+
+
+def filtered_out(reading: Reading, batch: Batch) -> Flags:
+    """The rows that the option `where` does not pick."""
+    wanted: dict[str, list[str]] = {}
+    for name, _, value in (rule.partition(":") for rule in reading.options.where):
+        wanted.setdefault(f"where {name}", []).append(value.strip().lower())
+    failed = np.zeros(len(batch.places), dtype=np.bool_)
+    for role, values in wanted.items():
+        failed |= ~batch[role].among(values)
+    return failed
 
 
 def _without_frame(
@@ -131,8 +153,7 @@ def _unclaimed(heading: Heading, columns: dict[str, int]) -> list[int]:
 
 def _in_link_order(heading: Heading, others: list[int], roles: list[str]) -> list[int]:
     """The first of `others`, turned if one's name says so, as in `page,source`."""
-    first, second, *_ = [*(usual.stem(heading.title(column)) for column in others), "", ""]
-    is_turned = len(roles) == 2 and (first in usual.TARGETS or second in usual.SOURCES)
+    is_turned = len(roles) == 2 and usual.are_turned(*map(heading.title, others[:2]))
     return others[1::-1] if is_turned else others
 
 
@@ -154,11 +175,10 @@ def _settle_others(
         numeric = [column for column in numeric if column in others]
     weight = None if "weight" in columns else next(iter(numeric), None)
     if (is_guess and others) or (weight is not None and len(numeric) == len(others) == 1):
-        raise _ask(heading, columns, others, columns.get("weight", weight))
+        raise _ask(heading, _likeliest(heading, columns, others) if is_guess else columns, others)
     if weight is not None:
-        heading.table.reading.note(
-            f"Links are not weighted. To weigh them, send weight={heading.title(weight)}."
-        )
+        weigh = to("weigh them", weight=heading.reference(weight))
+        heading.table.reading.note("Links are not weighted.", weigh)
 
 
 def _may_be_weight(heading: Heading, columns: dict[str, int], column: int) -> bool:
@@ -178,17 +198,63 @@ def _may_be_weight(heading: Heading, columns: dict[str, int], column: int) -> bo
     return not ((is_triple or is_indexed) and len(whole) == len(values))
 
 
-def _ask(
-    heading: Heading, columns: dict[str, int], others: list[int], weight: int | None
-) -> Exception:
-    options = {role: heading.title(columns[role]) for role in ("source", "target")}
-    options["weight"] = "none" if weight is None else heading.title(weight)
-    query = "&".join(f"{name}={value}" for name, value in options.items())
-    advice = f"Send the columns to use, such as {query}"
-    advice += "." if weight is None else ", or weight=none for no weights."
-    for column in [column for column in others if not heading.is_numeric(column)][:1]:
-        values = heading.values(column) or [""]
-        usual_value = max(values, key=values.count)[:40]
-        advice += f" To keep some rows only, add where={heading.title(column)}:{usual_value}."
-    problem = f"has {heading.width} columns, and it is not clear what each one is. {advice}"
-    return heading.refusal("columns_needed", problem, **options)
+def _items(cell: str) -> list[str]:
+    """Those of a JSON list."""
+    with suppress(ValueError, RecursionError):
+        return [*map(as_text, json.loads(cell))] if cell.startswith("[") else []
+    return []
+
+
+def shared_labels(heading: Heading, one: int, other: int) -> int:
+    first, second = (
+        {label for cell in heading.values(column) for label in _items(cell) or [cell]}
+        for column in (one, other)
+    )
+    return len(first & second)
+
+
+def _likeliest(heading: Heading, columns: dict[str, int], others: list[int]) -> dict[str, int]:
+    """For a suggestion: the columns by position, unless only another pair shares labels."""
+    ends = [columns["source"], columns["target"]]
+    if heading.table.reading.options.given("source", "target") or shared_labels(heading, *ends):
+        return columns
+    texts = [
+        at for at in sorted([*ends, *others])[:_COLUMNS_COMPARED] if not heading.is_numeric(at)
+    ]
+    pairs = [pair for pair in combinations(texts, 2) if shared_labels(heading, *pair)]
+    best = max(pairs, key=lambda pair: shared_labels(heading, *pair), default=ends)
+    source, target = _in_link_order(heading, [*best], ["source", "target"]) if pairs else ends
+    return columns | {"source": source, "target": target}
+
+
+def _ask(heading: Heading, columns: dict[str, int], others: list[int]) -> Exception:
+    problem = f"has {heading.width} columns, and it is not clear what each one is."
+    pair = columns["source"], columns["target"]
+    is_guess = not named_ends(heading) and not heading.table.reading.options.given(
+        "source", "target"
+    )
+    is_numeric = any(map(heading.is_numeric, pair)) and heading.names
+    if is_guess and is_numeric and not shared_labels(heading, *pair):
+        problem += " No two seem to hold the same nodes. If it lists links, name their columns."
+        return heading.refusal("columns_needed", problem)
+    ends = {role: heading.reference(columns[role]) for role in ("source", "target")}
+    link = " to ".join(f"column {heading.title(columns[role])!r}" for role in ends)
+    others = [column for column in others if column not in columns.values()]
+    numeric = [column for column in others if heading.is_numeric(column)]
+    advice = [to(f"read plain links from {link}", **ends, weight="none")]
+    if (weight := columns.get("weight", next(iter(numeric), None))) is not None:
+        weighted = to(
+            f"read links from {link}, weighted by {heading.title(weight)!r}",
+            **ends,
+            weight=heading.reference(weight),
+        )
+        advice.insert(0, weighted)
+    for column in [column for column in others if column not in numeric][:1]:
+        values = heading.values(column)
+        if values and not heading.is_key(column) and ":" not in heading.reference(column):
+            rule = f"{heading.reference(column)}:{max(values, key=values.count)}"
+            where = [*heading.table.reading.options.where, rule]
+            advice += [to("keep some rows only", **advice[0]["options"], where=where)] * (
+                len(rule) < 80
+            )
+    return heading.refusal("columns_needed", problem, *advice)

@@ -13,7 +13,7 @@ from branchrank.formats.options import Separator
 from branchrank.formats.reading import Reading, check_limit
 from branchrank.formats.tables import fields
 from branchrank.formats.tables.fields import Fields
-from branchrank.formats.tables.names import SHEET_ERRORS
+from branchrank.formats.tables.names import is_no_comment
 from branchrank.formats.tables.separator import SEPARATORS, first_rows
 from branchrank.formats.tables.table import HEAD_ROWS, Batch, Row, Selection, Table
 from branchrank.formats.tables.values import integer_columns
@@ -26,6 +26,9 @@ _Block = tuple[Fields | Ints, Ints, bool]
 
 
 class Delimited(Table):
+    text: Text | None = None
+    """If the table is the whole of one."""
+
     def __init__(
         self,
         reading: Reading,
@@ -40,6 +43,7 @@ class Delimited(Table):
         self.has_gaps = separator != "space"
         self._blocks = blocks
         self._separator = separator
+        self.separator = None if is_sheet else separator
         self.is_sheet = is_sheet
         self.head, self.is_whole = self._read_head()
         self._usual_width = min(
@@ -49,7 +53,9 @@ class Delimited(Table):
     @classmethod
     def of_text(cls, text: Text, separator: Separator) -> "Delimited":
         text.reading.facts.setdefault("separator", separator)
-        return cls(text.reading, text.name, text.base, text.blocks, separator)
+        table = cls(text.reading, text.name, text.base, text.blocks, separator)
+        table.text = text
+        return table
 
     def batches(self, selection: Selection) -> Iterator[Batch]:
         # Reading, splitting, taking columns and the caller's work overlap, each on a thread.
@@ -129,8 +135,8 @@ class Delimited(Table):
         kinds, misfit = split.kinds[rows], misfit[rows]
         marked = {"comment": True, "data": False, "by_shape": misfit}[selection.marked]
         is_comment = (kinds == fields.COMMENT) | (kinds == fields.MARKED) & marked
-        for index in np.flatnonzero(is_comment & ~misfit):  # a spreadsheet's #N/A is no comment
-            is_comment[index] = split.text(rows[index], 1)[0] not in SHEET_ERRORS
+        for index in np.flatnonzero(is_comment & ~misfit):
+            is_comment[index] = not is_no_comment(split.text(rows[index], 1)[0])
         is_data = ~is_comment & (kinds != fields.EMPTY)
         for row in rows[is_data & (misfit | (kinds == fields.MISQUOTED))][:1]:
             raise self._malformed(places[row], split.kinds[row], int(widths[row]), selection)

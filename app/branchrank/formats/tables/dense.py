@@ -7,10 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.errors import name_some
 from branchrank.formats.cells import Cells
 from branchrank.formats.links import LinkRows, checked_labels
-from branchrank.formats.matrix import Entries, check_square, numbered
+from branchrank.formats.matrix import (
+    Entries,
+    check_square,
+    has_fractions,
+    is_small_matrix,
+    numbered,
+)
 from branchrank.formats.reading import check_limit, shorten
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.heading import Heading, headed_by
@@ -36,8 +43,11 @@ class Grid(NamedTuple):
 def find_grid(heading: Heading) -> Grid | None:
     """How the table is laid out as a matrix, or None if it is none."""
     table, options = heading.table, heading.table.reading.options
-    is_told = options.format == "matrix" or options.orientation is not None
-    if not is_told and (options.given("format", "source", "target", "weight", "where")):
+    is_told = options.format == "matrix" or options.orientation is not None or table.is_matrix
+    names_columns = options.given("format", "source", "target", "where", "split")
+    if not is_told and (names_columns or (options.weight and heading.width <= 3)):
+        return None
+    if not is_told and options.weight not in (None, "none"):
         return None
     if not heading.body:
         return None
@@ -57,7 +67,7 @@ def find_grid(heading: Heading) -> Grid | None:
     values = range(has_row_labels, heading.width)
     size = len(values)
     is_square = len(heading.body) == size if table.is_whole else len(heading.body) <= size
-    if options.format != "matrix":
+    if options.format != "matrix" and not table.is_matrix:
         if not is_square or not _holds_numbers(heading.body, values):
             return None
         if not is_told and heading.width <= 3 and not _is_small_matrix(heading, has_row_labels):
@@ -68,7 +78,6 @@ def find_grid(heading: Heading) -> Grid | None:
 def read_grid(links: LinkRows, grid: Grid) -> None:
     heading, has_row_labels = grid.heading, grid.label is not None
     reading, table = links.reading, heading.table
-    reading.refuse_options("source", "target", "where", kind="a matrix")
     reading.facts["format"] = "matrix"
     if margin := _margin(grid):
         grid = grid._replace(values=grid.values[:-1])
@@ -142,30 +151,9 @@ def _is_small_matrix(heading: Heading, has_row_labels: bool) -> bool:
     rows = [row.cells for row in heading.body]
     if has_row_labels or any(len(row) != len(rows) for row in rows) or len(rows) < 2:
         return False
-    pairs = [(row[0], row[1]) for row in rows]
-    if any(re.match(r"0\d", cell) for pair in pairs for cell in pair):  # ids such as 0704.0001
-        return False
-    if not all(re.fullmatch(r"-?\d+", cell) for pair in pairs for cell in pair):
-        return True
     if usual.link_columns(heading.names or []) or usual.find(heading.names or [], usual.WEIGHTS):
-        return False
-    is_hollow = all(row[index] == "0" for index, row in enumerate(rows))
-    if {cell for row in rows for cell in row} <= {"0", "1"} and (is_hollow or len(rows) == 3):
-        return True
-    nodes = {cell for pair in pairs for cell in pair}
-    is_plain = len(set(pairs)) == len(pairs) and all(row[2:] != ["0"] for row in rows)
-    has_loop = any(source == target for source, target in pairs)
-    if is_plain and not is_hollow and (len(rows) == 2 or (len(nodes) <= 4 and not has_loop)):
-        heading.table.reading.note("The rows were read as links. For a matrix, send format=matrix.")
-        return False
-    if is_hollow and len(rows) == 3:
-        return True
-    raise heading.refusal(
-        "ambiguous_format",
-        f"may be {len(rows)} links or a {len(rows)} × {len(rows)} matrix. "
-        "Send format=edges or format=matrix.",
-        format="matrix",
-    )
+        return has_fractions(rows)
+    return is_small_matrix(heading.table.reading, rows, heading.refusal)
 
 
 def _margin(grid: Grid) -> str | None:
@@ -224,9 +212,8 @@ def _labels(
     if not exact & set(matched) and heading.table.reading.options.format != "matrix":
         raise heading.refusal(
             "invalid_matrix",
-            "looks like a matrix, but its rows and columns share no label. Label them alike, or "
-            "send format=matrix if links do lead from one set of nodes to another.",
-            format="matrix",
+            "looks like a matrix, but its rows and columns share no label. Label them alike.",
+            to("read links from one set of nodes to another", format="matrix"),
         )
     if unmatched := [shorten(label) for label in sorted(exact ^ set(matched))]:
         heading.table.reading.note(

@@ -6,25 +6,28 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.arrays import Flags
-from branchrank.errors import name_some
 from branchrank.formats.cells import EXACT_FLOATS, Cells
 from branchrank.formats.links import LinkRows
-from branchrank.formats.reading import Reading
-from branchrank.formats.shards import require_links_at_both_ends
-from branchrank.formats.tables.columns import choose_columns, given_columns, selected_rows
+from branchrank.formats.reading import Reading, in_role
+from branchrank.formats.tables.columns import (
+    choose_columns,
+    filtered_out,
+    given_columns,
+    selected_rows,
+)
 from branchrank.formats.tables.heading import Heading
-from branchrank.formats.tables.names import NO_VALUE, SHEET_ERRORS, is_number
+from branchrank.formats.tables.names import NO_VALUE, SHEET_ERRORS
 from branchrank.formats.tables.table import Batch
 from branchrank.formats.weights import Weights
-from branchrank.graph import Graph
-from branchrank.space import places_of
 
-_KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
+_KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(dynamic\b)?")
 _SNAP = re.compile(r"#\s*(?:(un)?directed\b.*\b(?:graph|network)|nodes:\s*\d+)", re.IGNORECASE)
 _FLOAT = r"^-?\d+\.0+$"
 _POWER = r"^-?\d(\.\d+)?e\+\d\d$"
-_ROUNDED = r"^\d([.,]\d{1,5})?E\+\d\d$"
+# As a spreadsheet shows a long id, or past the digits that a spreadsheet or a float keeps.
+_ROUNDED = r"^-?\d(([.,]\d{1,5})?E\+\d\d|([.,]\d+)?(E\+1[5-9]|e\+1[6-9]|[eE]\+[2-9]\d))$"
 _WEIGHT_ATTRIBUTE = r"""['"]weight['"]:\s*(?:np\.\w+\()?([^,})]*)"""
 
 
@@ -37,7 +40,10 @@ class EdgeTables:
         self._weights = Weights(links.reading)
         self._mutual = mutual
         self._konect: str | None = None
-        self._first: tuple[Heading, dict[str, int]] | None = None
+        self._events: list[pl.DataFrame] | None = None
+        """The rows of a file that adds and removes links over time."""
+        self.first: tuple[Heading, dict[str, int]] | None = None
+        """The first table, and its columns."""
 
     def is_announced(self, heading: Heading) -> bool:
         """Whether the table's comments or its file's name say that it lists links."""
@@ -48,36 +54,56 @@ class EdgeTables:
         self._read_comments(heading)
         columns, fewest = self._columns(heading), None
         if self._konect:  # a row may go without its time
+            self._reading.facts.setdefault("header", False)
             heading = replace(heading, names=["from", "to", "weight", "time"])
             fewest = max(columns.values()) + 1
-        _refuse_tuples(heading, columns)
-        is_numbered = all(heading.is_numeric(columns[role]) for role in ("source", "target"))
-        gaps = [*SHEET_ERRORS, "{}", *(NO_VALUE if is_numbered else ())]
+        ends = ("source", "target")
+        numeric = [role for role in ends if heading.is_numeric(columns[role])]
+        gaps = [*SHEET_ERRORS, "{}", *(NO_VALUE if len(numeric) == 2 else ())]
         floats = _spellings_of_integers(heading, columns)
-        for batch in selected_rows(heading, columns, fewest):
-            ends = {role: batch[role] for role in ("source", "target")}
-            for role, labels in ends.items():
-                self._refuse_gaps(batch, role, labels, gaps)
-                if is_numbered and labels.is_text:
-                    ends[role] = self._as_integers(batch, labels, floats)
+        for batch in map(self._picked, selected_rows(heading, columns, fewest)):
+            labels = {role: batch[role].as_labels() for role in ends}
+            for role in (role for role in ends if labels[role].is_text):
+                self._refuse_gaps(batch, role, labels[role], gaps)
+                if role in numeric:
+                    self._refuse_rounded(batch, labels[role])
+                if len(numeric) == 2:
+                    labels[role] = self._as_integers(labels[role], floats)
             if self._konect == "bip":  # each column numbers its own nodes
-                ends["source"] = _edited(ends["source"], "^(.)", "left:$1")
-                ends["target"] = _edited(ends["target"], "^(.)", "right:$1")
+                labels["source"] = _edited(labels["source"], "^(.)", "left:$1")
+                labels["target"] = _edited(labels["target"], "^(.)", "right:$1")
+            if self._events is not None:
+                self._events.append(_as_events(self._reading, batch, labels, self._mutual))
+                continue
             cells = _weight_cells(batch)
             weights = None if cells is None else self._weights.read(cells, batch.places)
             mutual = self._read_types(batch) if "type" in batch else self._mutual
-            self._links.add(batch.places, ends["source"], ends["target"], weights, mutual)
+            self._links.add(batch.places, labels["source"], labels["target"], weights, mutual)
 
-    def check(self, graph: Graph) -> None:
-        """Doubts that only the whole graph can settle."""
-        reading = self._reading
-        if self._first and reading.options.header is None and self._first[0].names is None:
-            _check_first_row(*self._first, graph)
-        if graph.labels.values.dtype == pl.String:
-            _note_odd_labels(reading, graph.labels.values)
-        is_whole = reading.options.missing_shards == "refuse" and not reading.options.where
-        if reading.facts.get("format") == "common-crawl" and is_whole:
-            require_links_at_both_ends(graph)
+    def finish(self) -> None:
+        """A link that comes and goes is there if its last event adds it."""
+        if not self._events:
+            return
+        events = pl.concat(self._events).sort("time", maintain_order=True)
+        is_kept = events.select(pl.col("link").is_last_distinct() & pl.col("adds")).to_series()
+        gone = events.filter(~is_kept).sort("place")
+        self._reading.skip("removed", gone["place"].to_numpy())
+        for role in ("source", "target"):
+            self._links.add_nodes(gone["place"].to_numpy(), Cells(gone[role]))
+        places, sources, targets = events.filter(is_kept).sort("place")["place", "source", "target"]
+        self._links.add(places.to_numpy(), Cells(sources), Cells(targets), None, self._mutual)
+
+    def _picked(self, batch: Batch) -> Batch:
+        """The rows that pass the row filter, and have a link."""
+        if self._reading.options.where:
+            failed = filtered_out(self._reading, batch)
+            self._reading.skip("filtered", batch.places[failed])
+            batch = batch.keep(~failed)
+        if "lone" in batch and (is_lone := batch["lone"].rows().to_numpy() == 1).any():
+            self._reading.skip("no_links", batch.places[is_lone])
+            self._links.add_nodes(batch.places[is_lone], batch["source"].keep(is_lone))
+            batch = batch.keep(~is_lone)
+        return batch
 
     def _read_comments(self, heading: Heading) -> None:
         facts, head = self._reading.facts, heading.table.head
@@ -85,6 +111,8 @@ class EdgeTables:
         if comments and (konect := _KONECT.match(comments[0])):
             facts.setdefault("format", "konect")
             self._konect, self._mutual = konect[1], konect[1] != "asym"
+            if konect[2] and self._events is None and heading.width > 2:
+                self._events = []
         elif facts.get("format") == "konect":
             self._konect = self._konect or "asym"
         elif snap := next(filter(None, map(_SNAP.match, comments)), None):
@@ -92,30 +120,27 @@ class EdgeTables:
             self._mutual = bool(snap[1])
 
     def _columns(self, heading: Heading) -> dict[str, int]:
-        first, first_columns = self._first or (heading, None)
-        for one, other in ((first, heading), (heading, first)):
-            if _names_nodes(one) and other.is_numeric(0) and other.is_numeric(1):
-                raise one.refusal(
-                    "mixed_files",
-                    "seems to give names to the nodes that another file links by number. Send it "
-                    "as `nodes`, or put `vertices` in its name. If it holds links, send source=1.",
-                    source="1",
-                )
+        first, first_columns = self.first or (heading, None)
         if first_columns and heading.names is None and heading.width == first.width:
             return first_columns
         if self._konect:
             is_weighted = heading.width > 2 and self._reading.options.weight is None
             columns = {"source": 0, "target": 1} | ({"weight": 2} if is_weighted else {})
+            if self._events is not None:
+                columns = {"source": 0, "target": 1, "event": 2} | (
+                    {"time": 3} if heading.width > 3 else {}
+                )
             columns |= given_columns(heading)
         else:
             columns = choose_columns(heading)
         if first_columns and ("weight" in columns) != ("weight" in first_columns):
             raise heading.refusal(
                 "mixed_files",
-                f"and {first.table.name} are not parts of one table: only one has weights. "
-                "Send a list of nodes as `nodes`.",
+                f"and {first.table.name} are not parts of one table: only one has weights.",
+                to("read both without weights", weight="none"),
+                in_role(self._reading, heading.table.name, "nodes"),
             )
-        self._first = self._first or (heading, columns)
+        self.first = self.first or (heading, columns)
         return columns
 
     def _refuse_gaps(self, batch: Batch, role: str, labels: Cells, gaps: list[str]) -> None:
@@ -125,15 +150,18 @@ class EdgeTables:
             problem = f"has {labels[row]!r} in place of a {role}. Fill it in or remove the row."
             raise self._reading.fault(batch.places[row], "malformed_row", problem)
 
-    def _as_integers(self, batch: Batch, labels: Cells, pattern: str) -> Cells:
-        """Numbered nodes that were saved as floats go back to their numbers."""
+    def _refuse_rounded(self, batch: Batch, labels: Cells) -> None:
         text = labels.values
         for row in np.flatnonzero(labels.spread(text.str.contains(_ROUNDED)))[:1]:
             problem = (
-                f"has {labels[row]!r}, an id that a spreadsheet has rounded, so that it may stand "
-                "for many nodes. Format the column as text and save it again."
+                f"has {labels[row]!r}, an id that was rounded, as spreadsheets and floats do, so "
+                "that it may stand for many nodes. Keep the column as text, and save it again."
             )
             raise self._reading.fault(batch.places[row], "malformed_row", problem)
+
+    def _as_integers(self, labels: Cells, pattern: str) -> Cells:
+        """Numbered nodes that were saved as floats go back to their numbers."""
+        text = labels.values
         is_float = text.str.contains(pattern)
         if not is_float.any():
             return labels
@@ -153,13 +181,24 @@ class EdgeTables:
         return mutual
 
 
-def _names_nodes(heading: Heading) -> bool:
-    """Whether it reads like `0 com.example`, with each number and each name once."""
-    if heading.names is not None or heading.table.reading.options.source is not None:
-        return False
-    ids, names = heading.values(0), heading.values(1)
-    are_distinct = len(set(ids)) == len(set(names)) == len(heading.body) > 1
-    return are_distinct and all(map(str.isdigit, ids)) and not any(map(is_number, names))
+def _as_events(
+    reading: Reading, batch: Batch, ends: dict[str, Cells], mutual: bool
+) -> pl.DataFrame:
+    reading.hold(len(batch.places), "A dynamic graph")
+    adds = batch["event"].among(["1", "+1"])
+    for row in np.flatnonzero(~adds & ~batch["event"].among(["-1"]))[:1]:
+        raise reading.fault(batch.places[row], "malformed_row", "has neither +1 nor -1.")
+    times = batch["time"].rows() if "time" in batch else pl.Series(batch.places)
+    events = pl.DataFrame(
+        {
+            "place": batch.places,
+            "adds": adds,
+            "time": times.cast(pl.Float64, strict=False),
+            **{role: labels.rows().cast(pl.String) for role, labels in ends.items()},
+        }
+    )
+    link = pl.concat_list("source", "target")
+    return events.with_columns(link=(link.list.sort() if mutual else link).list.join(" "))
 
 
 def _weight_cells(batch: Batch) -> Cells | None:
@@ -179,60 +218,3 @@ def _spellings_of_integers(heading: Heading, columns: dict[str, int]) -> str:
     ids = [*heading.values(columns["source"]), *heading.values(columns["target"])]
     are_whole = all(re.fullmatch(r"-?\d+(\.0+)?", label) for label in ids)
     return f"{_POWER}|{_FLOAT}" if are_whole else _POWER
-
-
-def _refuse_tuples(heading: Heading, columns: dict[str, int]) -> None:
-    """Spark's saveAsTextFile prints rows as (1, 2), which would make the nodes `(1` and `2)`."""
-    firsts = heading.values(columns["source"])
-    if firsts and all(re.fullmatch(r"(Row)?[(\[][^)\]]*", label) for label in firsts):
-        problem = "has its rows in brackets. Remove the brackets, or save it as CSV."
-        raise heading.refusal("malformed_file", problem)
-
-
-def _check_first_row(heading: Heading, columns: dict[str, int], graph: Graph) -> None:
-    """Ask about a first link that may be a header or a line of counts."""
-    if len(heading.body) < 2:
-        return
-    reading, first = heading.table.reading, heading.body[0]
-    ends = [first.cells[columns[role]] for role in ("source", "target")]
-    is_pandas = first.cells in (["0", "1"], ["0", "1", "2"])
-    is_pandas = is_pandas and reading.facts.get("separator") != "space"
-    if "weight" in columns:
-        is_doubtful = is_pandas
-    elif ends[1] == str(reading.used - 1) and ends[0].isdigit():
-        is_doubtful = reading.used > graph.node_count + 1 and _has_one_link(graph, ends[1])
-    else:
-        is_wordy = all(re.fullmatch(r"[^\W\d]([^\W\d]|[ ()#'-])+", end) for end in ends)
-        if all(len(end) == 1 and end.isalpha() for end in ends):  # such as A,B above names
-            is_wordy = all(len(label) > 1 for label in heading.values(columns["source"])[1:])
-        is_doubtful = (is_wordy or is_pandas) and all(_has_one_link(graph, end) for end in ends)
-    if is_doubtful:
-        raise reading.fault(
-            heading.table.base + first.line,
-            "ambiguous_header",
-            "may be a header or a link. Send header=true or header=false.",
-            options={"header": True},
-        )
-
-
-def _has_one_link(graph: Graph, label: str) -> bool:
-    (node,) = graph.labels.find([label])
-    if node < 0:
-        return False
-    leaving = graph.offsets[node + 1] - graph.offsets[node]
-    arriving = len(places_of(node, graph.targets)) if graph.directed and leaving < 2 else 0
-    return bool(leaving + arriving == 1)
-
-
-def _note_odd_labels(reading: Reading, labels: pl.Series) -> None:
-    marked = labels.filter(labels.str.starts_with("#"))
-    if len(marked) and reading.options.comments is None:
-        reading.note(
-            f"Labels such as {marked[0][:60]!r} were read as nodes. "
-            "If rows that start with # are comments, send comments=true."
-        )
-    if is_number(labels[len(labels) // 2]):
-        words = labels.filter(labels.cast(pl.Float64, strict=False).fill_nan(None).is_null())
-        if 0 < 10 * len(words) <= len(labels):
-            shown = name_some([word[:60] for word in words])
-            reading.note(f"Most labels are numbers, but these are not: {shown}.")

@@ -8,11 +8,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.formats.cells import Cells, as_text
 from branchrank.formats.reading import Part, Reading, check_limit, decoding
 from branchrank.formats.sources import Source
 from branchrank.formats.tables import names as usual
-from branchrank.formats.tables.table import HEAD_ROWS, Batch, Row, Selection, Table, trimmed
+from branchrank.formats.tables.table import (
+    HEAD_ROWS,
+    LIST_ROLES,
+    Batch,
+    Row,
+    Selection,
+    Table,
+    trimmed,
+)
 
 _FRAME_ROWS = 1 << 19
 _RECORD_ROWS = 1 << 12
@@ -58,7 +67,7 @@ class Frame(Table):
                 rows = self._frame.select(pl.nth(wanted)).slice(start, step).collect()
                 series = dict(zip(wanted, rows.get_columns(), strict=True))
                 spans = selection.columns.items()
-                columns = {role: _cells([series[at] for at in span]) for role, span in spans}
+                columns = {role: _cells(role, [series[at] for at in span]) for role, span in spans}
             self._advance((start + len(rows)) / self._length)
             self.reading.meet(len(rows))
             yield Batch(self.base + start + 1 + np.arange(len(rows)), columns)
@@ -70,7 +79,9 @@ def _text_of(name: str, frame: pl.LazyFrame, line: int) -> str:
         return ", ".join(map(as_text, frame.slice(line - 1, 1).collect().row(0)))
 
 
-def _cells(columns: list[pl.Series]) -> Cells:
+def _cells(role: str, columns: list[pl.Series]) -> Cells:
+    if role in LIST_ROLES and isinstance(columns[0].dtype, pl.List | pl.Array):
+        return Cells.of_lists(columns[0].cast(pl.List(columns[0].dtype.inner)))
     if len(columns) == 1:
         return Cells.of_series(columns[0])
     pieces = [Cells.of_series(column).values for column in columns]
@@ -123,10 +134,13 @@ class Records(Table):
             if some:
                 lines, items = zip(*some, strict=True)
                 spans = selection.columns.items()
-                columns = {
-                    role: Cells.of_objects(self._take(items, role, span)) for role, span in spans
-                }
+                columns = {role: self._column(items, role, span) for role, span in spans}
                 yield Batch(self.base + np.array(lines), columns)
+
+    def _column(self, items: Sequence[Any], role: str, span: range) -> Cells:
+        cells = self._take(items, role, span)
+        has_lists = role in LIST_ROLES and list in set(map(type, cells))
+        return Cells.of_lists(cells) if has_lists else Cells.of_objects(cells)
 
     def _take(self, items: Sequence[Any], role: str, span: range) -> list[Any]:
         if self.names is None:
@@ -154,8 +168,10 @@ class Records(Table):
         elif self._bars_weights(selection):
             for line, record in records:
                 if record.get("weight") is not None:
-                    problem = "is the first to have a weight. Send weight=weight or weight=none."
-                    options = {"weight": "weight"}
                     raise self.reading.fault(
-                        self.base + line, "columns_needed", problem, options=options
+                        self.base + line,
+                        "columns_needed",
+                        "is the first to have a weight.",
+                        to("use the weights", weight="weight"),
+                        to("leave them out", weight="none"),
                     )

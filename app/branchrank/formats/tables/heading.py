@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
+from branchrank.advice import Advice, to
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.reading import shorten
 from branchrank.formats.tables import names as usual
@@ -17,6 +18,7 @@ _TITLE_ROWS = 20
 _TELLING_ROWS = 5
 _SHEET_COLUMNS = 1 << 14
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 40
+_ROWS_QUOTED = 2
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,24 @@ class Heading:
         values = self.values(column)
         return bool(values) and 2 * sum(map(is_number, values)) >= len(values)
 
+    def holds_addresses(self, column: int) -> bool:
+        values = self.values(column)
+        return bool(values) and 2 * sum(map(usual.is_address, values)) >= len(values)
+
+    def is_key(self, column: int) -> bool:
+        """Whether no value repeats."""
+        return len(set(values := self.values(column))) == len(values)
+
     def title(self, column: int) -> str:
         """How the user can name the column."""
         name = self.names[column] if self.names and column < len(self.names) else ""
         return name or str(column + 1)
+
+    def reference(self, column: int) -> str:
+        """The title, unless an option would take that for another column."""
+        title = self.title(column)
+        is_own = not title.isdigit() and title == shorten(title) and title != "none"
+        return title if is_own and (self.names or []).index(title) == column else str(column + 1)
 
     def column(self, option: str, wanted: str) -> int:
         """The column that an option names."""
@@ -66,19 +82,23 @@ class Heading:
             raise self.refusal("unknown_column", problem)
         return found
 
-    def refusal(self, code: str, problem: str, **options: Any) -> InvalidInput:
+    def refusal(self, code: str, problem: str, *advice: Advice) -> InvalidInput:
         """An error with what a form needs to ask for the right columns."""
         columns = range(min(self.width, _PREVIEW_COLUMNS))
         rows = self.body[:_PREVIEW_ROWS]
         preview = [[shorten(cell) for cell in row.cells[:_PREVIEW_COLUMNS]] for row in rows]
-        start = f" Line {rows[0].line} reads: {shorten(' | '.join(preview[0]))}" if rows else ""
+        quoted = (
+            f" {self.table.reading.line_at(self.table.base + row.line)} reads "
+            f"“{shorten(' | '.join(cells))}”."
+            for row, cells in zip(rows[:_ROWS_QUOTED], preview, strict=False)
+        )
         return InvalidInput(
             code,
-            f"{self.table.name} {problem}{start}",
+            f"{self.table.name} {problem}{''.join(quoted)}",
+            *advice,
             file=self.table.name,
             columns=[shorten(self.title(column)) for column in columns],
             preview=preview,
-            options=options,
         )
 
     def select(self, columns: dict[str, int], fewest: int | None = None) -> Selection:
@@ -114,9 +134,9 @@ class Heading:
             raise self.table.reading.fault(
                 self.table.base + marked[0].line,
                 "ambiguous_comment",
-                "may be a comment or a link. Send comments=true to skip such rows, or "
-                "comments=false to read them.",
-                options={"comments": False},
+                "may be a comment or a link.",
+                to("read such rows as links", comments=False),
+                to("skip them", comments=True),
             )
         return "by_shape"
 
@@ -126,12 +146,13 @@ def find_heading(table: Table) -> Heading:
     rows = [row for row in table.head if row.cells]
     if table.names is not None:
         return Heading(table, table.names, 0, rows)
+    table.reading.applies("header")
     named = None if options.header is False else _named_row(table, rows)
     if named is not None:
         return headed_by(table, rows[named], _data(table, rows[named + 1 :]))
     rows = _data(table, rows)
     rows = rows[_count_titles(table, rows) :]
-    if rows and (_looks_like_header(rows) if options.header is None else options.header):
+    if rows and (looks_like_header(rows) if options.header is None else options.header):
         return headed_by(table, rows[0], rows[1:])
     return Heading(table, _names_in_comment(table, rows), None, rows)
 
@@ -154,7 +175,7 @@ def _with_corner(table: Table, names: list[str], body: list[Row]) -> list[str]:
     # Rows that were filtered or sorted keep their old numbers.
     are_distinct = len(set(firsts)) == len(firsts) >= _TELLING_ROWS and "".join(firsts).isdigit()
     is_numbered = is_counted or (are_distinct and _names_links(names))
-    is_spaced = table.reading.facts.get("separator") in ("space", "tab")
+    is_spaced = table.separator in ("space", "tab")
     if (is_numbered and is_spaced) or firsts[: len(names)] == names[: len(firsts)]:
         return ["", *names]
     return names
@@ -207,7 +228,8 @@ def _named_row(table: Table, rows: list[Row]) -> int | None:
         if not is_sure and (pair is None or _recurs([cells[column] for column in pair], below)):
             continue
         is_sentence = not table.has_gaps and len(cells) > 2
-        may_be_prose = not is_asked and (row.comment or is_sentence) and below
+        is_comment = row.comment and not (table.has_gaps and cells[0] == "#")  # a column's name
+        may_be_prose = not is_asked and (is_comment or is_sentence) and below
         if may_be_prose and len(_with_corner(table, cells, below)) != common_width(below):
             continue  # such as "Links from A to B"
         above = rows[index - 1] if index else None
@@ -217,9 +239,9 @@ def _named_row(table: Table, rows: list[Row]) -> int | None:
             raise table.reading.fault(
                 table.base + row.line,
                 "ambiguous_header",
-                "looks like a header, but so do the rows above it look like links. Send "
-                "header=true to start below it, or header=false to read every row as a link.",
-                options={"header": True},
+                "looks like a header, but so do the rows above it look like links.",
+                to("start below it", header=True),
+                to("read every row as a link", header=False),
             )
         return index
     return None
@@ -249,13 +271,13 @@ def _count_titles(table: Table, rows: list[Row]) -> int:
     return 0
 
 
-def _looks_like_header(rows: list[Row]) -> bool:
+def looks_like_header(rows: list[Row]) -> bool:
     first, below = rows[0].cells, rows[1:]
     if not first[0] and len(first) > 2:  # above row numbers or row labels
         return True
     if _recurs(first[:2], below):
         return False
-    if below and usual.are_counted(first[:2]):
+    if below and (usual.are_counted(first[:2]) or _names_two_kinds(first)):
         return True
     contrasts = []
     for column, cell in enumerate(first):
@@ -268,10 +290,18 @@ def _looks_like_header(rows: list[Row]) -> bool:
     return is_wordy and all(map(usual.is_column_word, first[:2]))
 
 
+def _names_two_kinds(cells: list[str]) -> bool:
+    are_words = len(cells) > 1 and all(
+        re.fullmatch(r"[A-Za-z]+([_ ]?(?i:id|name))?", c) for c in cells[:2]
+    )
+    return are_words and usual.are_two_kinds(*cells[:2])
+
+
 def _kind(cell: str) -> str:
     if is_number(cell) or cell.lower().lstrip("+-") in ("nan", "inf", "infinity"):
         return "number"
-    return "text" if "://" not in cell and any(map(str.isalpha, cell)) else "address"
+    is_address = "://" in cell or cell.startswith("/")
+    return "text" if not is_address and any(map(str.isalpha, cell)) else "address"
 
 
 def _recurs(cells: list[str], below: list[Row]) -> bool:

@@ -50,6 +50,8 @@ class JsonLines(Records):
         keys = {role: self.names[span.start] for role, span in selection.columns.items()}
         try:
             first = from_json(block[: block.index(b"\n")])
+            if any(isinstance(first[key], list) for key in keys.values()):
+                return None
             schema = {key: _DTYPES.get(type(first[key]), pl.String) for key in keys.values()}
             if "weight" in keys and schema[keys["weight"]] == pl.Int64:  # 1 may precede 0.5
                 schema[keys["weight"]] = pl.Float64
@@ -57,6 +59,9 @@ class JsonLines(Records):
         except (ValueError, LookupError, TypeError, pl.exceptions.PolarsError):
             return None
         if len(frame) != line_count or any(column.has_nulls() for column in frame):
+            return None
+        texts = (column for column in frame if column.dtype == pl.String)
+        if any(column.str.starts_with("[").any() for column in texts):  # polars prints a list
             return None
         return {role: Cells(frame[key]) for role, key in keys.items()}
 

@@ -1,17 +1,22 @@
-"""Lists of nodes: one label a row, a node table, or Common Crawl's numbered hosts."""
+"""Lists of nodes: one label a row, a table of facts, or the names of numbered nodes."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
+from branchrank.advice import to
 from branchrank.formats.cells import Cells
 from branchrank.formats.links import LinkRows
 from branchrank.formats.tables import names as usual
-from branchrank.formats.tables.heading import Heading
+from branchrank.formats.tables.heading import Heading, looks_like_header
 from branchrank.formats.tables.names import words
-from branchrank.formats.tables.table import Table
+from branchrank.formats.tables.table import Batch, Table
+from branchrank.graph.urls import Pages
 
+ADDRESSES = words("address direccion adresse indirizzo url page seite pagina")
 IDS = words("address direccion adresse indirizzo id node nodeid nodes url vertex page name label")
 STATUS = words(
     "statuscode httpstatuscode codigoderespuesta codigodeestado codehttp codedestatut "
@@ -20,60 +25,133 @@ STATUS = words(
 _TOP_LEVEL = re.compile(r"[a-z]{2}|com|org|net|edu|gov|info|biz|xn--.*")
 
 
+@dataclass(frozen=True)
+class NodeList:
+    """The first shard of a list that was read, and how many rows all had."""
+
+    heading: Heading
+    column: int
+    rows: int
+
+
 def node_heading(table: Table) -> tuple[Heading, int]:
-    """The list's heading, and the column that links refer to."""
+    """The list's heading, and the column that links seem to refer to."""
     rows = [row for row in table.head if row.cells]
     if table.names is not None:
         return Heading(table, table.names, 0, rows), usual.find(table.names, IDS) or 0
     for index, row in enumerate(rows[:3]):
         is_title = all(len(above.cells) < len(row.cells) for above in rows[:index])
-        if is_title and (column := usual.find(row.cells, IDS)) is not None:
+        if is_title and (column := usual.find(row.cells, (*IDS, *ADDRESSES))) is not None:
             return Heading(table, row.cells, row.line, rows[index + 1 :]), column
     numbered = [usual.is_number(row.cells[0]) for row in rows]
-    if len(rows) > 1 and not numbered[0] and all(numbered[1:]):
-        return Heading(table, rows[0].cells, rows[0].line, rows[1:]), 0
+    if len(rows) > 1 and not numbered[0]:
+        is_word = " " not in rows[0].cells[0] or len(rows[0].cells) > 1
+        is_address = [usual.is_address(row.cells[0]) for row in rows]
+        stands_out = all(numbered[1:]) or (all(is_address[1:]) and not is_address[0])
+        if stands_out or (is_word and looks_like_header(rows)):
+            return Heading(table, rows[0].cells, rows[0].line, rows[1:]), 0
     return Heading(table, None, None, rows), 0
 
 
-def read_nodes(links: LinkRows, shards: Iterable[Table]) -> None:
+def chosen_column(heading: Heading, likeliest: int) -> int:
+    reading = heading.table.reading
+    reading.applies("node_column")
+    wanted = reading.options.node_column
+    return likeliest if wanted is None else heading.column("node_column", wanted)
+
+
+def numbered_names(heading: Heading) -> tuple[int, int] | None:
+    """The columns of ids and of names, in rows such as `7 example.com` or `example.com 7`."""
+    if heading.names is None and heading.width > 1:
+        for ids, names in ((0, 1), (1, 0)):
+            if heading.is_numeric(ids) and not heading.is_numeric(names):
+                return ids, names
+    return None
+
+
+def read_nodes(links: LinkRows, shards: Iterable[Table]) -> NodeList | None:
     """The first shard tells for all whether hosts are spelled backwards, and for those without a
     header what their columns are."""
-    reading, first_width, first_columns = links.reading, 0, {}
+    reader = None
     for table in shards:
+        if any(row.cells for row in table.head):
+            reader = reader or _Reader(links, table)
+            reader.read(table)
+    return reader.finish() if reader else None
+
+
+class _Reader:
+    def __init__(self, links: LinkRows, table: Table) -> None:
+        self._links, self._reading = links, links.reading
+        self._span = links.integer_span()
+        self._first, column = node_heading(table)
+        self._columns = self._choose(self._first, column)
+        self._count = 0
+        self._start = self._first_number() if "id" not in self._columns else 0
+        names = self._columns.get("name")
+        if names is not None and _are_reversed_hosts(self._first.values(names)):
+            self._reading.facts["format"] = self._reading.options.format or "common-crawl"
+        self._pages: Pages | None = None
+        if "id" in self._columns and self._first.holds_addresses(self._columns["id"]):
+            self._pages = links.pages()
+
+    def read(self, table: Table) -> None:
         heading, column = node_heading(table)
-        columns = _columns(heading, column)
-        if not first_width:
-            first_width, first_columns = heading.width, columns
-            if "name" in columns and _are_reversed_hosts(heading.values(1)):
-                reading.facts["format"] = reading.options.format or "common-crawl"
-        elif heading.names is None and heading.width == first_width:
-            columns = first_columns
-        _read_shard(links, heading, columns)
+        is_alike = heading.names is None and heading.width == self._first.width
+        columns = self._columns if is_alike else self._choose(heading, column)
+        for batch in table.batches(heading.select(columns)):
+            facts = {role: batch[role].rows().cast(pl.String) for role in columns if role != "id"}
+            if "status_code" in facts:
+                facts["status_code"] = status_codes(batch["status_code"])
+            if "name" in facts and self._reading.facts.get("format") == "common-crawl":
+                facts["name"] = facts["name"].str.split(".").list.reverse().list.join(".")
+            self._links.list_nodes(batch.places, self._ids(batch), **facts)
+            self._reading.skip("node", batch.places)
+            self._count += len(batch.places)
 
+    def finish(self) -> NodeList:
+        is_guess = "id" not in self._columns and self._reading.options.numbered_from is None
+        if is_guess and self._span and self._start and self._span[-1] < self._count:
+            raise self._first.refusal(
+                "ambiguous_numbering",
+                "names the numbered nodes in turn, but no link shows where their numbers start.",
+                to("make the first row node 1", numbered_from=1),
+                to("make it node 0", numbered_from=0),
+            )
+        return NodeList(self._first, self._columns.get("id", 0), self._count)
 
-def _columns(heading: Heading, column: int) -> dict[str, int]:
-    columns: dict[str, int | None] = {"id": column}
-    if heading.names is not None:
-        columns["label"] = usual.find(
-            heading.names,
-            [name for name in ("label", "name") if name != usual.plain(heading.title(column))],
-        )
-        columns["status_code"] = usual.find(heading.names, STATUS)
-    elif heading.width > 1 and heading.is_numeric(0) and not heading.is_numeric(1):
-        columns["name"] = 1
-    return {role: at for role, at in columns.items() if at is not None}
+    def _choose(self, heading: Heading, column: int) -> dict[str, int]:
+        options = self._reading.options
+        column = chosen_column(heading, column)
+        columns: dict[str, int | None] = {"id": column}
+        are_numbered = self._span is not None and options.node_column is None
+        pair = numbered_names(heading)
+        if pair and (pair[0] == column or are_numbered):
+            columns = {"id": pair[0], "name": pair[1]}
+        elif options.numbered_from is not None or (
+            are_numbered and heading.width == 1 and not any(map(usual.is_number, heading.values(0)))
+        ):
+            columns = {"name": column}
+        elif heading.names is not None:
+            others = [
+                name for name in ("label", "name") if name != usual.plain(heading.title(column))
+            ]
+            columns["label"] = usual.find(heading.names, others)
+            columns["status_code"] = usual.find(heading.names, STATUS)
+        return {role: at for role, at in columns.items() if at is not None}
 
+    def _first_number(self) -> int:
+        self._reading.applies("numbered_from")
+        given = self._reading.options.numbered_from
+        return int(bool(self._span and self._span[0] > 0)) if given is None else given
 
-def _read_shard(links: LinkRows, heading: Heading, found: dict[str, int]) -> None:
-    reading = links.reading
-    for batch in heading.table.batches(heading.select(found)):
-        facts = {role: batch[role].rows().cast(pl.String) for role in found if role != "id"}
-        if "status_code" in facts:
-            facts["status_code"] = status_codes(batch["status_code"])
-        if "name" in facts and reading.facts.get("format") == "common-crawl":
-            facts["name"] = facts["name"].str.split(".").list.reverse().list.join(".")
-        links.add_nodes(batch.places, batch["id"], **facts)
-        reading.skip("node", batch.places)
+    def _ids(self, batch: Batch) -> Cells:
+        if "id" not in batch:
+            return Cells(pl.Series(self._start + self._count + np.arange(len(batch.places))))
+        ids = batch["id"]
+        if self._pages and ids.is_text:
+            return Cells(self._pages.spelled(ids.values), ids.picks)
+        return ids
 
 
 def status_codes(cells: Cells) -> pl.Series:

@@ -7,12 +7,13 @@ from itertools import islice
 
 import numpy as np
 
+from branchrank.advice import to
 from branchrank.arrays import Ints
 from branchrank.errors import InvalidInput
 from branchrank.formats.options import Separator
 from branchrank.formats.tables import fields
 from branchrank.formats.tables.fields import Fields
-from branchrank.formats.tables.names import SHEET_ERRORS, is_number, link_columns
+from branchrank.formats.tables.names import is_no_comment, is_number, link_columns
 from branchrank.formats.tables.table import Row
 from branchrank.formats.text import Text
 
@@ -24,7 +25,7 @@ SEPARATORS: dict[Separator, str] = {
     "pipe": "|",
     "space": " ",
 }
-_NUMBERED_LINES = re.compile(rb"(?m)^\d+ .*\n\d+ ")
+_NUMBERED_LINES = re.compile(rb"(?m)^\d+ .*\n\d+ |\A(\S+ +\d+\n)+\Z")
 _SAMPLE_ROWS = 60
 _HEAD_CELLS = 100_000
 _SAMPLE = re.compile(rb"(?:(?:[#%].*+\n|\s)*+.*+\n?){1,60}")
@@ -55,17 +56,27 @@ def find_separator(text: Text, lists_nodes: bool = False) -> Separator:
     chosen = likely[0]
     if lists_nodes and chosen == "space" and not _NUMBERED_LINES.search(sample):
         return "tab"  # one label a line, which may hold spaces
+    if lists_nodes and 2 * best < len(re.findall(rb"(?m)^[^\s#%]", sample)):
+        return "tab"  # or, in a few lines, a comma
     if "space" in likely and _is_spaced(tables["space"], tables[chosen], chosen):
         return "space"
     # Commas that are neither decimal marks nor punctuation may be the separator themselves.
     has_commas = all(re.search(r"\D,\S|,[^\d\s]", ";".join(row)) for row in tables[chosen])
-    if chosen == "semicolon" and has_commas and len(tables["comma"]) >= len(tables[chosen]):
+    if (
+        chosen == "semicolon"
+        and has_commas
+        and len(commas := tables["comma"]) >= len(tables[chosen])
+    ):
+        if len(commas[0]) > len(tables[chosen][0]) and ";" not in "".join(commas[0]):
+            return "comma"  # under a header of commas, a column such as `text/html; charset=UTF-8`
+        if (given := text.reading.options.separator) in ("comma", "semicolon"):
+            return given
         raise InvalidInput(
             "ambiguous_separator",
-            f"The rows of {text.name} split evenly at commas and at semicolons. "
-            "Send separator=comma or separator=semicolon.",
+            f"The rows of {text.name} split evenly at commas and at semicolons.",
+            to("split them at commas", separator="comma"),
+            to("split them at semicolons", separator="semicolon"),
             file=text.name,
-            options={"separator": "comma"},
         )
     return chosen
 
@@ -102,7 +113,7 @@ def first_rows(split: Fields, lines: Ints, separator: str, most: int, widest: in
     rows: list[Row] = []
     for index, kind in enumerate(split.kinds[:_HEAD_CELLS].tolist()):
         cells = split.text(index, widest)
-        is_marked = kind in (fields.COMMENT, fields.MARKED) and cells[0] not in SHEET_ERRORS
+        is_marked = kind in (fields.COMMENT, fields.MARKED) and not is_no_comment(cells[0])
         comment = separator.join(cells) if is_marked else None
         rows.append(Row(int(lines[index]), [] if kind == fields.COMMENT else cells, comment))
         most -= bool(rows[-1].cells)

@@ -7,9 +7,12 @@ from typing import Literal, NamedTuple
 
 from branchrank.arrays import Flags, Ints
 from branchrank.formats.cells import Cells
+from branchrank.formats.options import Separator
 from branchrank.formats.reading import Reading
 
 HEAD_ROWS = 300
+LIST_ROLES = ("source", "target", "weight")
+"""The roles whose cells may be lists, with an item for each link."""
 
 
 class Row(NamedTuple):
@@ -60,6 +63,10 @@ class Table(ABC):
     """Whether `head` is all there is."""
     names: list[str] | None = None
     """The column names, where the container itself has them."""
+    separator: Separator | None = None
+    """What stands between the fields of a text."""
+    is_matrix: bool = False
+    """Whether the container itself says so, as a pivot table does."""
     is_sheet: bool = False
     """Whether it is a worksheet, where a line end inside a cell starts no new line."""
     has_gaps: bool = True

@@ -8,9 +8,11 @@ from functools import reduce
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook
 
-from branchrank.errors import InvalidInput, name_some
+from branchrank.advice import to
+from branchrank.errors import NAMES_SHOWN, InvalidInput, name_some
 from branchrank.formats.cells import as_text
 from branchrank.formats.reading import Part, Reading, check_limit, decoding
 from branchrank.formats.sources import Source
@@ -19,6 +21,7 @@ from branchrank.formats.tables.names import link_columns
 from branchrank.formats.tables.table import Table
 
 _BLOCK_ROWS = 5000
+_ROUNDED_FROM = 1e15  # a spreadsheet keeps 15 digits
 _REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
 
 
@@ -39,11 +42,10 @@ def read_workbook(reading: Reading, source: Source, wanted: str | None) -> Table
     if len(likely) > 1:
         raise InvalidInput(
             "ambiguous_sheet",
-            f"{source.name} has tables on the sheets {name_some(likely)}. "
-            f"Send the one to read, such as sheet={likely[0]}.",
+            f"{source.name} has tables on the sheets {name_some(likely)}.",
+            *(to(f"read {name!r}", sheet=name) for name in likely[:NAMES_SHOWN]),
             file=source.name,
             sheets=likely,
-            options={"sheet": likely[0]},
         )
     name = next(chain(likely, tables))
     reading.facts.setdefault("sheet", name)
@@ -68,7 +70,7 @@ def _names_links(table: Table) -> bool:
 def _table(reading: Reading, file: str, sheet: CalamineSheet) -> Table:
     with decoding(file, "a workbook"):
         above: list[list[Any]] = [[]] * (sheet.start[0] if sheet.start else 0)
-        rows = [*above, *sheet.to_python()]
+        rows = [*above, *sheet.to_python(preserve_errors=True)]
 
     def blocks() -> Generator[bytes]:
         remaining = iter(rows)
@@ -82,6 +84,8 @@ def _table(reading: Reading, file: str, sheet: CalamineSheet) -> Table:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, float) and abs(cell) >= _ROUNDED_FROM:
+        return np.format_float_scientific(cell, min_digits=1).upper()  # as a spreadsheet shows it
     return cell if isinstance(cell, str) else as_text(cell)
 
 

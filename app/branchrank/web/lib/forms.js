@@ -32,11 +32,12 @@ export function segments({ name, label, choices, chosen, onchange }) {
 export const more = (summary, ...content) =>
   h("details", h("summary", summary), h("div.stack", content));
 
-/** `submit` gets the form's values by name. */
+/** `submit` gets the form's values by name, and its data, where a name may repeat. */
 export function form(submit, buttonText, ...content) {
   const errors = h("div");
   const button = h("button.primary", buttonText);
-  const run = once(button, errors, () => submit(Object.fromEntries(new FormData(element))));
+  const send = (data) => submit(Object.fromEntries(data), data);
+  const run = once(button, errors, () => send(new FormData(element)));
   const element = h("form.stack", { onsubmit: run }, content, errors, h("div.row", button));
   // The browser cannot point at a wrong value while its section is folded.
   const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");

@@ -64,14 +64,13 @@ function importing({ progress }) {
 }
 
 function failed(graph, signal) {
-  const { detail, options = {} } = graph.error;
-  const hasGuess = Object.keys(options).length > 0;
+  const { detail, cause = detail, advice = [] } = graph.error;
+  const hasGuess = advice.length > 0;
   return [
     notice(
       hasGuess ? "warning" : "bad",
       hasGuess ? "Check how to read this file" : "The file could not be read",
-      // The form holds the options that the message would have a program send.
-      h("p", hasGuess ? detail.split(/(?<=\.) Send /)[0] : inFormWords(detail)),
+      h("p", inFormWords({ cause, advice })),
       h(
         "p",
         hasGuess

@@ -9,6 +9,7 @@ import { importFiles, sources } from "./upload.js";
 
 const COLUMN_OPTIONS = ["source", "target", "weight"];
 const named = (...values) => values.map((value) => [value, value]);
+const SEPARATORS = named("comma", "semicolon", "tab", "pipe", "space");
 const yesOrNo = Object.entries({ true: "Yes", false: "No" });
 
 /** Each option's label, then its choices or an example of its text. */
@@ -19,17 +20,23 @@ const OPTIONS = {
   where: ["Keep only rows with", "column:value"],
   header: ["First row is a header", yesOrNo],
   directed: ["Links go one way", yesOrNo],
+  keep_self_links: ["Links to the same node count", yesOrNo],
+  split: ["A target lists several, parted by", SEPARATORS],
   duplicates: ["Repeated links", Object.entries({ sum: "Add up", once: "Count once" })],
   format: [
     "Format",
     Object.entries({ edges: "Links", crawl: "Links of a crawl", matrix: "Matrix" }),
   ],
   orientation: ["A matrix has out-links in", named("rows", "columns")],
-  separator: ["Separator", named("comma", "semicolon", "tab", "pipe", "space")],
+  separator: ["Separator", SEPARATORS],
   decimal: ["Decimal mark", named("point", "comma")],
   comments: ["Rows with # are comments", yesOrNo],
   encoding: ["Encoding", "such as cp1252"],
   sheet: ["Worksheet", "name or number"],
+  role: ["A file’s role", "such as pages.csv:nodes"],
+  node_column: ["Column of the list of nodes", "name or number"],
+  numbered_from: ["The first name is node", named("0", "1")],
+  missing_shards: ["Missing shards", Object.entries({ ignore: "Rank what is there" })],
   site: ["Host to rank", "such as *.example.com"],
   nofollow: [
     "Nofollow links",
@@ -39,25 +46,30 @@ const OPTIONS = {
     "Links to other sites",
     Object.entries({ lose: "Lose their share", keep: "Are ranked", ignore: "Are ignored" }),
   ],
+  fold_redirects: ["Merge redirects", yesOrNo],
+  fold_canonicals: ["Merge pages into canonicals", yesOrNo],
+  keep_assets: ["Rank images and downloads", yesOrNo],
+  keep_fragments: ["Keep #fragments apart", yesOrNo],
+  position_weights: ["Share of a link position", "such as footer:0.2"],
 };
 
-/** The server tells a program to "send weight=Clicks". This names the form's field instead. */
-export function inFormWords(text) {
-  const setting = (whole, initial, name, value) => {
-    if (!Object.hasOwn(OPTIONS, name)) return whole;
+/** A cause and its advice, with each option as the form's field. */
+export function inFormWords({ cause, advice = [] }) {
+  const setting = ([name, value]) => {
     const [label, detail] = OPTIONS[name];
-    const choice = Array.isArray(detail) && detail.find(([known]) => known === value);
-    return `${initial}et “${label}”${value ? ` to “${choice?.[1] ?? value}”` : ""} below`;
+    if (value === null) return `clear “${label}”`;
+    const choice = Array.isArray(detail) && detail.find(([known]) => known === String(value));
+    return `set “${label}” to “${choice?.[1] ?? value}”`;
   };
-  return text
-    .replace(/\b([Ss])end (?:the option )?(\w+)(?:=([^=]+?))?(?=\.(?: |$))/g, setting)
-    .replace(/send (the list of pages .*) as `nodes`/, "choose $1 as “List of nodes” below");
+  const way = ({ effect, options }) =>
+    `To ${effect}, ${Object.entries(options).map(setting).join(" and ")}.`;
+  return [cause, ...advice.map(way)].join(" ");
 }
 
 export function importForm(graph, signal) {
   const source = sources.get(graph.id);
   const { columns, preview, options: suggested = {} } = graph.error ?? {};
-  const chosen = { ...source?.options, ...suggested };
+  const chosen = { ...graph.report?.options, ...source?.options, ...suggested };
   const isAskedFor = (name) => name in suggested || COLUMN_OPTIONS.includes(name);
   const fields = (wanted) =>
     h(
@@ -70,7 +82,10 @@ export function importForm(graph, signal) {
   const nodes = h("input", { type: "file" });
   const status = h("div.status");
 
-  const submit = async (options) => {
+  const submit = async (_, data) => {
+    const all = (name) => data.getAll(name).filter(Boolean);
+    const given = Object.keys(OPTIONS).filter((name) => all(name).length > 0);
+    const options = Object.fromEntries(given.map((name) => [name, all(name)]));
     const again = {
       files: files.files.length ? [...files.files] : source.files,
       nodes: nodes.files[0] ?? source?.nodes,
@@ -105,11 +120,12 @@ function optionField(name, value, columns) {
   if (columns && COLUMN_OPTIONS.includes(name)) {
     const positions = columns.map((title, index) => [index + 1, columnTitle(title)]);
     const none = name === "weight" ? [["none", "No weights"]] : [];
-    const isName = !/^\d+$/.test(value) && columns.includes(value);
-    return choice([...none, ...positions], isName ? columns.indexOf(value) + 1 : value);
+    const isName = !/^\d+$/.test(value) && columns.includes(String(value));
+    return choice([...none, ...positions], isName ? columns.indexOf(String(value)) + 1 : value);
   }
   if (Array.isArray(detail)) return choice(detail, value);
-  return field(label, h("input", { name, value, placeholder: detail }));
+  const input = (value) => field(label, h("input", { name, value, placeholder: detail }));
+  return Array.isArray(value) && value.length > 0 ? value.map(input) : input(value);
 }
 
 const columnTitle = (title) => (/^\d+$/.test(title) ? `Column ${title}` : title);

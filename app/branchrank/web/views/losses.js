@@ -6,6 +6,7 @@ import { percent, plural } from "../lib/words.js";
 
 const LOSSES = [
   ["error_pages", "Error pages", "Redirect these pages, or mend the links to them."],
+  ["blocked_pages", "Blocked pages", "robots.txt keeps crawlers from following their links."],
   ["nofollow", "Nofollow links", "A nofollow link’s share does not go to the page’s other links."],
   ["outbound", "Links to other sites", "These pages pass the most rank off the site."],
 ];

@@ -11,6 +11,7 @@ const FORMATS = {
   crawl: "Crawl export",
   "screaming-frog": "Screaming Frog export",
   ahrefs: "Ahrefs export",
+  backlinks: "Backlink export",
   advertools: "advertools crawl",
   matrix: "Matrix",
   "matrix-market": "Matrix Market",
@@ -39,7 +40,12 @@ const REASONS = {
   outbound: "Links to other sites",
   off_site: "Links from other sites",
   no_links: "Pages without links",
+  lost: "Backlinks that are lost",
+  removed: "Links that were removed or added again",
 };
+
+const ROLES = { links: "Links from", nodes: "Nodes from", ignored: "Passed over" };
+const FILES_SHOWN = 5;
 
 export function report(report) {
   const { format, container, compression, encoding, separator, sheet, columns } = report;
@@ -51,10 +57,12 @@ export function report(report) {
     separator && `${separator}-separated`,
     sheet,
   ];
+  const notes = report.remarks.length > 0 ? report.remarks.map(inFormWords) : report.notes;
   return [
-    report.notes.map((note) => notice("warning", "Worth a look", h("p", inFormWords(note)))),
+    notes.map((note) => notice("warning", "Worth a look", h("p", note))),
     facts(
       ["Read as", reading.filter((part) => part && part !== "text").join(", ")],
+      ...Object.entries(ROLES).map(([role, title]) => [title, filesIn(report, role)]),
       ["Site", report.site?.join(", ")],
       ...Object.entries(columns).map(([role, name]) => [
         `${capital(role.replaceAll("_", " "))} column`,
@@ -69,11 +77,18 @@ export function report(report) {
   ];
 }
 
-function rowTable({ rows, used, skipped }) {
+function filesIn({ roles }, role) {
+  const names = roles.filter((each) => each.role === role).map((each) => each.file);
+  const rest = names.length > FILES_SHOWN ? ` and ${count(names.length - FILES_SHOWN)} more` : "";
+  return names.slice(0, FILES_SHOWN).join(", ") + rest || null;
+}
+
+function rowTable({ rows, used, skipped, files }) {
   const lines = (row) =>
     row.lines?.length > 0 &&
     h(
       "small",
+      files.length > 1 && `${row.file}, `,
       `${row.count === 1 ? "line" : "lines"} ${row.lines.join(", ")}`,
       row.count > row.lines.length && ", …",
     );

@@ -63,7 +63,7 @@ class AsyncClient:
         """
         session = self._session
         with ExitStack() as cleanup:
-            links = as_parts(data, cleanup, options.get("format"))
+            links = as_parts(data, cleanup)
             parts = [("file", part) for part in links]
             if nodes is not None:
                 parts += [("nodes", part) for part in as_parts(nodes, cleanup)]

@@ -64,7 +64,7 @@ class Client:
         """
         session = self._session
         with ExitStack() as cleanup:
-            links = as_parts(data, cleanup, options.get("format"))
+            links = as_parts(data, cleanup)
             parts = [("file", part) for part in links]
             if nodes is not None:
                 parts += [("nodes", part) for part in as_parts(nodes, cleanup)]

@@ -1,5 +1,7 @@
 """Contains all the data models used in inputs/outputs"""
 
+from .advice import Advice
+from .advice_options import AdviceOptions
 from .batch_item import BatchItem
 from .batch_item_personalization_type_0 import BatchItemPersonalizationType0
 from .birth import Birth
@@ -16,6 +18,8 @@ from .diffusion_job_placement import DiffusionJobPlacement
 from .diffusion_job_start_type_0 import DiffusionJobStartType0
 from .diffusion_job_unknown_seeds import DiffusionJobUnknownSeeds
 from .explanation import Explanation
+from .file_role import FileRole
+from .file_role_role import FileRoleRole
 from .folder_files import FolderFiles
 from .folding import Folding
 from .forest_job import ForestJob
@@ -39,24 +43,27 @@ from .import_from_folder_decimal_type_0 import ImportFromFolderDecimalType0
 from .import_from_folder_duplicates_type_0 import ImportFromFolderDuplicatesType0
 from .import_from_folder_format_type_0 import ImportFromFolderFormatType0
 from .import_from_folder_missing_shards import ImportFromFolderMissingShards
-from .import_from_folder_nofollow import ImportFromFolderNofollow
+from .import_from_folder_nofollow_type_0 import ImportFromFolderNofollowType0
 from .import_from_folder_orientation_type_0 import ImportFromFolderOrientationType0
-from .import_from_folder_outbound import ImportFromFolderOutbound
+from .import_from_folder_outbound_type_0 import ImportFromFolderOutboundType0
 from .import_from_folder_separator_type_0 import ImportFromFolderSeparatorType0
+from .import_from_folder_split_type_0 import ImportFromFolderSplitType0
 from .import_graph_decimal_type_0 import ImportGraphDecimalType0
 from .import_graph_duplicates_type_0 import ImportGraphDuplicatesType0
 from .import_graph_format_type_0 import ImportGraphFormatType0
 from .import_graph_graph_files import ImportGraphGraphFiles
 from .import_graph_missing_shards import ImportGraphMissingShards
-from .import_graph_nofollow import ImportGraphNofollow
+from .import_graph_nofollow_type_0 import ImportGraphNofollowType0
 from .import_graph_orientation_type_0 import ImportGraphOrientationType0
-from .import_graph_outbound import ImportGraphOutbound
+from .import_graph_outbound_type_0 import ImportGraphOutboundType0
 from .import_graph_separator_type_0 import ImportGraphSeparatorType0
+from .import_graph_split_type_0 import ImportGraphSplitType0
 from .import_report import ImportReport
 from .import_report_columns import ImportReportColumns
 from .import_report_container import ImportReportContainer
 from .import_report_decimal_type_0 import ImportReportDecimalType0
 from .import_report_format import ImportReportFormat
+from .import_report_options import ImportReportOptions
 from .import_report_separator_type_0 import ImportReportSeparatorType0
 from .in_link import InLink
 from .job import Job
@@ -96,6 +103,7 @@ from .rank_request_orientation_type_0 import RankRequestOrientationType0
 from .rank_request_personalization_type_0 import RankRequestPersonalizationType0
 from .rank_request_unknown_seeds import RankRequestUnknownSeeds
 from .ranking import Ranking
+from .remark import Remark
 from .row_count import RowCount
 from .row_count_reason import RowCountReason
 from .schedule import Schedule
@@ -117,6 +125,8 @@ from .trace_page import TracePage
 from .trace_row import TraceRow
 
 __all__ = (
+    "Advice",
+    "AdviceOptions",
     "BatchItem",
     "BatchItemPersonalizationType0",
     "Birth",
@@ -133,6 +143,8 @@ __all__ = (
     "DiffusionJobStartType0",
     "DiffusionJobUnknownSeeds",
     "Explanation",
+    "FileRole",
+    "FileRoleRole",
     "FolderFiles",
     "Folding",
     "ForestJob",
@@ -156,24 +168,27 @@ __all__ = (
     "ImportFromFolderDuplicatesType0",
     "ImportFromFolderFormatType0",
     "ImportFromFolderMissingShards",
-    "ImportFromFolderNofollow",
+    "ImportFromFolderNofollowType0",
     "ImportFromFolderOrientationType0",
-    "ImportFromFolderOutbound",
+    "ImportFromFolderOutboundType0",
     "ImportFromFolderSeparatorType0",
+    "ImportFromFolderSplitType0",
     "ImportGraphDecimalType0",
     "ImportGraphDuplicatesType0",
     "ImportGraphFormatType0",
     "ImportGraphGraphFiles",
     "ImportGraphMissingShards",
-    "ImportGraphNofollow",
+    "ImportGraphNofollowType0",
     "ImportGraphOrientationType0",
-    "ImportGraphOutbound",
+    "ImportGraphOutboundType0",
     "ImportGraphSeparatorType0",
+    "ImportGraphSplitType0",
     "ImportReport",
     "ImportReportColumns",
     "ImportReportContainer",
     "ImportReportDecimalType0",
     "ImportReportFormat",
+    "ImportReportOptions",
     "ImportReportSeparatorType0",
     "InLink",
     "Job",
@@ -213,6 +228,7 @@ __all__ = (
     "RankRequestPersonalizationType0",
     "RankRequestUnknownSeeds",
     "Ranking",
+    "Remark",
     "RowCount",
     "RowCountReason",
     "Schedule",

@@ -3,9 +3,11 @@ from typing import Literal
 ImportFromFolderFormatType0 = Literal[
     "advertools",
     "ahrefs",
+    "backlinks",
     "common-crawl",
     "crawl",
     "edges",
+    "gdf",
     "gexf",
     "gml",
     "graphml",
@@ -23,9 +25,11 @@ ImportFromFolderFormatType0 = Literal[
 IMPORT_FROM_FOLDER_FORMAT_TYPE_0_VALUES: set[ImportFromFolderFormatType0] = {
     "advertools",
     "ahrefs",
+    "backlinks",
     "common-crawl",
     "crawl",
     "edges",
+    "gdf",
     "gexf",
     "gml",
     "graphml",

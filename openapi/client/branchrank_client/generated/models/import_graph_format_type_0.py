@@ -3,9 +3,11 @@ from typing import Literal
 ImportGraphFormatType0 = Literal[
     "advertools",
     "ahrefs",
+    "backlinks",
     "common-crawl",
     "crawl",
     "edges",
+    "gdf",
     "gexf",
     "gml",
     "graphml",
@@ -23,9 +25,11 @@ ImportGraphFormatType0 = Literal[
 IMPORT_GRAPH_FORMAT_TYPE_0_VALUES: set[ImportGraphFormatType0] = {
     "advertools",
     "ahrefs",
+    "backlinks",
     "common-crawl",
     "crawl",
     "edges",
+    "gdf",
     "gexf",
     "gml",
     "graphml",

@@ -18,8 +18,11 @@ from ..models.import_report_separator_type_0 import (
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
+    from ..models.file_role import FileRole
     from ..models.folding import Folding
     from ..models.import_report_columns import ImportReportColumns
+    from ..models.import_report_options import ImportReportOptions
+    from ..models.remark import Remark
     from ..models.row_count import RowCount
 
 
@@ -36,6 +39,11 @@ class ImportReport:
     """ Rows that made a link or added to its weight. """
     container: ImportReportContainer | Unset = "text"
     files: list[str] | Unset = UNSET
+    """ Those that were read, the links first. """
+    roles: list[FileRole] | Unset = UNSET
+    """ Every file, and what it was taken for. """
+    options: ImportReportOptions | Unset = UNSET
+    """ The options that were given. With them, the same files are read the same again. """
     compression: str | Unset | None = UNSET
     encoding: str | Unset | None = UNSET
     sheet: str | Unset | None = UNSET
@@ -53,6 +61,8 @@ class ImportReport:
     canonicals: Folding | Unset | None = UNSET
     notes: list[str] | Unset = UNSET
     """ Choices that are worth a look. """
+    remarks: list[Remark] | Unset = UNSET
+    """ `notes` as data, for an interface that words the advice itself. """
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.folding import Folding
@@ -70,6 +80,17 @@ class ImportReport:
         files: list[str] | Unset = UNSET
         if not isinstance(self.files, Unset):
             files = self.files
+
+        roles: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.roles, Unset):
+            roles = []
+            for roles_item_data in self.roles:
+                roles_item = roles_item_data.to_dict()
+                roles.append(roles_item)
+
+        options: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.options, Unset):
+            options = self.options.to_dict()
 
         compression: str | Unset | None
         compression = UNSET if isinstance(self.compression, Unset) else self.compression
@@ -141,6 +162,13 @@ class ImportReport:
         if not isinstance(self.notes, Unset):
             notes = self.notes
 
+        remarks: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.remarks, Unset):
+            remarks = []
+            for remarks_item_data in self.remarks:
+                remarks_item = remarks_item_data.to_dict()
+                remarks.append(remarks_item)
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -154,6 +182,10 @@ class ImportReport:
             field_dict["container"] = container
         if files is not UNSET:
             field_dict["files"] = files
+        if roles is not UNSET:
+            field_dict["roles"] = roles
+        if options is not UNSET:
+            field_dict["options"] = options
         if compression is not UNSET:
             field_dict["compression"] = compression
         if encoding is not UNSET:
@@ -180,13 +212,18 @@ class ImportReport:
             field_dict["canonicals"] = canonicals
         if notes is not UNSET:
             field_dict["notes"] = notes
+        if remarks is not UNSET:
+            field_dict["remarks"] = remarks
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.file_role import FileRole
         from ..models.folding import Folding
         from ..models.import_report_columns import ImportReportColumns
+        from ..models.import_report_options import ImportReportOptions
+        from ..models.remark import Remark
         from ..models.row_count import RowCount
 
         d = dict(src_dict)
@@ -204,6 +241,19 @@ class ImportReport:
             container = check_import_report_container(_container)
 
         files = cast(list[str], d.pop("files", UNSET))
+
+        _roles = d.pop("roles", UNSET)
+        roles: list[FileRole] | Unset = UNSET
+        if _roles is not UNSET:
+            roles = []
+            for roles_item_data in _roles:
+                roles_item = FileRole.from_dict(roles_item_data)
+
+                roles.append(roles_item)
+
+        _options = d.pop("options", UNSET)
+        options: ImportReportOptions | Unset
+        options = UNSET if isinstance(_options, Unset) else ImportReportOptions.from_dict(_options)
 
         def _parse_compression(data: object) -> str | Unset | None:
             if data is None:
@@ -338,12 +388,23 @@ class ImportReport:
 
         notes = cast(list[str], d.pop("notes", UNSET))
 
+        _remarks = d.pop("remarks", UNSET)
+        remarks: list[Remark] | Unset = UNSET
+        if _remarks is not UNSET:
+            remarks = []
+            for remarks_item_data in _remarks:
+                remarks_item = Remark.from_dict(remarks_item_data)
+
+                remarks.append(remarks_item)
+
         return cls(
             format_=format_,
             rows=rows,
             used=used,
             container=container,
             files=files,
+            roles=roles,
+            options=options,
             compression=compression,
             encoding=encoding,
             sheet=sheet,
@@ -357,4 +418,5 @@ class ImportReport:
             redirects=redirects,
             canonicals=canonicals,
             notes=notes,
+            remarks=remarks,
         )

@@ -3,9 +3,11 @@ from typing import Literal
 ImportReportFormat = Literal[
     "advertools",
     "ahrefs",
+    "backlinks",
     "common-crawl",
     "crawl",
     "edges",
+    "gdf",
     "gexf",
     "gml",
     "graphml",
@@ -23,9 +25,11 @@ ImportReportFormat = Literal[
 IMPORT_REPORT_FORMAT_VALUES: set[ImportReportFormat] = {
     "advertools",
     "ahrefs",
+    "backlinks",
     "common-crawl",
     "crawl",
     "edges",
+    "gdf",
     "gexf",
     "gml",
     "graphml",

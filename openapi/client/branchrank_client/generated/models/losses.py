@@ -18,12 +18,15 @@ class Losses:
     """Each is rank that links carry in one generation. All are 0 for a graph that is no crawl."""
 
     error_pages: Loss
+    blocked_pages: Loss
     nofollow: Loss
     outbound: Loss
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         error_pages = self.error_pages.to_dict()
+
+        blocked_pages = self.blocked_pages.to_dict()
 
         nofollow = self.nofollow.to_dict()
 
@@ -34,6 +37,7 @@ class Losses:
         field_dict.update(
             {
                 "error_pages": error_pages,
+                "blocked_pages": blocked_pages,
                 "nofollow": nofollow,
                 "outbound": outbound,
             }
@@ -48,12 +52,15 @@ class Losses:
         d = dict(src_dict)
         error_pages = Loss.from_dict(d.pop("error_pages"))
 
+        blocked_pages = Loss.from_dict(d.pop("blocked_pages"))
+
         nofollow = Loss.from_dict(d.pop("nofollow"))
 
         outbound = Loss.from_dict(d.pop("outbound"))
 
         losses = cls(
             error_pages=error_pages,
+            blocked_pages=blocked_pages,
             nofollow=nofollow,
             outbound=outbound,
         )

@@ -1,10 +1,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.advice import Advice
+
 
 T = TypeVar("T", bound="Problem")
 
@@ -19,6 +25,10 @@ class Problem:
     """ Stable, for programs. """
     detail: str
     """ Names the field, row or node, and says what to do. """
+    cause: str | Unset | None = UNSET
+    """ Only with `advice`: the start of `detail`, for an interface that words the advice itself. """
+    advice: list[Advice] | Unset = UNSET
+    """ Options that settle it, the likeliest first. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -30,6 +40,16 @@ class Problem:
 
         detail = self.detail
 
+        cause: str | Unset | None
+        cause = UNSET if isinstance(self.cause, Unset) else self.cause
+
+        advice: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.advice, Unset):
+            advice = []
+            for advice_item_data in self.advice:
+                advice_item = advice_item_data.to_dict()
+                advice.append(advice_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -40,11 +60,17 @@ class Problem:
                 "detail": detail,
             }
         )
+        if cause is not UNSET:
+            field_dict["cause"] = cause
+        if advice is not UNSET:
+            field_dict["advice"] = advice
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.advice import Advice
+
         d = dict(src_dict)
         title = d.pop("title")
 
@@ -54,11 +80,31 @@ class Problem:
 
         detail = d.pop("detail")
 
+        def _parse_cause(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        cause = _parse_cause(d.pop("cause", UNSET))
+
+        _advice = d.pop("advice", UNSET)
+        advice: list[Advice] | Unset = UNSET
+        if _advice is not UNSET:
+            advice = []
+            for advice_item_data in _advice:
+                advice_item = Advice.from_dict(advice_item_data)
+
+                advice.append(advice_item)
+
         problem = cls(
             title=title,
             status=status,
             code=code,
             detail=detail,
+            cause=cause,
+            advice=advice,
         )
 
         problem.additional_properties = d

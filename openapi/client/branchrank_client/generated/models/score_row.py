@@ -25,6 +25,8 @@ class ScoreRow:
     out_links: int
     status_code: int | Unset | None = UNSET
     """ Only for a crawled page. """
+    blocked: bool | Unset | None = UNSET
+    """ Only for a page that robots.txt kept the crawler from. """
     label: str | Unset | None = UNSET
     """ Only if a table of nodes gave one. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
@@ -47,6 +49,9 @@ class ScoreRow:
         status_code: int | Unset | None
         status_code = UNSET if isinstance(self.status_code, Unset) else self.status_code
 
+        blocked: bool | Unset | None
+        blocked = UNSET if isinstance(self.blocked, Unset) else self.blocked
+
         label: str | Unset | None
         label = UNSET if isinstance(self.label, Unset) else self.label
 
@@ -65,6 +70,8 @@ class ScoreRow:
         )
         if status_code is not UNSET:
             field_dict["status_code"] = status_code
+        if blocked is not UNSET:
+            field_dict["blocked"] = blocked
         if label is not UNSET:
             field_dict["label"] = label
 
@@ -96,6 +103,15 @@ class ScoreRow:
 
         status_code = _parse_status_code(d.pop("status_code", UNSET))
 
+        def _parse_blocked(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        blocked = _parse_blocked(d.pop("blocked", UNSET))
+
         def _parse_label(data: object) -> str | Unset | None:
             if data is None:
                 return data
@@ -114,6 +130,7 @@ class ScoreRow:
             in_links=in_links,
             out_links=out_links,
             status_code=status_code,
+            blocked=blocked,
             label=label,
         )
 

@@ -19,17 +19,20 @@ from ...models.import_from_folder_format_type_0 import (
 from ...models.import_from_folder_missing_shards import (
     ImportFromFolderMissingShards,
 )
-from ...models.import_from_folder_nofollow import (
-    ImportFromFolderNofollow,
+from ...models.import_from_folder_nofollow_type_0 import (
+    ImportFromFolderNofollowType0,
 )
 from ...models.import_from_folder_orientation_type_0 import (
     ImportFromFolderOrientationType0,
 )
-from ...models.import_from_folder_outbound import (
-    ImportFromFolderOutbound,
+from ...models.import_from_folder_outbound_type_0 import (
+    ImportFromFolderOutboundType0,
 )
 from ...models.import_from_folder_separator_type_0 import (
     ImportFromFolderSeparatorType0,
+)
+from ...models.import_from_folder_split_type_0 import (
+    ImportFromFolderSplitType0,
 )
 from ...models.problem import Problem
 from ...types import UNSET, Response, Unset
@@ -47,6 +50,8 @@ def _get_kwargs(
     weight: str | Unset | None = UNSET,
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    keep_self_links: bool | Unset | None = UNSET,
+    split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
     separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
@@ -54,15 +59,17 @@ def _get_kwargs(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    role: list[str] | Unset = UNSET,
+    node_column: str | Unset | None = UNSET,
+    numbered_from: int | Unset | None = UNSET,
     missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
-    nofollow: ImportFromFolderNofollow | Unset = "lose",
-    outbound: ImportFromFolderOutbound | Unset = "lose",
-    fold_redirects: bool | Unset = True,
-    fold_canonicals: bool | Unset = True,
-    keep_assets: bool | Unset = False,
-    keep_self_links: bool | Unset = False,
-    keep_fragments: bool | Unset = False,
+    nofollow: ImportFromFolderNofollowType0 | Unset | None = UNSET,
+    outbound: ImportFromFolderOutboundType0 | Unset | None = UNSET,
+    fold_redirects: bool | Unset | None = UNSET,
+    fold_canonicals: bool | Unset | None = UNSET,
+    keep_assets: bool | Unset | None = UNSET,
+    keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
@@ -118,6 +125,19 @@ def _get_kwargs(
         json_duplicates = duplicates
     params["duplicates"] = json_duplicates
 
+    json_keep_self_links: bool | Unset | None
+    json_keep_self_links = UNSET if isinstance(keep_self_links, Unset) else keep_self_links
+    params["keep_self_links"] = json_keep_self_links
+
+    json_split: str | Unset | None
+    if isinstance(split, Unset):
+        json_split = UNSET
+    elif isinstance(split, str):
+        json_split = split
+    else:
+        json_split = split
+    params["split"] = json_split
+
     json_orientation: str | Unset | None
     if isinstance(orientation, Unset):
         json_orientation = UNSET
@@ -161,6 +181,20 @@ def _get_kwargs(
     json_sheet = UNSET if isinstance(sheet, Unset) else sheet
     params["sheet"] = json_sheet
 
+    json_role: list[str] | Unset = UNSET
+    if not isinstance(role, Unset):
+        json_role = role
+
+    params["role"] = json_role
+
+    json_node_column: str | Unset | None
+    json_node_column = UNSET if isinstance(node_column, Unset) else node_column
+    params["node_column"] = json_node_column
+
+    json_numbered_from: int | Unset | None
+    json_numbered_from = UNSET if isinstance(numbered_from, Unset) else numbered_from
+    params["numbered_from"] = json_numbered_from
+
     json_missing_shards: str | Unset = UNSET
     if not isinstance(missing_shards, Unset):
         json_missing_shards = missing_shards
@@ -173,27 +207,39 @@ def _get_kwargs(
 
     params["site"] = json_site
 
-    json_nofollow: str | Unset = UNSET
-    if not isinstance(nofollow, Unset):
+    json_nofollow: str | Unset | None
+    if isinstance(nofollow, Unset):
+        json_nofollow = UNSET
+    elif isinstance(nofollow, str):
         json_nofollow = nofollow
-
+    else:
+        json_nofollow = nofollow
     params["nofollow"] = json_nofollow
 
-    json_outbound: str | Unset = UNSET
-    if not isinstance(outbound, Unset):
+    json_outbound: str | Unset | None
+    if isinstance(outbound, Unset):
+        json_outbound = UNSET
+    elif isinstance(outbound, str):
         json_outbound = outbound
-
+    else:
+        json_outbound = outbound
     params["outbound"] = json_outbound
 
-    params["fold_redirects"] = fold_redirects
+    json_fold_redirects: bool | Unset | None
+    json_fold_redirects = UNSET if isinstance(fold_redirects, Unset) else fold_redirects
+    params["fold_redirects"] = json_fold_redirects
 
-    params["fold_canonicals"] = fold_canonicals
+    json_fold_canonicals: bool | Unset | None
+    json_fold_canonicals = UNSET if isinstance(fold_canonicals, Unset) else fold_canonicals
+    params["fold_canonicals"] = json_fold_canonicals
 
-    params["keep_assets"] = keep_assets
+    json_keep_assets: bool | Unset | None
+    json_keep_assets = UNSET if isinstance(keep_assets, Unset) else keep_assets
+    params["keep_assets"] = json_keep_assets
 
-    params["keep_self_links"] = keep_self_links
-
-    params["keep_fragments"] = keep_fragments
+    json_keep_fragments: bool | Unset | None
+    json_keep_fragments = UNSET if isinstance(keep_fragments, Unset) else keep_fragments
+    params["keep_fragments"] = json_keep_fragments
 
     json_position_weights: list[str] | Unset = UNSET
     if not isinstance(position_weights, Unset):
@@ -279,6 +325,8 @@ def sync_detailed(
     weight: str | Unset | None = UNSET,
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    keep_self_links: bool | Unset | None = UNSET,
+    split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
     separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
@@ -286,15 +334,17 @@ def sync_detailed(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    role: list[str] | Unset = UNSET,
+    node_column: str | Unset | None = UNSET,
+    numbered_from: int | Unset | None = UNSET,
     missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
-    nofollow: ImportFromFolderNofollow | Unset = "lose",
-    outbound: ImportFromFolderOutbound | Unset = "lose",
-    fold_redirects: bool | Unset = True,
-    fold_canonicals: bool | Unset = True,
-    keep_assets: bool | Unset = False,
-    keep_self_links: bool | Unset = False,
-    keep_fragments: bool | Unset = False,
+    nofollow: ImportFromFolderNofollowType0 | Unset | None = UNSET,
+    outbound: ImportFromFolderOutboundType0 | Unset | None = UNSET,
+    fold_redirects: bool | Unset | None = UNSET,
+    fold_canonicals: bool | Unset | None = UNSET,
+    keep_assets: bool | Unset | None = UNSET,
+    keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
@@ -320,6 +370,10 @@ def sync_detailed(
             or columns.
         duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
             up (the default) or count once (the default for crawls).
+        keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
+            they do, except in a crawl.
+        split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
+            target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
             are a row of a matrix (the default) or a column.
         header (bool | None | Unset): Whether the table's first row names its columns.
@@ -329,22 +383,26 @@ def sync_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
+            archive's member.
+        node_column (None | str | Unset): The column of the list of nodes that the links refer to:
+            a name, or a position from 1.
+        numbered_from (int | None | Unset): The number of the first node, where a list's rows name
+            the numbered nodes in turn.
         missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
             missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
-        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
-            the restart, passed on, or left to other links. Default: 'lose'.
-        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
-            kept by its target, or left to other links. Default: 'lose'.
-        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
-            page with one link. Default: True.
-        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
-        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
-            Default: False.
-        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
-        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
-            False.
+        nofollow (ImportFromFolderNofollowType0 | None | Unset): Crawls: a nofollow link's share
+            is lost (the default), passed on, or left to other links.
+        outbound (ImportFromFolderOutboundType0 | None | Unset): Crawls: an off-site link's share
+            is lost (the default), kept there, or left to others.
+        fold_redirects (bool | None | Unset): Crawls: merge a redirect into its target (the
+            default), or make it a page with one link.
+        fold_canonicals (bool | None | Unset): Crawls: merge a page into its canonical (the
+            default).
+        keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
+        keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
@@ -371,6 +429,8 @@ def sync_detailed(
         weight=weight,
         where=where,
         duplicates=duplicates,
+        keep_self_links=keep_self_links,
+        split=split,
         orientation=orientation,
         header=header,
         separator=separator,
@@ -378,6 +438,9 @@ def sync_detailed(
         comments=comments,
         encoding=encoding,
         sheet=sheet,
+        role=role,
+        node_column=node_column,
+        numbered_from=numbered_from,
         missing_shards=missing_shards,
         site=site,
         nofollow=nofollow,
@@ -385,7 +448,6 @@ def sync_detailed(
         fold_redirects=fold_redirects,
         fold_canonicals=fold_canonicals,
         keep_assets=keep_assets,
-        keep_self_links=keep_self_links,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
         idempotency_key=idempotency_key,
@@ -411,6 +473,8 @@ def sync(
     weight: str | Unset | None = UNSET,
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    keep_self_links: bool | Unset | None = UNSET,
+    split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
     separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
@@ -418,15 +482,17 @@ def sync(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    role: list[str] | Unset = UNSET,
+    node_column: str | Unset | None = UNSET,
+    numbered_from: int | Unset | None = UNSET,
     missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
-    nofollow: ImportFromFolderNofollow | Unset = "lose",
-    outbound: ImportFromFolderOutbound | Unset = "lose",
-    fold_redirects: bool | Unset = True,
-    fold_canonicals: bool | Unset = True,
-    keep_assets: bool | Unset = False,
-    keep_self_links: bool | Unset = False,
-    keep_fragments: bool | Unset = False,
+    nofollow: ImportFromFolderNofollowType0 | Unset | None = UNSET,
+    outbound: ImportFromFolderOutboundType0 | Unset | None = UNSET,
+    fold_redirects: bool | Unset | None = UNSET,
+    fold_canonicals: bool | Unset | None = UNSET,
+    keep_assets: bool | Unset | None = UNSET,
+    keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
@@ -452,6 +518,10 @@ def sync(
             or columns.
         duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
             up (the default) or count once (the default for crawls).
+        keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
+            they do, except in a crawl.
+        split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
+            target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
             are a row of a matrix (the default) or a column.
         header (bool | None | Unset): Whether the table's first row names its columns.
@@ -461,22 +531,26 @@ def sync(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
+            archive's member.
+        node_column (None | str | Unset): The column of the list of nodes that the links refer to:
+            a name, or a position from 1.
+        numbered_from (int | None | Unset): The number of the first node, where a list's rows name
+            the numbered nodes in turn.
         missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
             missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
-        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
-            the restart, passed on, or left to other links. Default: 'lose'.
-        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
-            kept by its target, or left to other links. Default: 'lose'.
-        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
-            page with one link. Default: True.
-        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
-        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
-            Default: False.
-        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
-        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
-            False.
+        nofollow (ImportFromFolderNofollowType0 | None | Unset): Crawls: a nofollow link's share
+            is lost (the default), passed on, or left to other links.
+        outbound (ImportFromFolderOutboundType0 | None | Unset): Crawls: an off-site link's share
+            is lost (the default), kept there, or left to others.
+        fold_redirects (bool | None | Unset): Crawls: merge a redirect into its target (the
+            default), or make it a page with one link.
+        fold_canonicals (bool | None | Unset): Crawls: merge a page into its canonical (the
+            default).
+        keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
+        keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
@@ -504,6 +578,8 @@ def sync(
         weight=weight,
         where=where,
         duplicates=duplicates,
+        keep_self_links=keep_self_links,
+        split=split,
         orientation=orientation,
         header=header,
         separator=separator,
@@ -511,6 +587,9 @@ def sync(
         comments=comments,
         encoding=encoding,
         sheet=sheet,
+        role=role,
+        node_column=node_column,
+        numbered_from=numbered_from,
         missing_shards=missing_shards,
         site=site,
         nofollow=nofollow,
@@ -518,7 +597,6 @@ def sync(
         fold_redirects=fold_redirects,
         fold_canonicals=fold_canonicals,
         keep_assets=keep_assets,
-        keep_self_links=keep_self_links,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
         idempotency_key=idempotency_key,
@@ -538,6 +616,8 @@ async def asyncio_detailed(
     weight: str | Unset | None = UNSET,
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    keep_self_links: bool | Unset | None = UNSET,
+    split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
     separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
@@ -545,15 +625,17 @@ async def asyncio_detailed(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    role: list[str] | Unset = UNSET,
+    node_column: str | Unset | None = UNSET,
+    numbered_from: int | Unset | None = UNSET,
     missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
-    nofollow: ImportFromFolderNofollow | Unset = "lose",
-    outbound: ImportFromFolderOutbound | Unset = "lose",
-    fold_redirects: bool | Unset = True,
-    fold_canonicals: bool | Unset = True,
-    keep_assets: bool | Unset = False,
-    keep_self_links: bool | Unset = False,
-    keep_fragments: bool | Unset = False,
+    nofollow: ImportFromFolderNofollowType0 | Unset | None = UNSET,
+    outbound: ImportFromFolderOutboundType0 | Unset | None = UNSET,
+    fold_redirects: bool | Unset | None = UNSET,
+    fold_canonicals: bool | Unset | None = UNSET,
+    keep_assets: bool | Unset | None = UNSET,
+    keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
@@ -579,6 +661,10 @@ async def asyncio_detailed(
             or columns.
         duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
             up (the default) or count once (the default for crawls).
+        keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
+            they do, except in a crawl.
+        split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
+            target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
             are a row of a matrix (the default) or a column.
         header (bool | None | Unset): Whether the table's first row names its columns.
@@ -588,22 +674,26 @@ async def asyncio_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
+            archive's member.
+        node_column (None | str | Unset): The column of the list of nodes that the links refer to:
+            a name, or a position from 1.
+        numbered_from (int | None | Unset): The number of the first node, where a list's rows name
+            the numbered nodes in turn.
         missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
             missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
-        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
-            the restart, passed on, or left to other links. Default: 'lose'.
-        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
-            kept by its target, or left to other links. Default: 'lose'.
-        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
-            page with one link. Default: True.
-        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
-        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
-            Default: False.
-        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
-        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
-            False.
+        nofollow (ImportFromFolderNofollowType0 | None | Unset): Crawls: a nofollow link's share
+            is lost (the default), passed on, or left to other links.
+        outbound (ImportFromFolderOutboundType0 | None | Unset): Crawls: an off-site link's share
+            is lost (the default), kept there, or left to others.
+        fold_redirects (bool | None | Unset): Crawls: merge a redirect into its target (the
+            default), or make it a page with one link.
+        fold_canonicals (bool | None | Unset): Crawls: merge a page into its canonical (the
+            default).
+        keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
+        keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
@@ -630,6 +720,8 @@ async def asyncio_detailed(
         weight=weight,
         where=where,
         duplicates=duplicates,
+        keep_self_links=keep_self_links,
+        split=split,
         orientation=orientation,
         header=header,
         separator=separator,
@@ -637,6 +729,9 @@ async def asyncio_detailed(
         comments=comments,
         encoding=encoding,
         sheet=sheet,
+        role=role,
+        node_column=node_column,
+        numbered_from=numbered_from,
         missing_shards=missing_shards,
         site=site,
         nofollow=nofollow,
@@ -644,7 +739,6 @@ async def asyncio_detailed(
         fold_redirects=fold_redirects,
         fold_canonicals=fold_canonicals,
         keep_assets=keep_assets,
-        keep_self_links=keep_self_links,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
         idempotency_key=idempotency_key,
@@ -668,6 +762,8 @@ async def asyncio(
     weight: str | Unset | None = UNSET,
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
+    keep_self_links: bool | Unset | None = UNSET,
+    split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
     separator: ImportFromFolderSeparatorType0 | Unset | None = UNSET,
@@ -675,15 +771,17 @@ async def asyncio(
     comments: bool | Unset | None = UNSET,
     encoding: str | Unset | None = UNSET,
     sheet: str | Unset | None = UNSET,
+    role: list[str] | Unset = UNSET,
+    node_column: str | Unset | None = UNSET,
+    numbered_from: int | Unset | None = UNSET,
     missing_shards: ImportFromFolderMissingShards | Unset = "refuse",
     site: list[str] | Unset = UNSET,
-    nofollow: ImportFromFolderNofollow | Unset = "lose",
-    outbound: ImportFromFolderOutbound | Unset = "lose",
-    fold_redirects: bool | Unset = True,
-    fold_canonicals: bool | Unset = True,
-    keep_assets: bool | Unset = False,
-    keep_self_links: bool | Unset = False,
-    keep_fragments: bool | Unset = False,
+    nofollow: ImportFromFolderNofollowType0 | Unset | None = UNSET,
+    outbound: ImportFromFolderOutboundType0 | Unset | None = UNSET,
+    fold_redirects: bool | Unset | None = UNSET,
+    fold_canonicals: bool | Unset | None = UNSET,
+    keep_assets: bool | Unset | None = UNSET,
+    keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
@@ -709,6 +807,10 @@ async def asyncio(
             or columns.
         duplicates (ImportFromFolderDuplicatesType0 | None | Unset): Whether repeats of a link add
             up (the default) or count once (the default for crawls).
+        keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
+            they do, except in a crawl.
+        split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
+            target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
             are a row of a matrix (the default) or a column.
         header (bool | None | Unset): Whether the table's first row names its columns.
@@ -718,22 +820,26 @@ async def asyncio(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
+        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
+            archive's member.
+        node_column (None | str | Unset): The column of the list of nodes that the links refer to:
+            a name, or a position from 1.
+        numbered_from (int | None | Unset): The number of the first node, where a list's rows name
+            the numbered nodes in turn.
         missing_shards (ImportFromFolderMissingShards | Unset): What to do if a shard seems to be
             missing, as between `part-00000` and `part-00002`. Default: 'refuse'.
         site (list[str] | Unset): Crawls: the hosts to rank; `*.example.com` takes subdomains. By
             default, those crawled.
-        nofollow (ImportFromFolderNofollow | Unset): Crawls: a nofollow link's share is lost to
-            the restart, passed on, or left to other links. Default: 'lose'.
-        outbound (ImportFromFolderOutbound | Unset): Crawls: an off-site link's share is lost,
-            kept by its target, or left to other links. Default: 'lose'.
-        fold_redirects (bool | Unset): Crawls: merge a redirect into its target. Otherwise it is a
-            page with one link. Default: True.
-        fold_canonicals (bool | Unset): Crawls: merge a page into its canonical. Default: True.
-        keep_assets (bool | Unset): Crawls: rank images, scripts, styles and downloads too.
-            Default: False.
-        keep_self_links (bool | Unset): Crawls: count a page's links to itself. Default: False.
-        keep_fragments (bool | Unset): Crawls: treat `/p#x` as another page than `/p`. Default:
-            False.
+        nofollow (ImportFromFolderNofollowType0 | None | Unset): Crawls: a nofollow link's share
+            is lost (the default), passed on, or left to other links.
+        outbound (ImportFromFolderOutboundType0 | None | Unset): Crawls: an off-site link's share
+            is lost (the default), kept there, or left to others.
+        fold_redirects (bool | None | Unset): Crawls: merge a redirect into its target (the
+            default), or make it a page with one link.
+        fold_canonicals (bool | None | Unset): Crawls: merge a page into its canonical (the
+            default).
+        keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
+        keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
             Repeat it; other positions weigh 1.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
@@ -762,6 +868,8 @@ async def asyncio(
             weight=weight,
             where=where,
             duplicates=duplicates,
+            keep_self_links=keep_self_links,
+            split=split,
             orientation=orientation,
             header=header,
             separator=separator,
@@ -769,6 +877,9 @@ async def asyncio(
             comments=comments,
             encoding=encoding,
             sheet=sheet,
+            role=role,
+            node_column=node_column,
+            numbered_from=numbered_from,
             missing_shards=missing_shards,
             site=site,
             nofollow=nofollow,
@@ -776,7 +887,6 @@ async def asyncio(
             fold_redirects=fold_redirects,
             fold_canonicals=fold_canonicals,
             keep_assets=keep_assets,
-            keep_self_links=keep_self_links,
             keep_fragments=keep_fragments,
             position_weights=position_weights,
             idempotency_key=idempotency_key,

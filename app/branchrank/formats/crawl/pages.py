@@ -1,0 +1,88 @@
+"""Lists of crawled pages, such as Screaming Frog's Internal:All, and what they say of each."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from branchrank.formats.crawl.rows import BLOCKED, NO_STATUS, CrawlRows, Kind
+from branchrank.formats.crawl.tools import STATUS_TEXT, find_columns
+from branchrank.formats.tables import names as usual
+from branchrank.formats.tables.heading import Heading
+from branchrank.formats.tables.nodes import (
+    ADDRESSES,
+    STATUS,
+    NodeList,
+    chosen_column,
+    node_heading,
+    status_codes,
+)
+from branchrank.formats.tables.table import Batch, Table
+
+_COLUMNS = {
+    "status": " ".join(STATUS),
+    "status text": STATUS_TEXT,
+    "content": "contenttype content tipodecontenido inhaltstyp typedecontenu tipodicontenuto",
+}
+# Each language orders these words in its own way.
+_POINTERS = {
+    Kind.REDIRECT: r"(?=.*(redirec|weiterleit|umleit|reindirizz))(?=.*(ur[li]|target|to$))",
+    Kind.CANONICAL: r"(?=.*[ck]anoni)(?!.*(http|stat|anonicali[sz]|count|self|^is))",
+}
+
+
+def lists_pages(table: Table) -> bool:
+    """Whether it has a row for each address, with its status or its type of content."""
+    heading, address = node_heading(table)
+    names = [*map(usual.plain, heading.names or [])]
+    has_facts = {*names} & ({*STATUS, *_COLUMNS["content"].split()} - {"status", "content"})
+    if not has_facts or "linksurl" in names or usual.link_columns(names):
+        return False
+    return names[address] in ADDRESSES and heading.is_key(address)
+
+
+def read_pages(rows: CrawlRows, tables: Iterable[Table]) -> NodeList | None:
+    first, count = None, 0
+    for table in tables:
+        heading, address = node_heading(table)
+        columns = {"source": chosen_column(heading, address)} | find_columns(heading, _COLUMNS)
+        first = first or (heading, columns["source"])
+        for batch in table.batches(heading.select(columns | _pointer_columns(heading))):
+            rows.reading.skip("node", batch.places)
+            statuses = statuses_of(batch)
+            is_folder = batch["source"].among([""]) & (statuses == NO_STATUS)  # in a tree view
+            _add_pages(rows, batch.keep(~is_folder), statuses[~is_folder])
+            count += len(batch.places)
+    return first and NodeList(*first, count)
+
+
+def statuses_of(batch: Batch) -> NDArray[np.int16]:
+    if "status" not in batch:
+        return np.full(len(batch.places), NO_STATUS, dtype=np.int16)
+    statuses = status_codes(batch["status"]).fill_null(NO_STATUS).to_numpy()
+    if "status text" in batch:
+        is_blocked = batch["status text"].each(lambda text: text.str.contains(r"(?i)robots\.txt"))
+        return np.where(is_blocked & (statuses <= 0), np.int16(BLOCKED), statuses)
+    return statuses
+
+
+def _pointer_columns(heading: Heading) -> dict[str, int]:
+    names = [*map(usual.plain, heading.names or [])]
+    return {
+        kind.name: column
+        for kind, pattern in _POINTERS.items()
+        for column in [at for at, name in enumerate(names) if re.match(pattern, name)][:1]
+    }
+
+
+def _add_pages(rows: CrawlRows, batch: Batch, statuses: NDArray[np.int16]) -> None:
+    urls = batch["source"]
+    kinds = np.full(len(batch.places), Kind.LISTED)
+    if "content" in batch:
+        is_page = batch["content"].each(lambda text: text.str.contains("(?i)html|^[^/]*$"))
+        kinds[~is_page & (statuses < 300)] = Kind.EMBED  # an error's type says nothing
+    rows.add(batch.places, urls, urls, kinds, statuses=statuses, counted=False)
+    for kind in (kind for kind in _POINTERS if kind.name in batch):
+        some = batch.keep(~batch[kind.name].among([""]))
+        rows.add(some.places, some["source"], some[kind.name], kind, counted=False)

@@ -1,0 +1,148 @@
+"""One identity for a URL, and finding a graph's pages by it.
+
+Two URLs are one page if they have the same normal form: WHATWG's, with percent-escapes as RFC 3986
+(6.2.2) has them. `/p` and `/p/` are two pages, and so are `http` and `https`.
+"""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+
+import polars as pl
+
+from branchrank.errors import InvalidInput
+from branchrank.graph.labels import Labels
+
+WEB = r"(?i)^\s*https?://"
+_ADDRESS = r"(?i)^\s*(?:https?://|/)"
+# Most URLs are plainly in their normal form, and are spared the parser.
+_PLAIN = r"[\w~!$&()*+,;=:@-]|%(?:2[0-CF]|3[A-F]|[89A-F][0-9A-F])"
+_NORMAL = (
+    r"(?-u)^(?:https?://(?:[a-z0-9-]+\.)*[a-z][a-z0-9-]*)?"
+    rf"(?:/(?:{_PLAIN})(?:{_PLAIN}|\.)*|/)+(?:\?(?:{_PLAIN}|[./?])*)?$"
+)
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_NO_SITE = "https://path.invalid"
+
+
+def normal_forms(labels: pl.Series, keep_fragments: bool = False) -> pl.Series:
+    """Of distinct labels. One that is neither a web address nor a path stays as it is."""
+    if not keep_fragments:
+        labels = without_fragments(labels)
+    odd = (~labels.str.contains(_NORMAL)).arg_true()
+    if not len(odd):
+        return labels
+    odd = odd.filter(labels.gather(odd).str.contains(_ADDRESS))
+    spellings = labels.gather(odd)
+    return labels.clone().scatter(odd, [*map(_normal_form, spellings)]) if len(odd) else labels
+
+
+def without_fragments(labels: pl.Series) -> pl.Series:
+    has_any = labels.str.contains("#", literal=True).any()
+    return labels.str.replace(r"(?s)(.)#.*", "$1") if has_any else labels
+
+
+def joined(page: str, reference: str) -> str:
+    """Where `reference` leads from `page`. As it is, if it cannot be followed."""
+    from ada_url import join_url
+
+    with suppress(ValueError):
+        if re.match(WEB, page):
+            return join_url(page, reference)
+        if page.startswith("/"):
+            return join_url(_NO_SITE + page, reference).removeprefix(_NO_SITE)
+    return reference
+
+
+def hosts_of(urls: pl.Series) -> pl.Series:
+    """A host is the same with and without `www.`. Null where there is none."""
+    return urls.str.extract(r"^https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
+
+
+def site_origins(urls: pl.Series) -> list[str]:
+    """The spellings of the host that has most of `urls`, the commonest first. Often just one."""
+    origins = urls.str.extract(r"^(https?://[^/?#]+)").drop_nulls().alias("origin").value_counts()
+    origins = origins.with_columns(host=hosts_of(origins["origin"]))
+    main = origins.filter(2 * pl.col("count").sum().over("host") > len(urls))
+    return main.sort("count", "origin", descending=True)["origin"].to_list()
+
+
+def _normal_form(label: str) -> str:
+    from ada_url import normalize_url
+
+    label = label.strip()
+    try:
+        url = normalize_url(_NO_SITE + label if label.startswith("/") else label)
+    except ValueError:
+        return label
+    return _ESCAPE.sub(_normal_escape, url).removeprefix(_NO_SITE)
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+class Pages:
+    """Text labels, as the pages that a typed URL or path can mean. Labels may have any spelling."""
+
+    def __init__(self, labels: Labels, aliases: pl.Series | None = None) -> None:
+        self._labels = labels
+        self._aliases = pl.Series(dtype=pl.String) if aliases is None else aliases
+
+    def spelled(self, typed: pl.Series) -> pl.Series:
+        """Each of `typed` as the label or alias that it means, or else as it is."""
+        if not typed.str.contains(_ADDRESS).any():
+            return typed
+        found = typed.set(pl.Series(self._labels.find(typed) < 0), None)
+        normal = normal_forms(typed, self._has_fragments)
+        is_path = normal.str.starts_with("/")
+        for origin in ["", *(self._origins if is_path.any() else ())]:
+            urls = (origin + normal).zip_with(is_path, normal)
+            is_stored = pl.Series(self._labels.find(urls) >= 0) | urls.is_in(
+                self._aliases.implode()
+            )
+            respelled = urls.replace_strict(*self._odd, default=None, return_dtype=pl.String)
+            found = found.fill_null(urls.zip_with(is_stored, respelled))
+        return found.fill_null(typed)
+
+    def new_labels(self, typed: pl.Series) -> pl.Series:
+        """The labels for nodes that are to be added. On a site, a URL gets its normal form."""
+        if not self._is_site:
+            return typed
+        urls = normal_forms(typed, self._has_fragments)
+        if not (is_path := urls.str.starts_with("/")).any():
+            return urls
+        if hosts_of(self._labels.values).n_unique() > 1:
+            raise InvalidInput(
+                "unknown_node",
+                f"The graph has no page {urls.filter(is_path)[0]!r}, and has several hosts. Give a "
+                "new page by its whole URL.",
+            )
+        return (self._origins[0] + urls).zip_with(is_path, urls)
+
+    def prefixes(self, typed: str) -> list[str]:
+        """The starts of labels that a typed start means."""
+        is_path = self._is_site and typed.startswith("/")
+        return [origin + typed for origin in self._origins] if is_path else [typed]
+
+    @property
+    def _is_site(self) -> bool:
+        return all(re.match(r"https?://", self._labels.values[end]) for end in (0, -1))
+
+    @cached_property
+    def _origins(self) -> list[str]:
+        return site_origins(self._labels.values)
+
+    @cached_property
+    def _has_fragments(self) -> bool:
+        return bool(self._labels.values.str.contains("#", literal=True).any())
+
+    @cached_property
+    def _odd(self) -> tuple[pl.Series, pl.Series]:
+        """The normal forms that are stored in another spelling, and those spellings."""
+        stored = pl.concat([self._labels.values, self._aliases])
+        pairs = pl.DataFrame({"normal": normal_forms(stored, True), "stored": stored})
+        odd = pairs.filter(pl.col("normal") != pl.col("stored")).unique("normal", keep="first")
+        return odd["normal"], odd["stored"]
