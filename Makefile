@@ -54,6 +54,6 @@ $(BIN)/python:
 	@touch $@ .venv/runtime
 
 # Numba notices an edit to a kernel's own file, but not to one whose code it has copied in.
-.venv/kernels: $(KERNELS) app/branchrank/engine/lanes.py app/branchrank/engine/rounding.py | $(BIN)/python
+.venv/kernels: $(KERNELS) app/branchrank/engine/kernels/lanes.py app/branchrank/engine/model/rounding.py | $(BIN)/python
 	@find app -name '*.nb[ic]' -delete
 	@touch $@

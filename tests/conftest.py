@@ -16,6 +16,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # These install the package, send thousands of generated requests, or kill servers again and again.
 LENGTHY = {"containers", "packaging", "conformance", "chaos", "checkpoints", "recovery"}
+QUICK = ("tests/graph/", "tests/engine/", "tests/formats/", "tests/analysis/")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -24,7 +25,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.stem.removeprefix("test_") in LENGTHY:
             item.add_marker("lengthy")
-    items.sort(key=lambda item: item.path.parent.name in ("graph", "engine", "formats", "analysis"))
+    items.sort(key=lambda item: item.nodeid.startswith(QUICK))
 
 
 @pytest.fixture(scope="session")

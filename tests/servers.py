@@ -115,7 +115,7 @@ class SeaweedFS(Process):
     def wait_for_writes(self):
         """It takes one, and then no other until it has run for 15 seconds."""
         from branchrank.service.settings import Settings
-        from branchrank.service.store import open_blobs
+        from branchrank.service.storage.store import open_blobs
 
         self.__enter__()
         given = {name.removeprefix("BRANCHRANK_").lower(): it for name, it in self.env("0").items()}

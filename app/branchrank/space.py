@@ -77,7 +77,7 @@ def places_of(value: int, array: NDArray[Any]) -> NDArray[np.int64]:
     return np.concatenate([np.empty(0, np.int64), *found])
 
 
-class Kept:
+class SpilledArray:
     """An array that a `Spill` has, in memory or in its file."""
 
     def __init__(self, array: NDArray[Any]) -> None:
@@ -103,7 +103,7 @@ class Spill:
 
     def __init__(self, disk: Disk | None = None) -> None:
         self._disk = disk
-        self._held: weakref.WeakSet[Kept] = weakref.WeakSet()
+        self._held: weakref.WeakSet[SpilledArray] = weakref.WeakSet()
         self._file: _File | None = None
         self.size = 0
         """The bytes that it was given."""
@@ -113,8 +113,8 @@ class Spill:
         """None until it has spilled."""
         return self._disk if self._file else None
 
-    def keep(self, array: NDArray[Any]) -> Kept:
-        self._held.add(kept := Kept(array))
+    def keep(self, array: NDArray[Any]) -> SpilledArray:
+        self._held.add(kept := SpilledArray(array))
         self.size += array.nbytes
         if self._disk and self.size > self._disk.buffer_bytes:
             self._file = self._file or _File(self._disk.folder)

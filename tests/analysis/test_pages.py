@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import branchrank
 from branchrank.graph import urls
-from tests.formats.test_crawls import SITE, export, row
+from tests.formats.crawl.test_exports import SITE, export, row
 
 
 def crawl(*rows):

@@ -15,9 +15,9 @@ from branchrank.analysis.related import related
 from branchrank.analysis.result import Result
 from branchrank.analysis.what_if import Edits, edited
 from branchrank.engine import solve
+from branchrank.engine.model.requests import DiffusionRequest, PageRankRequest
+from branchrank.engine.model.seeds import dense
 from branchrank.engine.query import QueryRequest, query
-from branchrank.engine.requests import DiffusionRequest, PageRankRequest
-from branchrank.engine.seeds import dense
 from branchrank.errors import Conflict, InvalidInput
 from tests import oracles
 from tests.graphs import by_label, graph_of, graph_of_matrix, random_weights, web_like

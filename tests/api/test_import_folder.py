@@ -7,9 +7,9 @@ import pytest
 
 from branchrank.errors import BranchrankError
 from branchrank.formats import ImportOptions
-from branchrank.service.import_folder import ImportFolder, stamp
-from branchrank.service.inputs import input_files
-from branchrank.service.records import Upload
+from branchrank.service.admission.import_folder import ImportFolder, stamp
+from branchrank.service.storage.records import Upload
+from branchrank.service.worker.inputs import input_files
 from tests.servers import PATIENCE
 
 ROUTE = "/v1/graphs/import/folder"

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
+from branchrank.engine.model.seeds import dense
 from branchrank.engine.query import Matrix, QueryRequest, query
-from branchrank.engine.seeds import dense
 from branchrank.errors import InvalidInput, TooLarge
 from tests import oracles
 from tests.graphs import by_label, graph_of, graph_of_matrix, random_chain, random_weights, web_like

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.formats.reading import labels, links, read, refusal, unweighted
-from tests.formats.test_archives import zipped
+from tests.formats.streams.test_archives import zipped
 
 LINKS = "from,to\n/a,/b\n/b,/a\n/b,/c\n"
 ARCS = "0 1\n1 2\n"

@@ -31,7 +31,7 @@ def outcome(*arguments, **options):
         return error.code, error.detail, error.extensions
     graph = imported.graph
     assert (graph.disk is not None) == ("buffer_bytes" in options)
-    arrays = [None if one is None else one.tobytes() for one in (*graph.links, graph.homes)]
+    arrays = [None if one is None else one.tobytes() for one in (*graph.links, graph.input_order)]
     attributes = None if graph.attributes is None else graph.attributes.to_dicts()
     facts = graph.labels.values.to_list(), graph.directed, graph.edge_count, attributes
     return arrays, facts, imported.report
@@ -103,7 +103,7 @@ def test_common_crawl_with_sharded_vertices():
     files, domains, expected = common_crawl()
     imported = read(files, buffer_bytes=2000)
     assert (imported.report.format, links(imported)) == ("common-crawl", expected)
-    assert imported.graph.labels.text(np.argsort(imported.graph.homes)).to_list() == domains
+    assert imported.graph.labels.text(np.argsort(imported.graph.input_order)).to_list() == domains
     assert outcome(files, buffer_bytes=2000) == outcome(files)
 
 

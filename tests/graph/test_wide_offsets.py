@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from branchrank import engine
+from branchrank.engine.model.requests import PageRankRequest
 from branchrank.engine.query import QueryRequest, query
-from branchrank.engine.requests import PageRankRequest
 from branchrank.graph import links as links_module
-from branchrank.graph import transposing
 from branchrank.graph.edits import has_links
+from branchrank.graph.layout import transposition
 from branchrank.graph.links import offsets_of
 from branchrank.graph.sorting import scatter
 from branchrank.space import Disk
@@ -84,7 +84,7 @@ def test_a_matrix_is_built_from_them_and_a_query_follows_them(start, far, tmp_pa
 def test_in_links_are_written_there(start, sparse, monkeypatch):
     links, expected = graph_of_matrix(MATRIX).links, MATRIX.T.tocsr()
     monkeypatch.setattr(links_module, "offsets_of", lambda lengths: start + offsets_of(lengths))
-    monkeypatch.setattr(transposing, "zeros", lambda size, dtype, _: sparse(size or 1, dtype))
+    monkeypatch.setattr(transposition, "zeros", lambda size, dtype, _: sparse(size or 1, dtype))
     turned = links.reversed()
     assert np.array_equal(turned.offsets - start, expected.indptr)
     assert np.array_equal(turned.targets[start:], expected.indices)
@@ -93,6 +93,6 @@ def test_in_links_are_written_there(start, sparse, monkeypatch):
 def test_rows_are_dealt_there(start, sparse):
     windows, targets = np.random.default_rng(0).integers(9, size=(2, 9000), dtype=np.uint32)
     windows.flags.writeable = targets.flags.writeable = False
-    dealt, cursors = sparse(start + 9000, np.uint32), start + offsets_of(np.bincount(windows))
-    scatter(windows, targets, None, dealt, None, cursors, 0, 9000, 1)
-    assert np.array_equal(dealt[start:], targets[np.argsort(windows, kind="stable")])
+    partitioned, cursors = sparse(start + 9000, np.uint32), start + offsets_of(np.bincount(windows))
+    scatter(windows, targets, None, partitioned, None, cursors, 0, 9000, 1)
+    assert np.array_equal(partitioned[start:], targets[np.argsort(windows, kind="stable")])

@@ -11,10 +11,10 @@ import branchrank
 from branchrank import engine
 from branchrank.analysis.losses import losses
 from branchrank.analysis.result import Result
-from branchrank.engine.requests import PageRankRequest
+from branchrank.engine.model.requests import PageRankRequest
 from branchrank.formats import Limits
 from branchrank.library import inputs
-from branchrank.service.recent import weigh
+from branchrank.service.cache.lru import weigh
 from branchrank.space import Disk, zeros
 from tests import servers
 from tests.graphs import graph_of_matrix, web_like

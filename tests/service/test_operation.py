@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from branchrank.service.local_blobs import LocalBlobs
-from branchrank.service.records import JobSubmission, Outcome, now
-from branchrank.service.store import Store
+from branchrank.service.storage.blobs.local import LocalBlobs
+from branchrank.service.storage.records import JobSubmission, Outcome, now
+from branchrank.service.storage.store import Store
 from tests.servers import Server, endless_job, wait_until
 
 PAIR = [["a", "b"]]

@@ -11,9 +11,9 @@ from branchrank.analysis.nodes import find_all
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
 from branchrank.arrays import Floats, Ints
-from branchrank.engine.requests import PageRankRequest
-from branchrank.engine.seeds import Seeds, Shares
-from branchrank.engine.transitions import transitions_of
+from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.model.seeds import Seeds, Shares
+from branchrank.engine.model.transitions import transitions_of
 from branchrank.graph import Graph
 from branchrank.space import places_of
 

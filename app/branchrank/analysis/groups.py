@@ -11,8 +11,8 @@ from branchrank.analysis.listing import Listing, Page
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
 from branchrank.arrays import Ints, Nodes
-from branchrank.engine.requests import Model
-from branchrank.engine.transitions import per_graph
+from branchrank.engine.model.requests import Model
+from branchrank.engine.model.transitions import per_graph
 from branchrank.graph import Graph
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from branchrank.arrays import Flags, Ints, Nodes
-from branchrank.engine.transitions import per_graph
+from branchrank.engine.model.transitions import per_graph
 from branchrank.errors import NotFound, name_some
 from branchrank.graph import Graph
 from branchrank.graph.labels import prefix_run

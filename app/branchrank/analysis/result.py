@@ -12,7 +12,7 @@ from branchrank.analysis.explain import Flow
 from branchrank.analysis.listing import Listing
 from branchrank.arrays import Floats
 from branchrank.engine import Solution, Summary, WarmStart
-from branchrank.engine.requests import DiffusionRequest, PageRankRequest, Request
+from branchrank.engine.model.requests import DiffusionRequest, PageRankRequest, Request
 from branchrank.errors import Conflict, NotFound, name_some
 from branchrank.graph import Graph
 

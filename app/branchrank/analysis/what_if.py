@@ -22,7 +22,7 @@ from pydantic import (
 
 from branchrank.analysis.nodes import prefix_runs
 from branchrank.arrays import Ints
-from branchrank.engine.requests import Model
+from branchrank.engine.model.requests import Model
 from branchrank.errors import InvalidInput, TooLarge, name_some
 from branchrank.graph import Graph
 from branchrank.graph.edits import Changes, has_links, with_links, with_nodes

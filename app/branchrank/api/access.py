@@ -16,8 +16,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from branchrank.api.problems import respond
 from branchrank.errors import InvalidInput
-from branchrank.service.records import Problem
 from branchrank.service.settings import Settings
+from branchrank.service.storage.records import Problem
 
 _OPEN_PATHS = ("/", "/docs", "/docs/", "/openapi.json", "/healthz", "/readyz")
 _OPEN_FOLDERS = ("/static/", "/docs/assets/")

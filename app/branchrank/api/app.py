@@ -8,17 +8,24 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from branchrank.api import analysis, graphs, health, jobs, rank, scores
+from branchrank.api import (
+    analysis_routes,
+    graph_routes,
+    health_routes,
+    job_routes,
+    rank_routes,
+    score_routes,
+)
 from branchrank.api.access import Access, needs_key
 from branchrank.api.bodies import HeldBodies
-from branchrank.api.kernels import Kernels
 from branchrank.api.observing import Observing
 from branchrank.api.page import add_page
 from branchrank.api.problems import answer_with_problems, declared
 from branchrank.api.swagger import add_swagger_ui
-from branchrank.service.records import Problem
+from branchrank.api.warm_up import Kernels
 from branchrank.service.running import open_service
 from branchrank.service.settings import Settings
+from branchrank.service.storage.records import Problem
 
 DESCRIPTION = """\
 PageRank, diffusion and Markov chains on web graphs, with a proven error bound.
@@ -27,6 +34,7 @@ The examples work as they stand. **POST /v1/rank** ranks a small graph at once. 
 **POST /v1/graphs** stores a graph named `example`, **POST /v1/jobs** ranks it, and the routes that
 read the job `latest` show its trace and scores.
 """
+_ROUTES = (rank_routes, graph_routes, job_routes, score_routes, analysis_routes, health_routes)
 _BEARER = {
     "type": "http",
     "scheme": "bearer",
@@ -60,7 +68,7 @@ def create_app(settings: Settings) -> FastAPI:
         separate_input_output_schemas=False,
     )
     app.state.kernels, app.state.held_bodies = Kernels(), HeldBodies()
-    for routes in (rank, graphs, jobs, scores, analysis, health):
+    for routes in _ROUTES:
         app.include_router(routes.router)
     add_swagger_ui(app)
     add_page(app)

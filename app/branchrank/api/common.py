@@ -8,7 +8,7 @@ from fastapi import Depends, Header, Path, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
-from branchrank.engine.requests import Model
+from branchrank.engine.model.requests import Model
 from branchrank.service.running import Service
 from branchrank.validation import validated
 

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from branchrank.errors import BranchrankError
-from branchrank.service.records import Problem
+from branchrank.service.storage.records import Problem
 from branchrank.validation import refusal
 
 MEDIA_TYPE = "application/problem+json"

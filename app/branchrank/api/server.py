@@ -8,7 +8,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from branchrank.api.access import require_keys_beyond_loopback
 from branchrank.api.app import create_app
-from branchrank.service.machine import holding
+from branchrank.machine import holding
 from branchrank.service.settings import Settings
 
 _SECONDS_TO_FINISH_ANSWERS = 10
@@ -48,7 +48,7 @@ def serve(settings: Settings, on_listening: Callable[[str], None]) -> None:
                 on_listening(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.state.service.live.end_waiting()  # those who wait get the present state
+            app.state.service.tracker.end_waiting()  # those who wait get the present state
             await super().shutdown(sockets)
 
     config = uvicorn.Config(

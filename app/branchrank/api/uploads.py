@@ -11,8 +11,8 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from branchrank.api.bodies import limited_stream, require_media_type
 from branchrank.errors import InvalidInput, TooLarge
 from branchrank.formats import InputFile
-from branchrank.service.blobs import write_ahead
 from branchrank.service.settings import Settings
+from branchrank.service.storage.blobs.base import write_ahead
 
 _MEDIA_TYPE = "multipart/form-data"
 _HINT = "With curl, send -F file=@links.csv."

@@ -13,7 +13,7 @@ from branchrank.analysis.groups import Grouping
 from branchrank.analysis.listing import Selection
 from branchrank.analysis.what_if import Edits
 from branchrank.cli.fields import FIELDS_FILE, Field, Shape
-from branchrank.engine import requests
+from branchrank.engine.model import requests
 from branchrank.engine.query import QueryRequest
 from branchrank.formats import ImportOptions, Limits
 

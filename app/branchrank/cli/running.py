@@ -52,7 +52,7 @@ def check(model: "type[BaseModel]", options: Options) -> None:
 
 def solver(model: str, /, vector: str | None = None, **options: Any) -> Solver:
     """Checks the options now, before a large file is read."""
-    from branchrank.engine import requests
+    from branchrank.engine.model import requests
     from branchrank.library.graphs import Job
 
     job = Job.of(getattr(requests, f"{model}Request"), **options)

@@ -121,7 +121,7 @@ def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
 
     from branchrank.service.logs import configure_logging
     from branchrank.service.settings import Settings
-    from branchrank.service.store import Store, open_blobs
+    from branchrank.service.storage.store import Store, open_blobs
 
     try:
         settings = Settings(**{name: value for name, value in options.items() if value is not None})

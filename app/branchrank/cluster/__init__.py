@@ -5,10 +5,10 @@ that reads other rows, or adds up all of them, the workers exchange values. All 
 so all take the same decisions. The coordinator only asks for one iteration after another.
 
     crew        the coordinator: finds the workers, shares out the rows, and notices a loss
-    member      the Dask actor on each worker
+    actor      the Dask actor on each worker
     shard       a range of rows, renumbered to stand alone
-    exchange    values from every member to every other
+    exchange    values from every actor to every other
     population  the engine's Population and Sweeper, on a shard
 
-Only `crew` and `member` need Dask, which is the extra `cluster`.
+Only `coordinator` and `actor` need Dask, which is the extra `cluster`.
 """

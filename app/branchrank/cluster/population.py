@@ -8,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, Singles, frozen
-from branchrank.cluster.exchange import Channel
+from branchrank.cluster.halo_exchange import Channel
 from branchrank.cluster.shard import Shard
-from branchrank.engine import kernels, mixing
-from branchrank.engine.adaptive import (
+from branchrank.engine.kernels import row_sums
+from branchrank.engine.kernels.lanes import aligned_zeros, load, store
+from branchrank.engine.model.generation import Population
+from branchrank.engine.solvers import anderson
+from branchrank.engine.solvers.gauss_seidel import (
     ABSOLUTE,
     CHANGE,
     DAMPING,
@@ -21,13 +24,11 @@ from branchrank.engine.adaptive import (
     Sweeper,
     judge,
 )
-from branchrank.engine.generation import Population
-from branchrank.engine.lanes import aligned_zeros, load, store
 from branchrank.jit import in_parallel, tight
 
 
 class Portion(NamedTuple):
-    """A population on one member's rows."""
+    """A population on one actor's rows."""
 
     mass: Floats
     damping: Floats | float
@@ -57,7 +58,7 @@ class ShardPopulation(Population):
         layout, boundary = self.layout, self.shard.boundary
         boundary.refresh(self.z, self.channel)
         if self.shard.any_relays:  # a relay may read ghosts, and be one
-            kernels.relay(layout.offsets, layout.sources, layout.relays, self.z)
+            row_sums.relay(layout.offsets, layout.sources, layout.relays, self.z)
             boundary.refresh(self.z, self.channel)
 
     def advance(self, then: Callable[[slice], None] | None = None) -> Floats:
@@ -81,7 +82,7 @@ class _Block(NamedTuple):
 
 
 class ShardSweeper(Sweeper):
-    """Takes the whole graph as one component, so that no member has to wait for another's."""
+    """Takes the whole graph as one component, so that no actor has to wait for another's."""
 
     def __init__(
         self, population: ShardPopulation, immigrants: Floats, influx: Floats | float, z: Floats
@@ -97,7 +98,7 @@ class ShardSweeper(Sweeper):
         terms[RELATIVE], terms[ABSOLUTE] = relative, absolute
         matrix = (layout.offsets, layout.sources, layout.weights, layout.out, layout.loops)
         blocks = [self._new_block(number) for number in range(len(layout.groups) - 1)]
-        state, fit = np.zeros(CHANGE + 1), np.zeros((mixing.FIT, *self._lanes))
+        state, fit = np.zeros(CHANGE + 1), np.zeros((anderson.FIT, *self._lanes))
 
         def sweep(block: _Block) -> None:
             _sweep(*matrix, terms, self._immigrants, z, block, int(state[MIXES]))
@@ -126,7 +127,7 @@ class ShardSweeper(Sweeper):
             *(first, last, layout.watched[span], layout.stale[span]),
             latest=np.empty(shape),
             history=np.empty((self._history_rows, *shape), dtype=np.float32),
-            sums=np.zeros((mixing.SUMS, *self._lanes)),
+            sums=np.zeros((anderson.SUMS, *self._lanes)),
         )
 
 
@@ -147,11 +148,11 @@ def _sweep(
     mixes: int,
 ) -> None:
     if not mixes:
-        mixing.begin(z, block.watched, block.latest)
+        anderson.begin(z, block.watched, block.latest)
     law = (load(terms, DAMPING), load(terms, INFLUX), immigrants)
-    mass = kernels.sweep(offsets, sources, weights, out, loops, *law, z, block.first, block.last)
-    store(block.sums, mixing.MASS, mass)
-    mixing.measure(z, block.watched, block.latest, block.history, block.stale, mixes, block.sums)
+    mass = row_sums.sweep(offsets, sources, weights, out, loops, *law, z, block.first, block.last)
+    store(block.sums, anderson.MASS, mass)
+    anderson.measure(z, block.watched, block.latest, block.history, block.stale, mixes, block.sums)
 
 
 @tight
@@ -161,4 +162,4 @@ def _is_done(terms: Floats, state: Floats, sums: Floats, history: Singles, fit: 
 
 @tight
 def _mix(z: Floats, block: _Block, mixes: int, fit: Floats) -> None:
-    mixing.mix(z, block.watched, block.latest, block.history, mixes, fit)
+    anderson.mix(z, block.watched, block.latest, block.history, mixes, fit)

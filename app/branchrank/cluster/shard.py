@@ -1,7 +1,7 @@
 """A range of a stored layout's rows, renumbered so that the engine's kernels take it as it is.
 
 A shard's z holds its own rows, the slot that is always 0, and then its *ghosts*: copies of the rows
-that it reads from other members. The shard is swept in blocks, one for each thread, which read each
+that it reads from other actors. The shard is swept in blocks, one for each thread, which read each
 other through ghosts too. So ghosts take the place of the whole layout's mirror.
 """
 
@@ -13,10 +13,10 @@ from typing import Protocol
 import numpy as np
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes
-from branchrank.cluster.exchange import Array, Channel
+from branchrank.cluster.halo_exchange import Array, Channel
 from branchrank.graph import Layout
-from branchrank.graph.layout import padded
-from branchrank.graph.plan import SPLIT_WORK, cut_rows
+from branchrank.graph.layout.matrix import padded
+from branchrank.graph.layout.plan import SPLIT_WORK, cut_rows
 from branchrank.jit import tight
 
 _READ_AT_ONCE = 1 << 23
@@ -32,7 +32,7 @@ class Stored(Protocol):
 
 @dataclass(frozen=True)
 class Boundary:
-    """For each member: the rows of ours that it reads, and the slots of the ghosts that it owns."""
+    """For each actor: the rows of ours that it reads, and the slots of the ghosts that it owns."""
 
     served: list[Nodes]
     ghosts: list[slice]
@@ -60,13 +60,13 @@ class Shard:
     """Its groups are the blocks."""
     boundary: Boundary
     any_relays: bool
-    """In any member's shard."""
+    """In any actor's shard."""
 
 
 def load_shard(
     stored: Mapping[str, Stored], cuts: Ints, number: int, threads: int, channel: Channel
 ) -> Shard:
-    """The rows from `cuts[number]` up to the next cut. All members load theirs together."""
+    """The rows from `cuts[number]` up to the next cut. All actors load theirs together."""
     first, last, total = int(cuts[number]), int(cuts[number + 1]), int(cuts[-1])
     rows, offsets = last - first, _read(stored["offsets"], first, last + 1)
     links = (int(offsets[0]), int(offsets[-1]))
@@ -129,7 +129,7 @@ def _read(stored: Stored, start: int, stop: int) -> Array:
 
 
 def _connect(ghosts: Ints, cuts: Ints, rows: int, channel: Channel) -> Boundary:
-    """Tell each member which of its rows are read here."""
+    """Tell each actor which of its rows are read here."""
     spans = list(pairwise(np.searchsorted(ghosts, cuts).tolist()))
     wanted = [ghosts[low:high] - cut for (low, high), cut in zip(spans, cuts[:-1], strict=True)]
     served = channel.swap([each.astype(np.uint32) for each in wanted])

@@ -3,11 +3,11 @@
 The engine takes a Graph and a request. It knows nothing of HTTP, Redis or files.
 """
 
-from branchrank.engine.driver import Observer, TraceRow
-from branchrank.engine.jobs import check, solve, warm_up
-from branchrank.engine.pagerank import WarmStart
-from branchrank.engine.solution import Solution, Summary
-from branchrank.engine.state import Checkpoint
+from branchrank.engine.kinds.pagerank import WarmStart
+from branchrank.engine.model.checkpoint import Checkpoint
+from branchrank.engine.model.driver import Observer, TraceRow
+from branchrank.engine.model.solution import Solution, Summary
+from branchrank.engine.solving import check, solve, warm_up
 
 __all__ = [
     "Checkpoint",

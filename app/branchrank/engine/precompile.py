@@ -3,8 +3,7 @@
 import numpy as np
 import polars as pl
 
-from branchrank.engine.jobs import solve
-from branchrank.engine.requests import (
+from branchrank.engine.model.requests import (
     BatchItem,
     DiffusionRequest,
     PageRankRequest,
@@ -12,9 +11,10 @@ from branchrank.engine.requests import (
     SimulationRequest,
     StationaryRequest,
 )
+from branchrank.engine.solving import solve
 from branchrank.graph import Labels, build_graph
+from branchrank.graph.layout.plan import SPLIT_WORK
 from branchrank.graph.links import ROW_WORK
-from branchrank.graph.plan import SPLIT_WORK
 
 # Two sets that share few kernels, and so can be compiled side by side.
 RANKINGS = (

@@ -10,10 +10,9 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from branchrank.engine import pagerank
-from branchrank.engine.driver import drive
-from branchrank.engine.push import NODE_WORK, pushing
-from branchrank.engine.requests import (
+from branchrank.engine.kinds import pagerank
+from branchrank.engine.model.driver import drive
+from branchrank.engine.model.requests import (
     Damping,
     Distribution,
     PageRankRequest,
@@ -21,8 +20,9 @@ from branchrank.engine.requests import (
     Tolerance,
     check_floor,
 )
-from branchrank.engine.seeds import Seeds, Weighted, sparse
-from branchrank.engine.transitions import Transitions, transitions_of
+from branchrank.engine.model.seeds import Seeds, Weighted, sparse
+from branchrank.engine.model.transitions import Transitions, transitions_of
+from branchrank.engine.solvers.push import NODE_WORK, pushing
 from branchrank.errors import TooLarge
 from branchrank.graph import Graph, Layout
 from branchrank.jit import on_compile

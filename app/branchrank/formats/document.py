@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import WithJsonSchema
 
 from branchrank.arrays import Ints
-from branchrank.engine.requests import Label, Model
+from branchrank.engine.model.requests import Label, Model
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells, as_text
 from branchrank.formats.draft import Draft

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from branchrank.arrays import Nodes
-from branchrank.formats.kept import KeptRows
 from branchrank.formats.links import LinkRows
+from branchrank.formats.row_buffer import RowBuffer
 from branchrank.formats.tables.heading import Heading
 from branchrank.formats.tables.nodes import NodeList
 from branchrank.graph import Graph
@@ -25,7 +25,7 @@ class Draft:
     heading: Heading | None = None
     """The first table, if its rows were taken for links."""
     columns: dict[str, int] = field(default_factory=dict)
-    rows: KeptRows | None = None
+    rows: RowBuffer | None = None
     """Not for a crawl."""
     node_list: NodeList | None = None
     listed: Nodes | None = None

@@ -20,7 +20,7 @@ from branchrank.formats.links import no_links
 from branchrank.formats.notes import note_labels
 from branchrank.formats.reading import Reading, in_role, shorten
 from branchrank.formats.report import Imported
-from branchrank.formats.shards import require_links_at_both_ends
+from branchrank.formats.streams.shards import require_links_at_both_ends
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.columns import named_ends
 from branchrank.formats.tables.heading import Heading
@@ -310,7 +310,11 @@ def _guessed_text(reading: Reading, draft: Draft) -> pl.Series | None:
     """The labels, if they are text from a table that nobody has called a list of links."""
     labels = draft.graph.labels.values
     is_guess = draft.heading and draft.rows and not reading.options.format
-    return labels if is_guess and labels.dtype == pl.String and draft.graph.homes is None else None
+    return (
+        labels
+        if is_guess and labels.dtype == pl.String and draft.graph.input_order is None
+        else None
+    )
 
 
 def _guessed_ends(reading: Reading, draft: Draft) -> Heading | None:

@@ -22,13 +22,13 @@ from branchrank.formats.options import (
 from branchrank.formats.reading import Reading, in_role
 from branchrank.formats.report import FileRole, Imported
 from branchrank.formats.roles import LDBC_EDGES, File, assign_roles
-from branchrank.formats.shards import require_all_shards
-from branchrank.formats.sources import Intake, Source, fraction_read, unpack
+from branchrank.formats.streams.shards import require_all_shards
+from branchrank.formats.streams.sources import Source, Unpacker, fraction_read, unpack
+from branchrank.formats.streams.text import Text
 from branchrank.formats.tables.graph import read_tables
 from branchrank.formats.tables.nodes import read_nodes
 from branchrank.formats.tables.sections import below_names
 from branchrank.formats.tables.table import Table
-from branchrank.formats.text import Text
 from branchrank.space import Disk
 
 
@@ -48,10 +48,10 @@ def read_files(
     `scratch`, and are always removed. Links that outgrow the buffer of `disk` are sorted there.
     """
     with ExitStack() as cleanup:
-        intake = Intake([*files, *nodes], limits, progress, scratch, cleanup)
-        reading = Reading(options, limits, intake.report_progress, disk)
+        unpacker = Unpacker([*files, *nodes], limits, progress, scratch, cleanup)
+        reading = Reading(options, limits, unpacker.report_progress, disk)
         sent, as_nodes = (
-            [s for file in part for s in unpack(intake, file)] for part in (files, nodes)
+            [s for file in part for s in unpack(unpacker, file)] for part in (files, nodes)
         )
         cast = assign_roles(reading, sent, as_nodes)
         shards, lists = (
@@ -65,12 +65,12 @@ def read_files(
         reading.facts["files"] = [file.source.name for file in shards + lists]
         reading.facts["roles"] = [
             *(FileRole(file=file.source.name, role=file.role or "links") for file in cast),
-            *(FileRole(file=name, role="ignored") for name in intake.passed_over),
+            *(FileRole(file=name, role="ignored") for name in unpacker.passed_over),
         ]
         if not shards:
             left = (
                 f" These were passed over: {name_some(names)}."
-                if (names := intake.passed_over)
+                if (names := unpacker.passed_over)
                 else ""
             )
             raise InvalidInput("empty_graph", f"There is no file of links. Send one.{left}")

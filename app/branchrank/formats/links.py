@@ -10,12 +10,12 @@ from branchrank.advice import to
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells
-from branchrank.formats.kept import SOURCE, TARGET, KeptRows
 from branchrank.formats.reading import Reading, check_limit, shorten
+from branchrank.formats.row_buffer import SOURCE, TARGET, RowBuffer
 from branchrank.graph import Graph, Labels
 from branchrank.graph.build import build_in_parts, with_reverses
-from branchrank.graph.dealing import Rows
 from branchrank.graph.labels import LabelColumns, in_label_order
+from branchrank.graph.partitioning import Rows
 from branchrank.graph.urls import Pages
 from branchrank.space import Disk, Spill
 
@@ -28,7 +28,7 @@ class LinkRows:
         self.reading = reading
         self._spill = Spill(reading.disk)
         self._labels = LabelColumns(4, self._spill)
-        self.rows = KeptRows(self._spill, self._labels)
+        self.rows = RowBuffer(self._spill, self._labels)
         self.listed: Nodes | None = None
         """The graph's node for each row of `list_nodes`, unless names have replaced the ids."""
         self._node_facts: list[pl.DataFrame] = []
@@ -94,14 +94,14 @@ class LinkRows:
         if not len(labels) and (files := reading.facts.get("files")):
             raise no_links(reading, files[0])
         listed = self._labels.numbers(_LISTED, number_of)
-        attributes, homes = self._attributes(len(labels), listed), None
+        attributes, input_order = self._attributes(len(labels), listed), None
         if attributes is not None and "name" in attributes:
             self._check_listed(labels, listed, number_of)
-            labels, attributes, homes = self._apply_names(labels, attributes, number_of)
-        self.listed = listed if homes is None else None
+            labels, attributes, input_order = self._apply_names(labels, attributes, number_of)
+        self.listed = listed if input_order is None else None
         del listed, self._labels
         self.rows.settle(number_of)
-        return replace(self._build(labels), attributes=attributes, homes=homes)
+        return replace(self._build(labels), attributes=attributes, input_order=input_order)
 
     def _foresee(self, disk: Disk) -> None:
         """Fail now if the rows to come, and one more copy of all rows to sort them, cannot fit."""
@@ -175,10 +175,14 @@ class LinkRows:
             labelled = attributes.with_columns(label=pl.coalesce("^(name|label)$"))
             return ids, labelled.drop("name"), None
         number_of[:] = numbers.take(number_of, mode="clip")
-        homes = np.empty_like(numbers)
-        homes[numbers] = np.arange(len(numbers), dtype=np.uint32)
+        input_order = np.empty_like(numbers)
+        input_order[numbers] = np.arange(len(numbers), dtype=np.uint32)
         others = attributes.drop("name")
-        return Labels(names.alias("node").rechunk()), others[homes] if others.width else None, homes
+        return (
+            Labels(names.alias("node").rechunk()),
+            others[input_order] if others.width else None,
+            input_order,
+        )
 
 
 def no_links(reading: Reading, file: str) -> InvalidInput:

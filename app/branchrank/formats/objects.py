@@ -15,7 +15,6 @@ import polars as pl
 from branchrank.advice import Advice
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells, as_text
-from branchrank.formats.contents import Content
 from branchrank.formats.document import add_edges, add_matrix, enter_list
 from branchrank.formats.draft import Draft
 from branchrank.formats.evidence import accept
@@ -25,6 +24,7 @@ from branchrank.formats.matrix import ambiguous_square, has_fractions, is_small_
 from branchrank.formats.options import DEFAULT_LIMITS, DEFAULT_OPTIONS, ImportOptions, Limits
 from branchrank.formats.reading import Reading
 from branchrank.formats.report import Imported
+from branchrank.formats.streams.contents import Content
 from branchrank.formats.tables.frames import Frame, Records
 from branchrank.formats.tables.graph import read_tables
 from branchrank.formats.tables.names import link_columns

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self, cast, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from branchrank.engine.requests import Model
+from branchrank.engine.model.requests import Model
 from branchrank.graph import Duplicates
 
 MIB = 1 << 20

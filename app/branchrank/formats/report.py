@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from branchrank.advice import Advice, Wording, worded
-from branchrank.engine.requests import Model
+from branchrank.engine.model.requests import Model
 from branchrank.formats.options import DecimalMark, Format, Role, Separator
 from branchrank.graph import Graph
 

@@ -12,11 +12,11 @@ from typing import Any, Literal
 import polars as pl
 
 from branchrank.errors import InvalidInput, name_some
-from branchrank.formats.contents import Content, open_source
 from branchrank.formats.crawl.pages import lists_pages
 from branchrank.formats.options import Role
 from branchrank.formats.reading import Reading, decoding, in_role
-from branchrank.formats.sources import Source
+from branchrank.formats.streams.contents import Content, open_source
+from branchrank.formats.streams.sources import Source
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.columns import named_ends, shared_labels
 from branchrank.formats.tables.heading import Heading

@@ -3,7 +3,7 @@
 from branchrank.graph.build import build_graph
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels, encode_labels
-from branchrank.graph.layout import Layout
+from branchrank.graph.layout.matrix import Layout
 from branchrank.graph.sorting import Duplicates
 
 __all__ = ["Duplicates", "Graph", "Labels", "Layout", "build_graph", "encode_labels"]

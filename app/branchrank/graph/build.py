@@ -6,10 +6,10 @@ import numpy as np
 
 from branchrank.arrays import Flags, Floats, Nodes
 from branchrank.errors import InvalidInput
-from branchrank.graph.dealing import BySource, Parts, Rows, joined
 from branchrank.graph.graph import Graph
 from branchrank.graph.labels import Labels
 from branchrank.graph.links import Links
+from branchrank.graph.partitioning import BySource, Parts, Rows, joined
 from branchrank.graph.sorting import Duplicates, sort_links
 from branchrank.space import Disk, zeros
 

@@ -73,7 +73,7 @@ def with_links(graph: Graph, changes: Changes) -> Graph:
         links = replace(graph, weights=np.ones(len(links.targets))).links
     sources, targets = keys >> 32, keys & 0xFFFFFFFF
     places, exists = _locate(links.offsets, links.targets, sources, targets)
-    offsets, new_targets, new_weights = _room(graph.node_count, links, len(keys))
+    offsets, new_targets, new_weights = _memory(graph.node_count, links, len(keys))
     is_link = weights > 0
     np.add.at(offsets, sources + 1, is_link.astype(np.int64) - exists)
     _splice_halves(links.targets, places, exists, targets.astype(np.uint32), is_link, new_targets)
@@ -101,7 +101,7 @@ def _merge_labels(kept: pl.Series, added: pl.Series) -> tuple[Labels, Ints | Nod
 
 def _renumber(links: Links, labels: Labels, new_of: Ints, old_of: Ints) -> Links:
     if (np.diff(new_of[new_of >= 0]) > 0).all():
-        rows = _room(len(labels), links, 0)
+        rows = _memory(len(labels), links, 0)
         _copy_rows(*links, new_of, old_of, *rows)
         return _trimmed(*rows)
     ends = new_of[np.stack([links.sources(), links.targets])]
@@ -111,7 +111,7 @@ def _renumber(links: Links, labels: Labels, new_of: Ints, old_of: Ints) -> Links
     return build_graph(labels, sources, targets, weights).links
 
 
-def _room(nodes: int, links: Links, further: int) -> Links:
+def _memory(nodes: int, links: Links, further: int) -> Links:
     size = len(links.targets) + further
     weights = None if links.weights is None else np.empty(size)
     return Links(np.zeros(nodes + 1, dtype=np.int64), np.empty(size, dtype=np.uint32), weights)

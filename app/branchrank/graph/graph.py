@@ -9,7 +9,7 @@ import polars as pl
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph.labels import Labels
-from branchrank.graph.layout import Layout, build_layout
+from branchrank.graph.layout.matrix import Layout, build_layout
 from branchrank.graph.links import Links
 from branchrank.graph.urls import Pages
 from branchrank.space import Disk, windows
@@ -37,7 +37,7 @@ class Graph:
     """A row per node, such as `status_code`."""
     aliases: pl.DataFrame | None = None
     """Text columns `alias` and `node`: labels folded into a node's, such as redirects."""
-    homes: Nodes | None = None
+    input_order: Nodes | None = None
     """Each node's place in the input's own order, where names have replaced numbers.
 
     That order tends to keep linked nodes together, which a matrix on disk relies on.
@@ -98,7 +98,7 @@ class Graph:
         if reverse not in self.layouts:
             links = self.links.reversed(self.disk) if reverse else self.links
             lost = None if reverse else self.lost_weight
-            self.layouts[reverse] = build_layout(links, lost, self.disk, self.homes)
+            self.layouts[reverse] = build_layout(links, lost, self.disk, self.input_order)
         return self.layouts[reverse]
 
     def _count_upwards(self, links: slice) -> int:

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from branchrank.arrays import Ints, Nodes
 from branchrank.jit import in_parallel
-from branchrank.space import Kept, Spill
+from branchrank.space import Spill, SpilledArray
 
 # Integer labels are numbered through a table when it is at most this much longer than the input.
 _TABLE_STRETCH = 4
@@ -67,7 +67,7 @@ class Labels:
 
 @dataclass
 class _Piece:
-    keys: Kept
+    keys: SpilledArray
     """Integer labels themselves, or the categories of text labels."""
     highest: int
     """Seen as unsigned, so that a negative label is too large for a table."""
@@ -133,7 +133,7 @@ class LabelColumns:
             start += len(keys)
         return numbers
 
-    def _keep(self, keys: Ints | Nodes) -> tuple[Kept, int]:
+    def _keep(self, keys: Ints | Nodes) -> tuple[SpilledArray, int]:
         highest = int(keys.view(f"u{keys.itemsize}").max(initial=0))
         narrow = keys if highest >> 32 else keys.astype(np.uint32, copy=False)
         return self._spill.keep(narrow), highest

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
-from branchrank.graph.transposing import SHARED_LINKS, Buckets, deal, transpose
+from branchrank.graph.layout.transposition import SHARED_LINKS, Buckets, bucket_slot, transpose
 from branchrank.jit import in_parallel, kernel, tight
 from branchrank.space import Disk, zeros
 
@@ -55,7 +55,7 @@ class Links(NamedTuple):
     def reversed(self, disk: Disk | None = None) -> "Links":
         offsets, middle = offsets_of(self.in_degrees()), halfway(self.offsets)
         is_weighted = self.weights is not None
-        turned = transpose(partial(_deal_reversed, *self), middle, offsets, is_weighted, disk)
+        turned = transpose(partial(_scatter_reversed, *self), middle, offsets, is_weighted, disk)
         return Links(frozen(offsets), frozen(turned[0]), frozen(turned[1]))
 
     def rescaled(self, lost: Floats | None, disk: Disk | None = None) -> tuple["Links", Floats]:
@@ -90,7 +90,7 @@ def _count_targets(targets: Nodes, counts: Nodes) -> None:
 
 
 @tight
-def _deal_reversed(
+def _scatter_reversed(
     offsets: Ints,
     targets: Nodes,
     weights: Floats | None,
@@ -101,7 +101,7 @@ def _deal_reversed(
 ) -> None:
     for source in range(start, stop, buckets.step):
         for link in range(np.uint64(offsets[source]), np.uint64(offsets[source + 1])):
-            slot = deal(buckets, targets[link], source)
+            slot = bucket_slot(buckets, targets[link], source)
             if weights is not None and new_weights is not None:
                 new_weights[slot] = weights[link]
 

@@ -12,8 +12,7 @@ from branchrank.advice import as_keywords
 from branchrank.analysis.related import Related, related
 from branchrank.analysis.result import Result
 from branchrank.analysis.what_if import Edits, edited
-from branchrank.engine.query import QueryRequest
-from branchrank.engine.requests import (
+from branchrank.engine.model.requests import (
     DiffusionRequest,
     ForestRequest,
     PageRankRequest,
@@ -21,6 +20,7 @@ from branchrank.engine.requests import (
     SimulationRequest,
     StationaryRequest,
 )
+from branchrank.engine.query import QueryRequest
 from branchrank.errors import InvalidInput
 from branchrank.formats import ImportOptions, ImportReport, Limits
 from branchrank.formats.cells import as_text

@@ -20,7 +20,7 @@ from branchrank.errors import InvalidInput
 from branchrank.formats import Imported, ImportOptions, InputFile, Limits, read_files, read_object
 from branchrank.formats.cells import as_text
 from branchrank.graph import encode_labels
-from branchrank.service.machine import memory_limit
+from branchrank.machine import memory_limit
 from branchrank.space import Disk
 from branchrank.validation import validated
 

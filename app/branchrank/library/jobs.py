@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from branchrank.engine import requests
+from branchrank.engine.model import requests
 from branchrank.library.graphs import READING_OPTIONS, Graph, Job, read_graph
 from branchrank.library.ranking import Ranking
 

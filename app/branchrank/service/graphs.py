@@ -11,15 +11,15 @@ from branchrank.analysis.related import Related, related
 from branchrank.engine.query import QueryRequest
 from branchrank.errors import Conflict, InvalidInput
 from branchrank.formats import ImportReport
-from branchrank.service import memory
-from branchrank.service.graph_files import facts_of
-from branchrank.service.ids import is_id
-from branchrank.service.live import Live
-from branchrank.service.records import GraphSubmission, Problem, Progress, Record
+from branchrank.service.admission import memory
+from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.results import check_row_count
 from branchrank.service.settings import Settings
-from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store
+from branchrank.service.storage.graph_files import facts_of
+from branchrank.service.storage.ids import is_id
+from branchrank.service.storage.records import GraphSubmission, Problem, Progress, Record
+from branchrank.service.storage.store import Store
+from branchrank.service.worker.progress import Tracker
 
 _SHOWN_FACTS = ("nodes", "edges", "directed", "weighted", "report")
 
@@ -55,22 +55,22 @@ class QueryAnswer(Related):
 class Graphs:
     settings: Settings
     store: Store
-    shelf: Shelf
-    live: Live
+    cache: GraphCache
+    tracker: Tracker
 
     def query(self, reference: str, request: QueryRequest) -> QueryAnswer:
         graph_id = self.store.graph(reference).id
-        graph = self.shelf.graph(graph_id)
+        graph = self.cache.graph(graph_id)
         check_row_count(min(request.top, graph.node_count))
         needed = memory.for_vectors(facts_of(graph), on_disk=graph.disk is not None)
         memory.require(needed, self.settings.memory_bytes, "A query")
-        with self.shelf.matrix(graph_id, graph) as matrix:
+        with self.cache.matrix(graph_id, graph) as matrix:
             answer = related(graph, request, matrix)
         return QueryAnswer(graph_id=graph_id, **dict(answer))
 
     async def get(self, reference: str, wait: float = 0) -> Graph:
         if is_id(reference, "g"):  # a name only ever means a ready graph
-            await self.live.wait_while(self.store.is_open, reference, wait)
+            await self.tracker.wait_while(self.store.is_open, reference, wait)
         graph = await to_thread(lambda: self._view(self.store.graph(reference)))
         return (await self._with_progress([graph]))[0]
 
@@ -84,13 +84,13 @@ class Graphs:
         return await self._with_progress(graphs), total
 
     def labels(self, reference: str, offset: int, limit: int) -> tuple[list[str], int]:
-        labels = self.shelf.graph(self.store.graph(reference).id).labels
+        labels = self.cache.graph(self.store.graph(reference).id).labels
         start, stop = min(offset, len(labels)), min(offset + limit, len(labels))
         return labels.text(np.arange(start, stop)).to_list(), len(labels)
 
     async def delete(self, graph_id: str, cascade: bool) -> None:
         for stopped in await to_thread(self._delete, graph_id, cascade):
-            await self.live.announce(stopped)
+            await self.tracker.announce(stopped)
 
     def _delete(self, graph_id: str, cascade: bool) -> list[str]:
         """Returns the work that was still open."""
@@ -110,8 +110,8 @@ class Graphs:
             )
         stopped = list(filter(self.store.is_open, [graph_id, *jobs]))
         self.store.delete(graph)
-        self.shelf.uncache(graph_id)
-        self.shelf.tidy()
+        self.cache.uncache(graph_id)
+        self.cache.tidy()
         return stopped
 
     def _view(self, submission: GraphSubmission) -> Graph:
@@ -131,7 +131,9 @@ class Graphs:
         )
 
     async def _with_progress(self, graphs: list[Graph]) -> list[Graph]:
-        progress = await self.live.progress([one.id for one in graphs if one.status == "importing"])
+        progress = await self.tracker.progress(
+            [one.id for one in graphs if one.status == "importing"]
+        )
         for graph in graphs:
             graph.progress = progress.get(graph.id)
         return graphs

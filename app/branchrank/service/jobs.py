@@ -10,12 +10,11 @@ from typing import Literal
 
 from branchrank.arrays import Floats
 from branchrank.errors import Conflict, NotFound
-from branchrank.service import places, traces
-from branchrank.service.bundles import read_array, write_bundle
-from branchrank.service.ids import age_of, is_id
-from branchrank.service.kinds import JobRequest
-from branchrank.service.live import Live
-from branchrank.service.records import (
+from branchrank.service.admission.job_requests import JobRequest
+from branchrank.service.storage import keys, traces
+from branchrank.service.storage.array_files import read_array, write_files
+from branchrank.service.storage.ids import age_of, is_id
+from branchrank.service.storage.records import (
     JobResult,
     JobSubmission,
     Outcome,
@@ -24,7 +23,8 @@ from branchrank.service.records import (
     Record,
     now,
 )
-from branchrank.service.store import Store
+from branchrank.service.storage.store import Store
+from branchrank.service.worker.progress import Tracker
 
 JobStatus = Literal["queued", "running", "succeeded", "unconverged", "failed", "cancelled"]
 PAGE_BYTES = 64 << 20
@@ -53,11 +53,11 @@ class Job(JobState):
 @dataclass(frozen=True)
 class Jobs:
     store: Store
-    live: Live
+    tracker: Tracker
 
     async def get(self, job_id: str, wait: float = 0) -> JobState:
         if is_id(job_id, "j"):
-            await self.live.wait_while(self.store.is_open, job_id, wait)
+            await self.tracker.wait_while(self.store.is_open, job_id, wait)
         job = await to_thread(lambda: self._view(self.store.job(job_id)))
         return (await self._with_progress([job]))[0]
 
@@ -92,10 +92,10 @@ class Jobs:
         """End the job now, with the trace that it has. Its worker notices and stops."""
         job = await self.get(job_id)
         if job.finished_at is None:
-            trace = await self.live.trace(job_id, -1)
+            trace = await self.tracker.trace(job_id, -1)
             if ended := await to_thread(self._commit_cancelled, job_id, trace):
-                await self.live.announce(job_id)
-                await self.live.tally(*ended)
+                await self.tracker.announce(job_id)
+                await self.tracker.tally(*ended)
             job = await self.get(job_id)
         if job.status != "cancelled":
             raise Conflict(
@@ -112,11 +112,11 @@ class Jobs:
 
     async def delete(self, job_id: str) -> None:
         await to_thread(lambda: self.store.delete(self.store.job(job_id)))
-        await self.live.announce(job_id)
+        await self.tracker.announce(job_id)
 
     async def trace(self, job_id: str, after: int) -> tuple[JobState, Floats]:
         """The job, and its trace rows after an iteration. If it has ended, none are missing."""
-        live_rows = await self.live.trace(job_id, after)  # first, since ending removes them
+        live_rows = await self.tracker.trace(job_id, after)  # first, since ending removes them
         job = await self.get(job_id)
         if job.finished_at is None:
             return job, live_rows
@@ -124,11 +124,11 @@ class Jobs:
 
     async def follow(self, job_id: str, after: int) -> AsyncIterator[tuple[JobState, Floats]]:
         """`trace`, with the new rows only, at each change and heartbeat until the job ends."""
-        with self.live.watching(job_id) as news:
+        with self.tracker.watching(job_id) as news:
             while True:
                 job, rows = await self.trace(job_id, after)
                 yield job, rows
-                if job.finished_at or self.live.closing:
+                if job.finished_at or self.tracker.closing:
                     return
                 after = int(rows[-1, 0]) if len(rows) else after
                 await news()
@@ -136,7 +136,7 @@ class Jobs:
     def _commit_cancelled(self, job_id: str, trace: Floats) -> tuple[JobSubmission, Outcome] | None:
         """None if the job has ended in another way."""
         job = self.store.job(job_id)
-        files = write_bundle(self.store.blobs, places.new_attempt(job_id), {"trace": trace})
+        files = write_files(self.store.blobs, keys.new_attempt(job_id), {"trace": trace})
         outcome = Outcome(status="cancelled", files=files)
         is_first = self.store.commit(job_id, outcome)
         self.store.tidy(job_id)
@@ -166,7 +166,7 @@ class Jobs:
         return "running" if self.store.attempts(job_id) else "queued"
 
     async def _with_progress(self, jobs: list[JobState]) -> list[JobState]:
-        progress = await self.live.progress([job.id for job in jobs if job.status == "running"])
+        progress = await self.tracker.progress([job.id for job in jobs if job.status == "running"])
         for job in jobs:
             job.progress = progress.get(job.id)
         return jobs

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from branchrank.service.records import Tally
+from branchrank.service.storage.records import Tally
 
 REGISTRY = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)

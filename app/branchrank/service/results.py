@@ -5,11 +5,11 @@ from pathlib import Path
 
 from branchrank.analysis.result import Result
 from branchrank.errors import Conflict, TooLarge
-from branchrank.service.bundles import Bundle, checked_path, read_array, read_tables
-from branchrank.service.kinds import stored_request
-from branchrank.service.records import JobResult
-from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store
+from branchrank.service.admission.job_requests import stored_request
+from branchrank.service.cache.loaded_graphs import GraphCache
+from branchrank.service.storage.array_files import FileSet, checked_path, read_array, read_tables
+from branchrank.service.storage.records import JobResult
+from branchrank.service.storage.store import Store
 
 MOST_ROWS = 100_000
 
@@ -23,24 +23,24 @@ def check_row_count(rows: int) -> None:
 @dataclass(frozen=True)
 class Results:
     store: Store
-    shelf: Shelf
+    cache: GraphCache
 
     def of(self, job_id: str) -> Result:
         def load() -> Result:
             request, blobs = stored_request(self.store.request(job_id)), self.store.blobs
             summary, files = self._finished(job_id)
             vectors, tables = read_array(blobs, files, "vectors"), read_tables(blobs, files)
-            graph = self.shelf.graph(request.graph_id)
+            graph = self.cache.graph(request.graph_id)
             return Result(graph, request, summary, summary.vectors, vectors, tables)
 
         self.store.job(job_id)
-        return self.shelf.recent.get((job_id, "result"), load)
+        return self.cache.lru.get((job_id, "result"), load)
 
     def vectors_file(self, job_id: str) -> Path:
         self.store.job(job_id)
         return checked_path(self.store.blobs, self._finished(job_id)[1], "vectors.npy")
 
-    def _finished(self, job_id: str) -> tuple[JobResult, Bundle]:
+    def _finished(self, job_id: str) -> tuple[JobResult, FileSet]:
         outcome = self.store.outcome(job_id)
         if outcome is None:
             raise Conflict(

@@ -10,20 +10,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from branchrank.service.blobs import StoreUnreachable
-from branchrank.service.gates import Gate
+from branchrank.machine import allow_many_open_files, holding
+from branchrank.service.admission.accepting import Acceptor
+from branchrank.service.admission.limits import Limiter
+from branchrank.service.admission.submitting import Submitter
+from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.graphs import Graphs
-from branchrank.service.intake import Intake
 from branchrank.service.jobs import Jobs
-from branchrank.service.live import Live
-from branchrank.service.machine import allow_many_open_files, holding
-from branchrank.service.orders import Orders
-from branchrank.service.pool import Pool
-from branchrank.service.queue import Queue, open_queue
 from branchrank.service.results import Results
 from branchrank.service.settings import Settings
-from branchrank.service.shelf import Shelf
-from branchrank.service.store import Store, open_blobs
+from branchrank.service.storage.blobs.base import StoreUnreachable
+from branchrank.service.storage.store import Store, open_blobs
+from branchrank.service.worker.pool import Pool
+from branchrank.service.worker.progress import Tracker
+from branchrank.service.worker.queue import Queue, open_queue
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +37,13 @@ _THREADS = 40  # mostly waiting for the disk
 class Service:
     settings: Settings
     store: Store
-    live: Live
-    intake: Intake
+    tracker: Tracker
+    submitter: Submitter
     graphs: Graphs
     jobs: Jobs
     results: Results
-    queries: Gate
-    readings: Gate
+    queries: Limiter
+    readings: Limiter
 
 
 @asynccontextmanager
@@ -51,27 +51,27 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     allow_many_open_files()
     store = Store(open_blobs(settings))
-    shelf = Shelf(store, settings)
+    cache = GraphCache(store, settings)
     async with AsyncExitStack() as stack:
         queue = await stack.enter_async_context(open_queue(settings.redis_url, store.namespace))
-        live = Live(queue.redis, store.namespace)
-        jobs = Jobs(store, live)
-        for background in (live.listen(), _sweep(settings, store, shelf, jobs, queue)):
+        tracker = Tracker(queue.redis, store.namespace)
+        jobs = Jobs(store, tracker)
+        for background in (tracker.listen(), _sweep(settings, store, cache, jobs, queue)):
             stack.push_async_callback(_end, asyncio.create_task(background))
         if settings.workers:
-            await stack.enter_async_context(Pool(settings, store, live).serving(queue))
+            await stack.enter_async_context(Pool(settings, store, tracker).serving(queue))
         elif settings.embedded:
             log.warning("With no job processes and no Redis URL, imports and jobs will only wait")
         yield Service(
             settings,
             store,
-            live,
-            Intake(Orders(settings, store, shelf), queue),
-            Graphs(settings, store, shelf, live),
+            tracker,
+            Submitter(Acceptor(settings, store, cache), queue),
+            Graphs(settings, store, cache, tracker),
             jobs,
-            Results(store, shelf),
-            queries=Gate("queries", settings.max_queries),
-            readings=Gate("questions about results", settings.max_queries),
+            Results(store, cache),
+            queries=Limiter("queries", settings.max_queries),
+            readings=Limiter("questions about results", settings.max_queries),
         )
 
 
@@ -86,12 +86,14 @@ async def work_until_signalled(settings: Settings) -> None:
             await signalled.wait()
 
 
-async def _sweep(settings: Settings, store: Store, shelf: Shelf, jobs: Jobs, queue: Queue) -> None:
+async def _sweep(
+    settings: Settings, store: Store, cache: GraphCache, jobs: Jobs, queue: Queue
+) -> None:
     """Queue whatever is open, which is why losing Redis loses nothing."""
     for sweep in itertools.count():
         try:
             await queue.add_missing(await to_thread(store.pending, _MOST_REQUEUED))
-            await to_thread(shelf.tidy)
+            await to_thread(cache.tidy)
             if settings.retention_days:
                 await to_thread(jobs.expire, settings.retention_days * 24 * 3600)
             if sweep % _SWEEPS_PER_CLEANUP == 0:

@@ -8,7 +8,7 @@ from pydantic import ByteSize, Field, SecretStr, field_validator, model_validato
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from branchrank.formats import Limits
-from branchrank.service.machine import memory_limit
+from branchrank.machine import memory_limit
 
 IN_PROCESS = "memory://"
 MIB, GIB = 1 << 20, 1 << 30

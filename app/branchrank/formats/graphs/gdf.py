@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
-from branchrank.formats.text import Text
+from branchrank.formats.streams.text import Text
 
 _SECTION = re.compile(r"(node|edge)def>(.*)", re.IGNORECASE)
 _COLUMN = re.compile(r"""['"]?(.*?)['"]?(?:\s+[a-z]+(?:\(\d+\))?)?(?:\s+default\s+(.*))?""", re.I)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
-from branchrank.formats.text import Text
+from branchrank.formats.streams.text import Text
 
 _TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]]|[^\s\[\]"]+|"')
 _KEY = re.compile(r"[A-Za-z_][\w.-]*")

@@ -8,17 +8,17 @@ from pydantic_core import from_json
 
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import as_text
-from branchrank.formats.contents import Content
 from branchrank.formats.document import GraphDocument, add_edges, add_matrix, add_nodes, enter_list
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
 from branchrank.formats.objects import PYTHON_TYPE, open_object, restored
 from branchrank.formats.options import ImportOptions
 from branchrank.formats.reading import decoding
+from branchrank.formats.streams.contents import Content
+from branchrank.formats.streams.text import Text
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.frames import Records
 from branchrank.formats.tables.json_lines import JsonLines, parse_json
-from branchrank.formats.text import Text
 
 
 def open_json(text: Text) -> Content:

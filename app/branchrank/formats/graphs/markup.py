@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 from xml.parsers import expat
 
-from branchrank.formats.contents import refuse_kind
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
-from branchrank.formats.text import Text
+from branchrank.formats.streams.contents import refuse_kind
+from branchrank.formats.streams.text import Text
 
 _MOST_NESTING = 200
 _FIRST_ELEMENT = re.compile(

@@ -11,10 +11,10 @@ from branchrank.formats.cells import Cells
 from branchrank.formats.links import LinkRows
 from branchrank.formats.matrix import Entries, check_square, numbered
 from branchrank.formats.reading import Reading, check_limit
+from branchrank.formats.streams.text import Text
 from branchrank.formats.tables.delimited import Delimited
 from branchrank.formats.tables.heading import Heading
 from branchrank.formats.tables.table import Batch
-from branchrank.formats.text import Text
 from branchrank.formats.weights import Weights
 
 _BANNER = re.compile(
@@ -48,9 +48,9 @@ def read(links: LinkRows, text: Text) -> None:
         declared = [int(starts[-1])]
     roles = ["weight"] if is_dense else ["row", "column", "weight"][: 3 - (field == b"pattern")]
     heading = Heading(table, roles, rows[0].line, [])
-    selection = heading.select({role: at for at, role in enumerate(roles)})
+    region = heading.select({role: at for at, role in enumerate(roles)})
     entries, weights, count = Entries(reading), Weights(reading, "point"), 0
-    for batch in table.batches(replace(selection, marked="comment")):
+    for batch in table.batches(replace(region, marked="comment")):
         for place in batch.places[declared[0] - count :][:1]:
             raise reading.fault(
                 place, "malformed_row", f"is past the {declared[0]:,} entries declared."

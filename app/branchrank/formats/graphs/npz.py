@@ -11,7 +11,7 @@ from branchrank.errors import InvalidInput
 from branchrank.formats.links import LinkRows
 from branchrank.formats.matrix import read_array
 from branchrank.formats.reading import check_limit, decoding
-from branchrank.formats.sources import Source
+from branchrank.formats.streams.sources import Source
 
 
 def read(links: LinkRows, source: Source) -> None:

@@ -10,8 +10,8 @@ from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
 from branchrank.formats.matrix import numbered
 from branchrank.formats.reading import check_limit
+from branchrank.formats.streams.text import Text
 from branchrank.formats.tables.names import is_number
-from branchrank.formats.text import Text
 
 _FIELD = re.compile(r'"([^"]*)"|(\S+)')
 _LINK_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")

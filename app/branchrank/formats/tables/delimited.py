@@ -11,13 +11,13 @@ from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells
 from branchrank.formats.options import Separator
 from branchrank.formats.reading import Reading, check_limit
+from branchrank.formats.streams.text import Text, ahead
 from branchrank.formats.tables import fields
 from branchrank.formats.tables.fields import Fields
 from branchrank.formats.tables.names import is_no_comment
 from branchrank.formats.tables.separator import SEPARATORS, first_rows
-from branchrank.formats.tables.table import HEAD_ROWS, Batch, Row, Selection, Table
+from branchrank.formats.tables.table import HEAD_ROWS, Batch, Region, Row, Table
 from branchrank.formats.tables.values import integer_columns
-from branchrank.formats.text import Text, ahead
 
 _HEAD_BLOCKS = 4
 
@@ -57,42 +57,36 @@ class Delimited(Table):
         table.text = text
         return table
 
-    def batches(self, selection: Selection) -> Iterator[Batch]:
+    def batches(self, region: Region) -> Iterator[Batch]:
         # Reading, splitting, taking columns and the caller's work overlap, each on a thread.
-        blocks = ahead(self._split(ahead(self._blocks()), selection))
-        for batch, row_count in ahead(self._select(blocks, selection)):
+        blocks = ahead(self._split(ahead(self._blocks()), region))
+        for batch, row_count in ahead(self._select(blocks, region)):
             self.reading.meet(row_count)
             if len(batch.places):
                 yield batch
 
-    def _select(
-        self, blocks: Generator[_Block], selection: Selection
-    ) -> Generator[tuple[Batch, int]]:
+    def _select(self, blocks: Generator[_Block], region: Region) -> Generator[tuple[Batch, int]]:
         with closing(blocks):
             for split, places, is_cut in blocks:
                 if isinstance(split, Fields):
-                    rows = self._data_rows(split, places, selection, is_cut)
-                    cells = {
-                        role: split.cells(rows, span) for role, span in selection.columns.items()
-                    }
+                    rows = self._data_rows(split, places, region, is_cut)
+                    cells = {role: split.cells(rows, span) for role, span in region.columns.items()}
                     yield Batch(places[rows], cells), len(places)
                 else:
                     cells = {
                         role: Cells(pl.Series(split[span.start : span.stop].T.ravel()))
-                        for role, span in selection.columns.items()
+                        for role, span in region.columns.items()
                     }
                     yield Batch(places, cells), len(places)
 
-    def _split(
-        self, blocks: Generator[bytes], selection: Selection | None = None
-    ) -> Generator[_Block]:
+    def _split(self, blocks: Generator[bytes], region: Region | None = None) -> Generator[_Block]:
         separator = SEPARATORS[self._separator]
         comments = self.reading.options.comments is not False
         rest, place = b"", self.base + 1
         with closing(blocks):
             while (block := next(blocks, b"")) or rest:
-                if selection and not rest and place >= self.base + selection.first_line:
-                    numbers = integer_columns(block, separator, selection.fewest)
+                if region and not rest and place >= self.base + region.first_line:
+                    numbers = integer_columns(block, separator, region.fewest)
                     if numbers is not None:
                         yield numbers, np.arange(place, place + numbers.shape[1]), False
                         place += numbers.shape[1]
@@ -124,29 +118,29 @@ class Delimited(Table):
                     return head, False
         return head, True
 
-    def _data_rows(self, split: Fields, places: Ints, selection: Selection, is_cut: bool) -> Ints:
-        rows = np.arange(np.searchsorted(places, self.base + selection.first_line), len(places))
+    def _data_rows(self, split: Fields, places: Ints, region: Region, is_cut: bool) -> Ints:
+        rows = np.arange(np.searchsorted(places, self.base + region.first_line), len(places))
         widths = np.diff(split.firsts)
-        misfit = (widths < selection.fewest) | (split.filled > selection.most)
+        misfit = (widths < region.fewest) | (split.filled > region.most)
         if is_cut and len(widths):  # rows may be short, but not by a cut in the last one
-            misfit[-1] |= widths[-1] < min(selection.most, self._usual_width)
+            misfit[-1] |= widths[-1] < min(region.most, self._usual_width)
         if not misfit.any() and not split.kinds.any():
             return rows
         kinds, misfit = split.kinds[rows], misfit[rows]
-        marked = {"comment": True, "data": False, "by_shape": misfit}[selection.marked]
+        marked = {"comment": True, "data": False, "by_shape": misfit}[region.marked]
         is_comment = (kinds == fields.COMMENT) | (kinds == fields.MARKED) & marked
         for index in np.flatnonzero(is_comment & ~misfit):
             is_comment[index] = not is_no_comment(split.text(rows[index], 1)[0])
         is_data = ~is_comment & (kinds != fields.EMPTY)
         for row in rows[is_data & (misfit | (kinds == fields.MISQUOTED))][:1]:
-            raise self._malformed(places[row], split.kinds[row], int(widths[row]), selection)
+            raise self._malformed(places[row], split.kinds[row], int(widths[row]), region)
         self.reading.skip("comment", places[rows[is_comment]])
         self.reading.skip("empty", places[rows[kinds == fields.EMPTY]])
         data_rows: Ints = rows[is_data]
         return data_rows
 
-    def _malformed(self, place: int, kind: int, width: int, selection: Selection) -> InvalidInput:
-        expected = selection.most if width > selection.most else max(selection.fewest, width + 1)
+    def _malformed(self, place: int, kind: int, width: int, region: Region) -> InvalidInput:
+        expected = region.most if width > region.most else max(region.fewest, width + 1)
         if kind == fields.MISQUOTED:
             problem = 'has a quote that does not close. Write a quote inside a field as "".'
         else:

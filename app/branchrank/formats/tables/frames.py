@@ -11,14 +11,14 @@ import polars as pl
 from branchrank.advice import to
 from branchrank.formats.cells import Cells, as_text
 from branchrank.formats.reading import Part, Reading, check_limit, decoding
-from branchrank.formats.sources import Source
+from branchrank.formats.streams.sources import Source
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.table import (
     HEAD_ROWS,
     LIST_ROLES,
     Batch,
+    Region,
     Row,
-    Selection,
     Table,
     trimmed,
 )
@@ -59,14 +59,14 @@ class Frame(Table):
             frame = frame.select(pl.exclude(r"^__index_level_\d+__$"))
         return cls(reading, source.name, frame, source.advance)
 
-    def batches(self, selection: Selection) -> Iterator[Batch]:
-        wanted = sorted({column for span in selection.columns.values() for column in span})
+    def batches(self, region: Region) -> Iterator[Batch]:
+        wanted = sorted({column for span in region.columns.values() for column in span})
         step = max(1, 2 * _FRAME_ROWS // len(wanted))
         for start in range(0, self._length, step):
             with decoding(self.name, "a table"):
                 rows = self._frame.select(pl.nth(wanted)).slice(start, step).collect()
                 series = dict(zip(wanted, rows.get_columns(), strict=True))
-                spans = selection.columns.items()
+                spans = region.columns.items()
                 columns = {role: _cells(role, [series[at] for at in span]) for role, span in spans}
             self._advance((start + len(rows)) / self._length)
             self.reading.meet(len(rows))
@@ -120,20 +120,20 @@ class Records(Table):
         check_limit(reading.limits, "columns", widest, name)
         self.head = [Row(line, trimmed([*map(as_text, cells)])) for line, cells in first]
 
-    def batches(self, selection: Selection) -> Iterator[Batch]:
-        return self._batches(self._records(), selection)
+    def batches(self, region: Region) -> Iterator[Batch]:
+        return self._batches(self._records(), region)
 
-    def _batches(self, records: Numbered, selection: Selection) -> Iterator[Batch]:
-        records = (pair for pair in records if pair[0] >= selection.first_line)
+    def _batches(self, records: Numbered, region: Region) -> Iterator[Batch]:
+        records = (pair for pair in records if pair[0] >= region.first_line)
         while some := list(islice(records, _RECORD_ROWS)):
             self.reading.meet(len(some))
             self.reading.skip("empty", [self.base + line for line, item in some if item is None])
             some = [pair for pair in some if pair[1] is not None]
             self._check_kinds(some)
-            self._check_shapes(some, selection)
+            self._check_shapes(some, region)
             if some:
                 lines, items = zip(*some, strict=True)
-                spans = selection.columns.items()
+                spans = region.columns.items()
                 columns = {role: self._column(items, role, span) for role, span in spans}
                 yield Batch(self.base + np.array(lines), columns)
 
@@ -149,9 +149,9 @@ class Records(Table):
         absent = 1 if role == "weight" else None  # as in NetworkX
         return [item.get(key, absent) for item in items for key in keys]
 
-    def _bars_weights(self, selection: Selection) -> bool:
+    def _bars_weights(self, region: Region) -> bool:
         """Whether a weight further down would be dropped without the user's word."""
-        return self.reading.options.weight is None and "weight" not in selection.columns
+        return self.reading.options.weight is None and "weight" not in region.columns
 
     def _check_kinds(self, records: Numbered) -> None:
         for line, record in records:
@@ -159,13 +159,13 @@ class Records(Table):
                 problem = f"is no JSON {'object' if self._kind is dict else 'array'}."
                 raise self.reading.fault(self.base + line, "malformed_row", problem)
 
-    def _check_shapes(self, records: Sequence[tuple[int, Any]], selection: Selection) -> None:
+    def _check_shapes(self, records: Sequence[tuple[int, Any]], region: Region) -> None:
         if self.names is None:
             for line, record in records:
-                if not selection.fewest <= len(record) <= selection.most:
-                    problem = f"has {len(record)} items where the others have {selection.most}."
+                if not region.fewest <= len(record) <= region.most:
+                    problem = f"has {len(record)} items where the others have {region.most}."
                     raise self.reading.fault(self.base + line, "malformed_row", problem)
-        elif self._bars_weights(selection):
+        elif self._bars_weights(region):
             for line, record in records:
                 if record.get("weight") is not None:
                     raise self.reading.fault(

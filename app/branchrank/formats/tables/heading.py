@@ -12,7 +12,7 @@ from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.reading import shorten
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.names import is_number, plain
-from branchrank.formats.tables.table import Row, Selection, Table
+from branchrank.formats.tables.table import Region, Row, Table
 
 _TITLE_ROWS = 20
 _TELLING_ROWS = 5
@@ -101,7 +101,7 @@ class Heading:
             preview=preview,
         )
 
-    def select(self, columns: dict[str, int], fewest: int | None = None) -> Selection:
+    def select(self, columns: dict[str, int], fewest: int | None = None) -> Region:
         """These columns of the data rows. The rows above them are accounted for."""
         if fewest is None:
             # A row may leave out cells at its end, where that cannot shift a cell that is read.
@@ -111,7 +111,7 @@ class Heading:
         spans = {role: range(column, column + 1) for role, column in columns.items()}
         return self.select_spans(spans, fewest)
 
-    def select_spans(self, spans: dict[str, range], fewest: int) -> Selection:
+    def select_spans(self, spans: dict[str, range], fewest: int) -> Region:
         reading, base = self.table.reading, self.table.base
         for row in self.table.head:
             if row.line in (self.header_line, self.ruler_line):
@@ -122,7 +122,7 @@ class Heading:
         reading.facts.setdefault("header", self.names is not None)
         # A remark beside a worksheet's table shifts no cell.
         most = _SHEET_COLUMNS if self.table.is_sheet and self.names else self.width
-        return Selection(self.first_line, spans, fewest, most, self._marked())
+        return Region(self.first_line, spans, fewest, most, self._marked())
 
     def _marked(self) -> Literal["comment", "data", "by_shape"]:
         if self.table.reading.options.comments or _has_numbered_nodes(self.body):

@@ -11,9 +11,9 @@ from pydantic_core import from_json
 
 from branchrank.errors import TooLarge
 from branchrank.formats.cells import Cells
+from branchrank.formats.streams.text import Text, ahead
 from branchrank.formats.tables.frames import Records
-from branchrank.formats.tables.table import Batch, Selection
-from branchrank.formats.text import Text, ahead
+from branchrank.formats.tables.table import Batch, Region
 
 _DTYPES: dict[type, type[pl.DataType]] = {int: pl.Int64, float: pl.Float64}
 _SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")  # polars takes half a pair for NUL
@@ -24,30 +24,30 @@ class JsonLines(Records):
         self._text = text
         super().__init__(text.reading, text.name, text.base, self._all_records)
 
-    def batches(self, selection: Selection) -> Iterator[Batch]:
-        with closing(ahead(self._parsed_blocks(selection))) as blocks:
+    def batches(self, region: Region) -> Iterator[Batch]:
+        with closing(ahead(self._parsed_blocks(region))) as blocks:
             for block, lines, columns in blocks:
                 if columns is None:
-                    yield from self._batches(self._records_in(block, lines), selection)
+                    yield from self._batches(self._records_in(block, lines), region)
                 else:
                     self.reading.meet(len(lines))
                     yield Batch(self.base + np.arange(lines.start, lines.stop), columns)
 
     def _parsed_blocks(
-        self, selection: Selection
+        self, region: Region
     ) -> Generator[tuple[bytes, range, dict[str, Cells] | None]]:
         for block, lines in self._blocks():
-            yield block, lines, self._regular_columns(block, len(lines), selection)
+            yield block, lines, self._regular_columns(block, len(lines), region)
 
     def _regular_columns(
-        self, block: bytes, line_count: int, selection: Selection
+        self, block: bytes, line_count: int, region: Region
     ) -> dict[str, Cells] | None:
         """The columns, if each line is an object that has them all, typed as in the first."""
-        if self.names is None or any(len(span) > 1 for span in selection.columns.values()):
+        if self.names is None or any(len(span) > 1 for span in region.columns.values()):
             return None
-        if _SURROGATE.search(block) or (self._bars_weights(selection) and b'"weight"' in block):
+        if _SURROGATE.search(block) or (self._bars_weights(region) and b'"weight"' in block):
             return None
-        keys = {role: self.names[span.start] for role, span in selection.columns.items()}
+        keys = {role: self.names[span.start] for role, span in region.columns.items()}
         try:
             first = from_json(block[: block.index(b"\n")])
             if any(isinstance(first[key], list) for key in keys.values()):

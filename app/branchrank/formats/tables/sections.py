@@ -21,10 +21,10 @@ import polars as pl
 
 from branchrank.formats.cells import Cells
 from branchrank.formats.links import LinkRows
+from branchrank.formats.streams.text import Text
 from branchrank.formats.tables.delimited import Delimited
 from branchrank.formats.tables.separator import SEPARATORS
 from branchrank.formats.tables.table import Table
-from branchrank.formats.text import Text
 
 _COUNTS = re.compile(r"([0-9]{1,18})(?:[ \t,;]+([0-9]{1,18}))?")
 _NAME = re.compile(r'([0-9]{1,18})[ \t,;]+"?(.*?)"?')

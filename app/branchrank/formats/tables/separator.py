@@ -11,11 +11,11 @@ from branchrank.advice import to
 from branchrank.arrays import Ints
 from branchrank.errors import InvalidInput
 from branchrank.formats.options import Separator
+from branchrank.formats.streams.text import Text
 from branchrank.formats.tables import fields
 from branchrank.formats.tables.fields import Fields
 from branchrank.formats.tables.names import is_no_comment, is_number, link_columns
 from branchrank.formats.tables.table import Row
-from branchrank.formats.text import Text
 
 # In order of trust: a label is more likely to hold a later one.
 SEPARATORS: dict[Separator, str] = {

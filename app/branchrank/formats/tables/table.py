@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Selection:
+class Region:
     """The part of a table to read, and the shape that its rows must have."""
 
     first_line: int
@@ -73,7 +73,7 @@ class Table(ABC):
     """Whether an empty cell keeps its place, which it does not between runs of spaces."""
 
     @abstractmethod
-    def batches(self, selection: Selection) -> Iterator[Batch]:
+    def batches(self, region: Region) -> Iterator[Batch]:
         """The data rows. Empty rows and comments among them are accounted for."""
 
 

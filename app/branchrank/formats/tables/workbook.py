@@ -15,7 +15,7 @@ from branchrank.advice import to
 from branchrank.errors import NAMES_SHOWN, InvalidInput, name_some
 from branchrank.formats.cells import as_text
 from branchrank.formats.reading import Part, Reading, check_limit, decoding
-from branchrank.formats.sources import Source
+from branchrank.formats.streams.sources import Source
 from branchrank.formats.tables.delimited import Delimited
 from branchrank.formats.tables.names import link_columns
 from branchrank.formats.tables.table import Table

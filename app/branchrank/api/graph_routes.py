@@ -1,0 +1,203 @@
+"""Routes for graphs."""
+
+from asyncio import to_thread
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from branchrank.api import uploads
+from branchrank.api.bodies import JsonBody, SmallJsonBody, described
+from branchrank.api.common import (
+    EXAMPLE_EDGES,
+    EXAMPLE_GRAPH,
+    READING,
+    GraphReference,
+    IdempotencyKey,
+    Page,
+    Paging,
+    Running,
+    StrictRoute,
+    Waiting,
+)
+from branchrank.api.problems import BODY_ERRORS, declared
+from branchrank.api.warm_up import COMPILED
+from branchrank.engine.model.requests import Model
+from branchrank.engine.query import QueryRequest
+from branchrank.formats import ImportOptions
+from branchrank.service.admission.accepting import Purpose
+from branchrank.service.admission.documents import FolderFiles, Name, NewEdits, NewGraph
+from branchrank.service.graphs import Graph, QueryAnswer
+from branchrank.validation import parse_json, validated
+
+router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=StrictRoute)
+
+_EXAMPLE_EDITS = {"name": "what-if", "add": [["home", "post"]], "remove": [["post", "about"]]}
+
+
+class _Naming(Waiting):
+    name: Name | None = None
+    """Can stand for the id, where it means the newest ready graph of that name."""
+
+
+class ImportQuery(ImportOptions, _Naming):
+    def options(self) -> ImportOptions:
+        given = self.model_dump(exclude=set(_Naming.model_fields), exclude_defaults=True)
+        return ImportOptions(**given)
+
+
+class Deletion(Model):
+    cascade: bool = False
+    """Delete the graph's jobs with it."""
+
+
+class GraphPage(Page[Graph]):
+    pass
+
+
+class NodePage(Page[str]):
+    pass
+
+
+@router.post(
+    "",
+    summary="Store a graph from JSON",
+    status_code=201,
+    responses=declared(409, *BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(NewGraph, {"name": EXAMPLE_GRAPH, "edges": EXAMPLE_EDGES}),
+)
+async def create_graph(
+    body: JsonBody,
+    response: Response,
+    query: Annotated[Waiting, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
+) -> Graph:
+    """The graph is ready when this answers."""
+    graph_id = await service.submitter.accept(Purpose(makes="graph", key=key), body)
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.post(
+    "/import",
+    summary="Store a graph from files",
+    status_code=201,
+    responses=declared(409, *BODY_ERRORS),
+    openapi_extra={"requestBody": uploads.REQUEST_BODY},
+)
+async def import_graph(
+    request: Request,
+    response: Response,
+    query: Annotated[ImportQuery, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
+) -> Graph:
+    """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
+    await to_thread(service.submitter.acceptor.require_room_in_queue)
+    with service.store.blobs.scratch() as folder:
+        files, nodes = await uploads.receive_files(request, folder, service.settings)
+        graph_id = await service.submitter.accept_files(
+            files, nodes, query.options(), query.name, key
+        )
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.post(
+    "/import/folder",
+    summary="Store a graph from files in the server's import folder",
+    status_code=201,
+    responses=declared(409, *BODY_ERRORS),
+    openapi_extra=described(FolderFiles, {"files": ["edges/*.txt.gz"], "nodes": ["vertices"]}),
+)
+async def import_from_folder(
+    body: SmallJsonBody,
+    response: Response,
+    query: Annotated[ImportQuery, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
+) -> Graph:
+    """A worker reads the files where they lie. A server without `--import-dir` answers 409."""
+    wanted = await to_thread(lambda: validated(FolderFiles, parse_json(body)))
+    graph_id = await service.submitter.accept_in_place(wanted, query.options(), query.name, key)
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.get("", summary="List graphs, newest first", responses=declared(422))
+async def list_graphs(query: Annotated[Paging, Query()], service: Running) -> GraphPage:
+    items, total = await service.graphs.page(query.offset, query.limit)
+    return GraphPage(items=items, total=total)
+
+
+@router.get("/{graph_id}", summary="Read a graph", responses=declared(404, 422))
+async def get_graph(
+    graph_id: GraphReference, query: Annotated[Waiting, Query()], service: Running
+) -> Graph:
+    return await service.graphs.get(graph_id, query.wait)
+
+
+@router.get(
+    "/{graph_id}/nodes",
+    summary="List labels in vector order",
+    responses=declared(404, 409, 422, 429),
+    dependencies=[READING],
+)
+def list_nodes(
+    graph_id: GraphReference, query: Annotated[Paging, Query()], service: Running
+) -> NodePage:
+    items, total = service.graphs.labels(graph_id, query.offset, query.limit)
+    return NodePage(items=items, total=total)
+
+
+@router.post(
+    "/{graph_id}/query",
+    summary="Rank by nearness to seeds, at once",
+    responses=declared(404, 409, *BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(QueryRequest, {"seeds": ["post"], "exclude_seeds": True}),
+)
+async def query_graph(
+    graph_id: GraphReference, body: SmallJsonBody, service: Running
+) -> QueryAnswer:
+    """Personalized PageRank with no queue. Nothing is stored."""
+    async with service.queries:
+        return await to_thread(
+            lambda: service.graphs.query(graph_id, validated(QueryRequest, parse_json(body)))
+        )
+
+
+@router.post(
+    "/{graph_id}/edits",
+    summary="Store a changed copy of a graph",
+    status_code=201,
+    responses=declared(404, 409, *BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(NewEdits, _EXAMPLE_EDITS),
+)
+async def edit_graph(
+    graph_id: GraphReference,
+    body: JsonBody,
+    response: Response,
+    query: Annotated[Waiting, Query()],
+    service: Running,
+    key: IdempotencyKey = None,
+) -> Graph:
+    """The new graph is ready when this answers, and outlives its parent."""
+    edited_id = await service.submitter.accept(
+        Purpose(makes="edit", parent=graph_id, key=key), body
+    )
+    response.headers["Location"] = f"{router.prefix}/{edited_id}"
+    return await service.graphs.get(edited_id, query.wait)
+
+
+@router.delete(
+    "/{graph_id}", summary="Delete a graph", status_code=204, responses=declared(404, 409, 422, 503)
+)
+async def delete_graph(
+    graph_id: Annotated[str, Path(description="The graph's id. A name will not do.")],
+    query: Annotated[Deletion, Query()],
+    service: Running,
+) -> None:
+    await service.graphs.delete(graph_id, query.cascade)

@@ -1,0 +1,80 @@
+"""A first ranking, in one request."""
+
+from asyncio import to_thread
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from branchrank import engine
+from branchrank.analysis.listing import Listing
+from branchrank.analysis.rows import ScoreRow
+from branchrank.api.bodies import SmallJsonBody, described
+from branchrank.api.common import EXAMPLE_EDGES, Running, StrictRoute
+from branchrank.api.problems import BODY_ERRORS, declared
+from branchrank.api.warm_up import COMPILED
+from branchrank.engine.model.requests import Damping, Distribution, PageRankRequest, Seeded
+from branchrank.errors import TooLarge
+from branchrank.formats import GraphDocument, Limits, read_document
+from branchrank.service.results import check_row_count
+from branchrank.service.storage.records import Record
+from branchrank.validation import parse_json, validated
+
+MOST_SECONDS = 10
+
+router = APIRouter(tags=["rank"], route_class=StrictRoute)
+
+
+class RankRequest(Seeded, GraphDocument):
+    damping: Damping = 0.85
+    """The chance of following a link rather than restarting."""
+    personalization: Distribution | None = None
+    """Where restarts land: `{label: weight}` or a list of labels. Uniform by default."""
+    top: Annotated[int, Field(ge=1)] | None = None
+    """How many rows to answer with. All of them by default."""
+
+
+class Ranking(Record):
+    items: list[ScoreRow]
+    error_bound: float | None
+    """The L1 distance of all scores from the exact ones is proven to be no larger."""
+    ignored_seeds: list[str]
+
+
+@router.post(
+    "/v1/rank",
+    summary="Rank a small graph",
+    responses=declared(*BODY_ERRORS),
+    dependencies=[COMPILED],
+    openapi_extra=described(RankRequest, {"edges": EXAMPLE_EDGES, "top": 10}),
+)
+async def rank(body: SmallJsonBody, service: Running) -> Ranking:
+    """PageRank of a graph of up to 4 MiB of JSON. Nothing is stored."""
+    async with service.queries:
+        return await to_thread(_rank, body, service.settings.limits)
+
+
+def _rank(sent: bytes, limits: Limits) -> Ranking:
+    body = validated(RankRequest, parse_json(sent))
+    options = {"damping", "personalization", "unknown_seeds"}
+    request = validated(PageRankRequest, body.model_dump(include=options))
+    graph = read_document(body, limits).graph
+    check_row_count(rows := min(body.top or graph.node_count, graph.node_count))
+    engine.check(graph, request)
+    solution = engine.solve(graph, request, _stop_if_slow)
+    summary = solution.summary
+    listing = Listing(graph, solution.vectors[0], summary.error_bound)
+    return Ranking(
+        items=listing.top(rows),
+        error_bound=summary.error_bound,
+        ignored_seeds=summary.ignored_seeds or [],
+    )
+
+
+def _stop_if_slow(row: engine.TraceRow) -> None:
+    if row.seconds > MOST_SECONDS:
+        raise TooLarge(
+            "too_slow",
+            f"This ranking needs more than {MOST_SECONDS} seconds. Store the graph with "
+            "POST /v1/graphs, and rank it with POST /v1/jobs.",
+        )

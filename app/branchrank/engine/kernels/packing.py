@@ -1,0 +1,80 @@
+"""Vectors as the kernels hold them: in the layout's row order, one alone or eight side by side."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from branchrank.arrays import Floats, Ints, Nodes
+from branchrank.engine.kernels.lanes import LANES
+from branchrank.engine.model.seeds import Shares
+from branchrank.errors import InvalidInput
+from branchrank.graph import Layout
+from branchrank.jit import in_parallel, tight
+
+_Item = TypeVar("_Item")
+MAX_VALUES = 2**27
+_FEWEST_SHARING = 3  # a pass for eight costs about as much as three for one
+
+
+def bundle_up(count: int) -> list[slice]:
+    """Which of `count` vectors travel together."""
+    shared = count if count % LANES >= _FEWEST_SHARING else count - count % LANES
+    full = [slice(first, min(first + LANES, shared)) for first in range(0, shared, LANES)]
+    return full + [slice(index, index + 1) for index in range(shared, count)]
+
+
+def check_size(vectors: int, nodes: int) -> None:
+    if vectors > 1 and vectors * nodes > MAX_VALUES:
+        raise InvalidInput(
+            "too_many_vectors",
+            f"{vectors:,} vectors of {nodes:,} nodes are over the limit of {MAX_VALUES:,} values. "
+            "Ask for fewer in one job.",
+        )
+
+
+def _lanes_of(items: Sequence[_Item]) -> list[_Item]:
+    """Spare lanes repeat the last vector, so that they converge with it."""
+    return [*items, *[items[-1]] * (LANES - len(items))] if len(items) > 1 else list(items)
+
+
+def pack_numbers(numbers: Sequence[float]) -> Floats:
+    return np.array(_lanes_of(numbers)).squeeze()
+
+
+def pack_shares(layout: Layout, distributions: Sequence[Shares]) -> Floats:
+    lanes = _lanes_of(distributions)
+    packed = np.zeros((layout.rows, len(lanes)))
+    for lane, shares in enumerate(lanes):
+        if shares is None:
+            packed[:, lane] = 1 / layout.nodes
+            packed[layout.relays, lane] = 0
+        else:
+            packed[layout.row_of[shares.nodes], lane] = shares.values
+    return packed if len(lanes) > 1 else packed[:, 0]
+
+
+def unpack(
+    layout: Layout, bundles: Sequence[Floats], count: int, places: Ints | None = None
+) -> Floats:
+    """The `count` vectors in these bundles, as rows in the order of the graph's nodes."""
+    vectors = np.empty((count, layout.nodes))
+    places = np.arange(count) if places is None else places
+    parts = [
+        (packed.reshape(len(packed), -1), layout.row_of, vectors, places[bundle], *block)
+        for packed, bundle in zip(bundles, bundle_up(count), strict=True)
+        for block in layout.even_blocks
+    ]
+    in_parallel(lambda part: _unpack(*part), parts)
+    return vectors
+
+
+@tight
+def _unpack(
+    table: Floats, row_of: Nodes, vectors: Floats, places: Ints, first: int, last: int
+) -> None:
+    last = min(last, len(row_of))
+    for start in range(first, last, 512):
+        for lane, place in enumerate(places):
+            for node in range(np.uint64(start), np.uint64(min(start + 512, last))):
+                vectors[place, node] = table[row_of[node], lane]

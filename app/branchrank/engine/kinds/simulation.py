@@ -1,0 +1,160 @@
+"""The Galton–Watson forest itself, sampled.
+
+Each particle has one successor. With chance α it is the particle's offspring (branching), which
+takes a type along one of its parent's links (mutation); otherwise it is an immigrant. So the
+types' frequencies estimate the row that `forest` computes.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes
+from branchrank.engine.model.driver import Step, Steps
+from branchrank.engine.model.requests import SimulationRequest
+from branchrank.engine.model.seeds import Seeds, Shares, Weighted
+from branchrank.engine.model.solution import Birth, Solution, Summary
+from branchrank.graph import Graph
+from branchrank.jit import in_parallel, inlined, kernel, tight
+
+LINEAGES = 5
+LINEAGE_LENGTH = 20
+_SHARE = 1 << 16  # particles that a thread takes at a time
+
+
+def prepare(graph: Graph, request: SimulationRequest, seeds: Seeds) -> Steps[Solution]:
+    start = seeds.shares(request.start, "start")
+    return _sample(graph, request, start, seeds.shares(request.immigration, "immigration"))
+
+
+def _sample(
+    graph: Graph, request: SimulationRequest, start: Shares, immigration: Shares
+) -> Steps[Solution]:
+    links, lost = graph.links.rescaled(graph.lost_weight)
+    running = None if links.weights is None else _running_sums(links.offsets, links.weights)
+    matrix = (links.offsets, links.targets, running, lost)
+    count, particles = graph.node_count, request.particles
+    types, before = np.zeros((2, particles), dtype=np.uint32)
+    immigrated, tally = np.zeros(particles, dtype=np.bool_), np.zeros(count, dtype=np.int64)
+    shares = list(pairwise([*range(0, particles, _SHARE), particles]))
+    # One key for each generation; a particle's draws follow from the key and its own number.
+    keys = np.random.default_rng(request.seed).integers(2**63, size=request.generations + 1)
+    ancestors, immigrants = _cumulative(start, count), _cumulative(immigration, count)
+    history = []
+    for generation, key in enumerate(keys.tolist()):
+        types, before = before, types
+        # The ancestors are a generation of nothing but immigrants.
+        alpha, law = (request.alpha, immigrants) if generation else (0.0, ancestors)
+        state = (*matrix, *law, alpha, key, before, types, immigrated)
+        in_parallel(lambda share, state=state: _breed(*state, *share), shares)  # type: ignore[misc]
+        if generation <= LINEAGE_LENGTH:
+            history.append((types[:LINEAGES].copy(), immigrated[:LINEAGES].copy()))
+        if generation:
+            yield Step(_moved(before, types, tally) / particles)
+    frequency = np.bincount(types, minlength=count) / particles
+    error = np.sqrt(frequency * (1 - frequency) / particles)
+    summary = Summary(error_bound=None, lineages=_lineages(graph, history))
+    return Solution(np.stack([frequency, error]), ["frequency", "standard_error"], summary)
+
+
+def _cumulative(shares: Shares, count: int) -> Weighted:
+    """For the uniform law, nodes without values."""
+    if shares is None:
+        return Weighted(np.arange(count), np.empty(0))
+    return Weighted(shares.nodes, np.cumsum(shares.values))
+
+
+def _lineages(graph: Graph, history: list[tuple[Nodes, Flags]]) -> list[list[Birth]]:
+    generations = [
+        [
+            Birth(
+                branching=("immigrant" if new else "offspring") if generation else "ancestor",
+                node=node,
+            )
+            for node, new in zip(graph.labels.text(types), immigrated, strict=True)
+        ]
+        for generation, (types, immigrated) in enumerate(history)
+    ]
+    return [list(lineage) for lineage in zip(*generations, strict=True)]
+
+
+@kernel
+def _running_sums(offsets: Ints, weights: Floats) -> Floats:
+    sums = np.zeros(len(weights))
+    for node in range(len(offsets) - 1):
+        total = 0.0
+        for link in range(offsets[node], offsets[node + 1]):
+            total += weights[link]
+            sums[link] = total
+    return sums
+
+
+@inlined
+def _uniform(key: int, counter: int) -> float:
+    """The SplitMix64 generator's output at this place in its stream, in [0, 1)."""
+    bits = np.uint64(key) + np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return float((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+
+
+@inlined
+def _first_above(running: Floats, low: int, high: int, value: float) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if running[middle] > value else (middle + 1, high)
+    return low
+
+
+@tight
+def _breed(
+    offsets: Ints,
+    targets: Nodes,
+    running: Floats | None,
+    lost: Floats,
+    law_nodes: Ints,
+    law: Floats,
+    alpha: float,
+    key: int,
+    parents: Nodes,
+    types: Nodes,
+    immigrated: Flags,
+    first: int,
+    last: int,
+) -> None:
+    for particle in range(first, last):
+        parent = parents[particle]
+        link, end = offsets[parent], offsets[parent + 1]
+        if _uniform(key, 3 * particle) >= alpha:
+            link = end
+        elif running is None:
+            link += int(_uniform(key, 3 * particle + 1) * (end - link + lost[parent]))
+        elif link < end:
+            draw = _uniform(key, 3 * particle + 1) * (running[end - 1] + lost[parent])
+            link = _first_above(running, link, end, draw)
+        # With no link to follow, a line ends and an immigrant starts one. At α = 1 it stays.
+        immigrated[particle] = link >= end and alpha < 1
+        if link < end:
+            types[particle] = targets[link]
+        elif alpha == 1:
+            types[particle] = parent
+        elif len(law):
+            draw = _uniform(key, 3 * particle + 2) * law[-1]
+            types[particle] = law_nodes[_first_above(law, 0, len(law) - 1, draw)]
+        else:
+            types[particle] = int(_uniform(key, 3 * particle + 2) * len(law_nodes))
+
+
+@tight
+def _moved(before: Nodes, after: Nodes, tally: Ints) -> int:
+    """The L1 distance between the two counts of types. `tally` is all 0, and is left so."""
+    for particle in range(len(after)):
+        tally[after[particle]] += 1
+        tally[before[particle]] -= 1
+    moved = 0
+    for particle in range(len(after)):
+        moved += abs(tally[after[particle]])
+        tally[after[particle]] = 0
+        moved += abs(tally[before[particle]])
+        tally[before[particle]] = 0
+    return moved

@@ -1,0 +1,99 @@
+"""From the labels in a request to nodes, and from distributions to vectors."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from branchrank.advice import to
+from branchrank.arrays import Floats, Ints
+from branchrank.engine.model.requests import Distribution, Seeded
+from branchrank.errors import InvalidInput, name_some
+from branchrank.graph import Graph
+
+
+class Weighted(NamedTuple):
+    """Distinct ascending nodes, and a number for each."""
+
+    nodes: Ints
+    values: Floats
+
+
+Shares = Weighted | None
+"""A distribution over the nodes. None is the uniform one."""
+
+
+class Seeds:
+    """Looks labels up in a graph, and remembers those that it was told to ignore."""
+
+    def __init__(self, graph: Graph, request: Seeded) -> None:
+        self._graph, self._ignore_unknown = graph, request.unknown_seeds == "ignore"
+        self.ignored: dict[str, None] = {}
+
+    def _find(self, numbers: Mapping[str, float], field: str) -> tuple[Ints, Floats]:
+        labels, values = list(numbers), np.fromiter(numbers.values(), np.float64)
+        nodes = self._graph.find(labels)
+        unknown = [labels[index] for index in np.flatnonzero(nodes < 0).tolist()]
+        if unknown and not (self._ignore_unknown and len(unknown) < len(labels)):
+            raise InvalidInput.about(
+                field,
+                "unknown_node",
+                f"the graph has no node {name_some(unknown)}. Check the spelling against the "
+                "graph's nodes.",
+                *[to("go on without them", unknown_seeds="ignore")] * (len(unknown) < len(labels)),
+            )
+        self.ignored.update(dict.fromkeys(unknown))
+        return nodes[nodes >= 0], values[nodes >= 0]
+
+    def values(self, values: Mapping[str, float], field: str) -> Weighted:
+        nodes, numbers = self._find(values, field)
+        distinct, first, position = np.unique(nodes, return_index=True, return_inverse=True)
+        if (clashes := nodes[numbers != numbers[first][position]]).size:
+            raise InvalidInput.about(
+                field,
+                "invalid_request",
+                f"{self._graph.labels.text(clashes)[0]!r} is given twice, by URLs that are one "
+                "page, with different values.",
+            )
+        return Weighted(distinct, numbers[first])
+
+    def shares(self, distribution: Distribution | None, field: str) -> Shares:
+        if distribution is None:
+            return None
+        if self._graph.node_count == 2 and distribution in (["0", "1"], ["1", "0"]):
+            raise InvalidInput.about(
+                field,
+                "invalid_request",
+                "this could be a vector or both nodes. Give weights as {label: weight}.",
+            )
+        weights = (
+            dict.fromkeys(distribution, 1.0) if isinstance(distribution, list) else distribution
+        )
+        nodes, values = self._find(weights, field)
+        if not values.any():
+            raise InvalidInput.about(
+                field, "unknown_node", "none of the nodes with a weight above 0 is in the graph."
+            )
+        # A power of two keeps the total finite without rounding anything.
+        nodes, values = (
+            nodes[values > 0],
+            np.ldexp(values[values > 0], -math.frexp(values.max())[1]),
+        )
+        distinct, position = np.unique(nodes, return_inverse=True)
+        merged = np.bincount(position, values)  # a redirect and its target are one node
+        # However small its share, a seed stays a seed.
+        return Weighted(distinct, np.maximum(merged / math.fsum(merged), math.ulp(0)))
+
+
+def sparse(vector: Floats) -> Weighted:
+    nodes = np.flatnonzero(vector)
+    return Weighted(nodes, vector[nodes])
+
+
+def dense(shares: Shares, count: int) -> Floats:
+    if shares is None:
+        return np.full(count, 1 / count)
+    vector = np.zeros(count)
+    vector[shares.nodes] = shares.values
+    return vector

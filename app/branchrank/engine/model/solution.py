@@ -1,0 +1,74 @@
+"""What the engine answers."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import polars as pl
+
+from branchrank.arrays import Floats
+from branchrank.engine.model.driver import TraceRow
+from branchrank.engine.model.requests import Model
+
+
+class Birth(Model):
+    """One generation of a lineage."""
+
+    branching: Literal["ancestor", "offspring", "immigrant"]
+    """The first phase: where the particle came from."""
+    node: str
+    """The second phase: the type that it mutated to."""
+
+
+class Summary(Model):
+    """A field that does not apply to the job's kind is null."""
+
+    iterations: int = 0
+    """Passes over the links."""
+    error_bound: float | None
+    """No vector lies further than this from the exact answer (L1). Null if nothing was proven."""
+    ignored_seeds: list[str] = []  # noqa: RUF012
+    reason: str | None = None
+    """Why the job did not converge, and what to do about it."""
+    unique: bool | None = None
+    """Whether the chain has one stationary distribution, whatever the start."""
+    closed_classes: int | None = None
+    transient_states: int | None = None
+    periods: list[int] | None = None
+    """The closed classes' distinct periods. [1] is an aperiodic chain."""
+    expected_steps: float | None = None
+    """From the start until a closed class is reached: the sum of `expected_visits`."""
+    expected_steps_error_bound: float | None = None
+    """For `expected_steps`, and in L1 for `expected_visits`."""
+    unreached_nodes: int | None = None
+    """Nodes with no path to a fixed value. They get 0."""
+    stable_states: int | None = None
+    distance_from_pagerank: float | None = None
+    """With two stable states: the largest L1 distance from one to its row's PageRank."""
+    lineages: list[list[Birth]] | None = None
+    """The first generations of a few of the sampled trees."""
+
+
+@dataclass
+class Solution:
+    vectors: Floats
+    """k × n, in the order of the graph's nodes."""
+    names: list[str]
+    summary: Summary
+    tables: dict[str, pl.DataFrame] = field(default_factory=dict)
+    trace: list[TraceRow] = field(default_factory=list)
+    seconds: float = 0.0
+
+    @property
+    def converged(self) -> bool:
+        return self.summary.reason is None
+
+
+def shortfall(bound: float | None, tolerance: float) -> str | None:
+    """The `reason` of a job that ran out of iterations."""
+    assert bound is not None
+    if bound <= tolerance:
+        return None
+    return (
+        f"The iterations ran out at an error bound of {bound:.3g}, above the tolerance of "
+        f"{tolerance:g}. Raise max_iterations or the tolerance."
+    )

@@ -1,0 +1,1 @@
+"""Ways to a fixed point that are faster than plain generations."""

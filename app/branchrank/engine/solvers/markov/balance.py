@@ -1,0 +1,299 @@
+"""The balance equations of a set of free states, solved with a proven error in every entry.
+
+    forward    leave[i]·x[i] = source[i] + Σ x[j]·jumps[j, i]     mass that flows
+    backward   leave[i]·x[i] = source[i] + Σ jumps[i, j]·x[j]     values that are averaged
+
+The other states have known values, and every free state can reach one. So the matrix has an
+inverse with no negative entry, and a *certificate* bounds the error: if y solves the equations
+for some source of at least t > 0, and x leaves a residual of at most κ·t, then |error| ≤ κ·y.
+Backward, y is an expected number of jumps; forward, the visits that make those up.
+
+Residuals are computed in twice the precision, and x is refined from them, so a solver only has to
+be roughly right: nothing that it claims is believed.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes
+from branchrank.engine.kernels.lanes import product_error
+from branchrank.engine.model.driver import Budget, Step, Steps
+from branchrank.engine.model.rounding import SLACK, UNIT, relative_error
+from branchrank.engine.solvers.markov.elimination import Factors, are_safe, factor
+from branchrank.engine.solvers.markov.krylov import Krylov
+from branchrank.engine.solvers.markov.walk import Walk, among, parts_of, two_sum
+from branchrank.jit import in_parallel, tight
+
+_FEW_STATES = 500
+_PROBE = 150  # sweeps to try before elimination is considered
+_REFINEMENTS = 8
+QUICK = 0.9  # plain jumps that shrink the residual by this much beat a solver
+_UNDERFLOW = 2.0**-1000
+
+
+def fills_little(states: Ints | int, depth: Ints | int) -> Flags:
+    """Whether to eliminate at once. Long thin chains and meshes mix slowly, and fill in little."""
+    return np.logical_or(states <= _FEW_STATES, depth > 5 * np.log2(states + 1))
+
+
+class Estimate(NamedTuple):
+    values: Floats
+    errors: Floats
+    """A bound for each value; inf where there is none."""
+    residual: float
+    """A bound on the L1 residual of a vector that lies within `rounding` of `values`."""
+    rounding: Floats
+
+
+class _Refined:
+    """A sum of corrections, and the residual of that sum as if it had not been rounded."""
+
+    def __init__(self, known: Floats, source: Floats) -> None:
+        self.values, self.residual = known.copy(), source.copy()
+        self.rounding = np.zeros(len(known))
+        self.residual_error, self.doubt = np.zeros((2, len(source)))
+
+    def residual_bound(self) -> Floats:
+        return np.abs(self.residual) + self.doubt
+
+
+class Balance:
+    def __init__(
+        self,
+        walk: Walk,
+        free: Ints,
+        *,
+        eliminate_first: bool,
+        backward: bool = False,
+        blocks: Ints | None = None,
+    ) -> None:
+        """`blocks` numbers parts with no link between them, so that each keeps its own errors."""
+        self._walk, self._free, self._backward = walk, free, backward
+        self._blocks = np.zeros(len(free), dtype=np.int64) if blocks is None else blocks
+        self._rows = walk.jumps if backward else walk.arrivals
+        self._eliminate_first = eliminate_first
+        self._may_eliminate = True
+        self._factors: Factors | None = None
+        self._certificate: tuple[Floats, Floats] | None = None
+
+    def solve(
+        self, known: Floats, source: Floats, miss: Callable[[Estimate], float], budget: Budget
+    ) -> Steps[Estimate]:
+        """Refine until `miss`, the ratio of the caller's bound to its tolerance, is at most 1.
+
+        `known` and `source` have an entry for every state. On the free ones, `known` is a
+        guess that iteration starts from.
+        """
+        if not len(self._free):
+            return Estimate(known, np.zeros(len(known)), 0.0, np.zeros(len(known)))
+        if self._eliminate_first:
+            yield from self._try_elimination()
+        eliminated = self._factors is not None
+        self._eliminate_first = True  # factors pay off if there is more to solve
+        missed, estimate = yield from self._refine(known, source, miss, budget)
+        if missed > 1 and not eliminated and budget.left:
+            # Iteration cannot resolve a weak coupling, and elimination can.
+            yield from self._try_elimination()
+            if self._factors is not None:
+                self._certificate = None
+                second = yield from self._refine(known, source, miss, budget)
+                return second[1] if second[0] <= missed else estimate
+        return estimate
+
+    def _refine(
+        self, known: Floats, source: Floats, miss: Callable[[Estimate], float], budget: Budget
+    ) -> Steps[tuple[float, Estimate]]:
+        if self._factors is not None:
+            known = known.copy()
+            known[self._free] = 0
+        x = _Refined(known, source[self._free])
+        self._subtract(x, known)
+        best: tuple[float, Estimate] | None = None
+        if eliminated := self._factors is not None and budget.spend():
+            assert self._factors is not None
+            right = x.residual.copy()
+            self._correct(x, self._factors.solve(right, self._backward))
+            yield Step(np.abs(x.residual).sum())
+            if estimate := self._estimate_from_roundings(x, right, known):
+                best = miss(estimate), estimate
+                if best[0] <= 1:
+                    return best
+        if self._certificate is None:
+            self._certificate = yield from self._certify(x.values, budget.half())
+        y, floor = self._certificate
+        previous = np.inf
+        for attempt in count():
+            ratios = np.zeros(self._blocks.max() + 1)
+            np.maximum.at(ratios, self._blocks, x.residual_bound() / floor)
+            estimate = self._estimate(x, SLACK * ratios[self._blocks] * y)
+            missed = miss(estimate)
+            # Where nothing is proven, elimination's own answer is the likeliest to be right.
+            if best is None or missed < best[0] or (missed == best[0] and not eliminated):
+                best = missed, estimate
+            stalled = attempt > 2 and not missed < previous / 2
+            if missed <= 1 or stalled or not budget.left or attempt == _REFINEMENTS:
+                break
+            previous = min(missed, previous)
+            wanted = ratios.max() / missed / 4 if 0 < ratios.max() / missed < np.inf else UNIT
+            self._correct(x, (yield from self._approximate(x.residual, wanted * floor, budget)))
+        assert best is not None
+        return best
+
+    def _certify(self, guess: Floats, budget: Budget) -> Steps[tuple[Floats, Floats]]:
+        """y and t. If none is found y is inf, which proves nothing."""
+        walk = self._walk
+        source = walk.leave[self._free]
+        if not self._backward:
+            # Rounding errors are largest where the flow is: where links lead, or as guessed.
+            flow = np.abs(guess[self._free]) * source
+            source = 1 + walk.inflow(1 / np.maximum(walk.leave, 1e-300))[self._free]
+            if 0 < flow.mean() < np.inf:
+                source += flow / flow.mean()
+        y = _Refined(np.zeros(walk.count), source)
+        if self._factors is None and not self._backward and guess[self._free].any():
+            self._correct(y, (yield from self._guess_visits(guess[self._free], source, budget)))
+        for attempt in count():
+            floor = source - y.residual - y.doubt
+            if (floor > source / 4).all():
+                return (y.values + y.rounding)[self._free], floor
+            if attempt == _REFINEMENTS // 2:
+                break
+            self._correct(y, (yield from self._approximate(y.residual, source / 8, budget)))
+        return np.full(len(source), np.inf), source
+
+    def _guess_visits(self, shape: Floats, source: Floats, budget: Budget) -> Steps[Floats]:
+        """Mass lingers in the stationary `shape` until it escapes. That is y's one slow part, so
+        plain jumps settle the rest, for as long as they converge quickly."""
+        escaping = np.bincount(self._blocks, shape * self.escapes)
+        scales = np.nan_to_num(np.bincount(self._blocks, source) / escaping, posinf=0)
+        visits, leave = scales[self._blocks] * shape, self._walk.leave[self._free]
+        everywhere, worst = np.zeros(self._walk.count), np.inf
+        while budget.spend():
+            everywhere[self._free] = visits
+            residual = source + self._walk.inflow(everywhere)[self._free] - leave * visits
+            worst, before = np.abs(residual / source).max(), worst
+            yield Step(np.abs(residual).sum())
+            if not 0.5 < worst < QUICK * before:
+                break
+            visits += residual / leave
+        return visits
+
+    def _approximate(self, right: Floats, allowed: Floats, budget: Budget) -> Steps[Floats]:
+        solved = np.zeros(len(right))
+        if self._factors is None and budget.left:
+            # Inner products of raw residuals could underflow.
+            scale = np.abs(right).max() or 1.0
+            sweeps = self._krylov.solve(right / scale, allowed / scale, solved)
+            for made, residual in enumerate(sweeps):
+                budget.spend()
+                yield Step(scale * residual)
+                if made == _PROBE:
+                    yield from self._try_elimination()
+                if self._factors is not None or not budget.left:
+                    break
+            solved *= scale
+        if self._factors is not None and budget.spend():
+            solved = self._factors.solve(right, self._backward)
+            yield Step(UNIT * np.abs(right).sum())
+        return solved
+
+    @cached_property
+    def _krylov(self) -> Krylov:
+        return Krylov(among(self._rows, self._free), self._walk.leave[self._free])
+
+    def _try_elimination(self) -> Steps[None]:
+        if self._may_eliminate:
+            self._may_eliminate = False
+            jumps = among(self._walk.jumps, self._free)
+            self._factors = yield from factor(jumps, self.escapes)
+
+    @cached_property
+    def escapes(self) -> Floats:
+        """The weight of each free state's jumps to the others."""
+        outside = np.ones(self._walk.count)
+        outside[self._free] = 0
+        return self._walk.outflow(outside)[self._free]
+
+    @cached_property
+    def _precision(self) -> float:
+        """The relative error of a row's sum, or of `leave`, in twice the precision."""
+        longest = max(self._rows.degrees().max(), self._walk.jumps.degrees().max())
+        return float(4 * ((longest + 4) * UNIT) ** 2)
+
+    def _correct(self, x: _Refined, correction: Floats) -> None:
+        spread = np.zeros(self._walk.count)
+        spread[self._free] = correction
+        self._subtract(x, spread)
+        x.values += spread
+        x.rounding[self._free] += UNIT * np.abs(x.values[self._free])
+
+    def _subtract(self, x: _Refined, part: Floats) -> None:
+        walk, (offsets, others, weights) = self._walk, self._rows
+        assert weights is not None
+        matrix = (offsets, others, weights, walk.leave, walk.leave_error, part, self._precision)
+
+        def subtract(bounds: tuple[int, int]) -> None:
+            at = slice(*bounds)
+            _subtract_product(
+                *matrix, self._free[at], x.residual[at], x.residual_error[at], x.doubt[at]
+            )
+
+        in_parallel(subtract, parts_of(self._rows, len(self._free)))
+
+    def _estimate(self, x: _Refined, errors: Floats) -> Estimate:
+        bounds = x.rounding.copy()
+        bounds[self._free] += errors
+        bounds[~np.isfinite(x.values) | np.isnan(bounds)] = np.inf
+        residual = np.nan_to_num(SLACK * x.residual_bound().sum(), nan=np.inf, posinf=np.inf)
+        return Estimate(x.values.copy(), bounds, float(residual), x.rounding.copy())
+
+    def _estimate_from_roundings(
+        self, x: _Refined, right: Floats, known: Floats
+    ) -> Estimate | None:
+        """Elimination on numbers of one sign is accurate in every entry, with no certificate."""
+        values, weights = x.values[self._free], self._walk.jumps.weights
+        assert self._factors is not None
+        assert weights is not None
+        in_range = are_safe(values, right, known, weights) and weights.all()
+        if not in_range or (roundings := self._factors.roundings()) is None:
+            return None
+        # A state's escape is a plain sum of its jumps.
+        roundings += 2 * UNIT * self._walk.jumps.degrees()[self._free]
+        errors = relative_error(np.bincount(self._blocks, roundings).astype(np.float64))
+        return self._estimate(x, errors[self._blocks] * values)
+
+
+@tight
+def _subtract_product(
+    offsets: Ints,
+    others: Nodes,
+    weights: Floats,
+    leave: Floats,
+    leave_error: Floats,
+    x: Floats,
+    precision: float,
+    free: Ints,
+    residual: Floats,
+    residual_error: Floats,
+    doubt: Floats,
+) -> None:
+    """Take what x accounts for out of the residual, and add this sum's own error to `doubt`."""
+    for row, state in enumerate(free):
+        outflow = x[state] * leave[state]
+        high, low = two_sum(residual[row], -outflow)
+        low += residual_error[row] - product_error(x[state], leave[state])
+        low -= x[state] * leave_error[state]
+        size, values = abs(residual[row]) + abs(outflow), abs(x[state])
+        for link in range(np.uint64(offsets[state]), np.uint64(offsets[state + 1])):
+            other = x[others[link]]
+            high, error = two_sum(high, other * weights[link])
+            low += error + product_error(other, weights[link])
+            size += abs(other * weights[link])
+            values += abs(other)
+        residual[row], residual_error[row] = two_sum(high, low)
+        if values:
+            doubt[row] += precision * size + _UNDERFLOW * (1 + values)

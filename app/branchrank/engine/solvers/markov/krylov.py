@@ -1,0 +1,119 @@
+"""BiCGSTAB on Gauss–Seidel sweeps, for chains that mix well but would fill in if eliminated.
+
+Mass that escapes through a few states is one very slow mode. A Krylov method in float64 removes
+it in a few steps, where the short float32 memory of Anderson mixing stalls.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.engine.kernels.row_sums import add_scaled, sweep
+from branchrank.graph.layout.matrix import padded_lengths
+from branchrank.graph.links import Links, offsets_of
+from branchrank.jit import tight, vectorised
+
+_ATTAINABLE = 1e-15
+
+
+class Krylov:
+    """Solves diagonal·x = right + rows·x."""
+
+    def __init__(self, rows: Links, diagonal: Floats) -> None:
+        count, offsets = len(diagonal), offsets_of(padded_lengths(rows.degrees()))
+        sources, weights = np.full(offsets[-1], count, dtype=np.uint32), np.zeros(offsets[-1])
+        assert rows.weights is not None
+        _copy_rows(rows.offsets, rows.targets, rows.weights, offsets, sources, weights)
+        self._diagonal, self._zeros = diagonal, frozen(np.zeros(count))
+        system = (frozen(offsets), frozen(sources), frozen(weights), frozen(diagonal), self._zeros)
+        self._step = partial(_step, *system, np.zeros(count + 1))
+        # A shadow residual with no structure: a sparse one breaks down on cycles.
+        self._shadow = np.random.default_rng(0).random(count) + 0.5
+
+    def solve(self, right: Floats, allowed: Floats, x: Floats) -> Iterator[float]:
+        """Improve x, from 0, until each row's residual is about `allowed`, or rounding stops it.
+
+        Yields the L1 residual after each sweep.
+        """
+        residual, direction, image, second = np.zeros((4, len(x)))
+        self._step(frozen(right), np.zeros(len(x)), -1.0, residual)
+        scale = self._diagonal / allowed
+        rho = alpha = omega = 1.0
+        while True:
+            size, worst, largest = _measure(residual, x, self._diagonal, scale)
+            yield size
+            previous, rho = rho, _dot(self._shadow, residual)
+            if not (worst > max(1, _ATTAINABLE * largest) and rho and omega):
+                return
+            add_scaled(direction, -omega, image, direction)
+            add_scaled(residual, rho / previous * alpha / omega, direction, direction)
+            self._step(self._zeros, direction, 1.0, image)
+            if not (overlap := _dot(self._shadow, image)):
+                return
+            alpha = rho / overlap
+            add_scaled(x, alpha, direction, x)
+            add_scaled(residual, -alpha, image, residual)
+            yield _measure(residual, x, self._diagonal, scale)[0]
+            self._step(self._zeros, residual, 1.0, second)
+            omega = _dot(second, residual) / (_dot(second, second) or 1.0)
+            add_scaled(x, omega, residual, x)
+            add_scaled(residual, -omega, second, residual)
+
+
+@tight
+def _copy_rows(
+    offsets: Ints, sources: Nodes, weights: Floats, starts: Ints, padded: Nodes, scales: Floats
+) -> None:
+    for row in range(len(offsets) - 1):
+        slot = np.uint64(starts[row])
+        for link in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            padded[slot], scales[slot] = sources[link], weights[link]
+            slot += np.uint64(1)
+
+
+@tight
+def _step(
+    offsets: Ints,
+    sources: Nodes,
+    weights: Floats,
+    diagonal: Floats,
+    loops: Floats,
+    z: Floats,
+    right: Floats,
+    start: Floats,
+    sign: float,
+    result: Floats,
+) -> None:
+    """result = sign·(start − one sweep from it)."""
+    for row in range(len(start)):
+        z[row] = start[row]
+    sweep(offsets, sources, weights, diagonal, loops, 1.0, 1.0, right, z, 0, len(start))
+    for row in range(len(start)):
+        result[row] = sign * (start[row] - z[row])
+
+
+@tight
+def _dot(left: Floats, right: Floats) -> float:
+    return _reordered_dot(left, right)
+
+
+@vectorised
+def _reordered_dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for row in range(len(left)):
+        total += left[row] * right[row]
+    return total
+
+
+@tight
+def _measure(
+    residual: Floats, x: Floats, diagonal: Floats, scale: Floats
+) -> tuple[float, float, float]:
+    size = worst = largest = 0.0
+    for row in range(len(x)):
+        size += abs(residual[row]) * diagonal[row]
+        worst = max(worst, abs(residual[row]) * scale[row])
+        largest = max(largest, abs(x[row]) * scale[row])
+    return size, worst, largest

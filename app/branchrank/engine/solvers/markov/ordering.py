@@ -1,0 +1,213 @@
+"""An order of elimination that makes few new links: approximate minimum degree.
+
+Eliminating a state joins its neighbours into a clique. The clique is kept as a list of its
+members, not as links, and takes the place of the state and of the cliques that it was in. States
+whose neighbours have become the same are merged, and leave together as one *front*.
+"""
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from branchrank.arrays import Ints
+from branchrank.engine.model.driver import PAUSE, Steps
+from branchrank.jit import inlined, tight
+
+_Table = NDArray[np.int32]
+
+# The columns of `table`. A live state has a WEIGHT above 0: the states merged into it, and itself.
+# A live clique has a SIZE above 0: the weight of its members. Both have a list in the pool.
+_WEIGHT, _SIZE, _MARK, _OUTSIDE, _START, _LENGTH, _DEGREE, _NEXT, _PREVIOUS, _INTO = range(10)
+_KEY, _FRONT = 10, 11
+_COLUMNS = 16  # one cache line
+# The entries of `tally`.
+_REMAINING, _LOWEST, _USED, _STAMP, _FRONTS, _WORK, _FLOPS = range(7)
+
+_MOST_HUBS = 1000
+_SLICE = 10_000_000
+
+
+def minimum_degree(pattern: sp.csr_array, most_flops: float) -> Steps[Ints | None]:
+    """Each state's front, numbered in order of elimination; None if that would cost too much.
+
+    `pattern` is symmetric, with an empty diagonal.
+    """
+    count, degrees = pattern.shape[0], np.diff(pattern.indptr)
+    room = 4 * pattern.nnz + 4 * count
+    if room >= 2**31:
+        return None
+    # A hub would be scanned again for each neighbour, and would come last anyway.
+    hubs = np.flatnonzero(degrees > 100 + 10 * np.median(degrees))
+    hubs = hubs[np.argsort(-degrees[hubs], kind="stable")[:_MOST_HUBS]]
+    table = np.zeros((count, _COLUMNS), dtype=np.int32)
+    pool = np.empty(room, dtype=np.int32)
+    pool[: pattern.nnz] = pattern.indices
+    heads, twins = np.full((2, count + 1), -1, dtype=np.int32)
+    _enter(table, heads, pattern.indptr.astype(np.int64), hubs)
+    tally = np.array([count - len(hubs), 0, pattern.nnz, 0, 0, 0, 0], dtype=np.int64)
+    while tally[_REMAINING]:
+        affordable = tally[_FLOPS] <= most_flops and tally[_WORK] <= 100 * room + 10 * _SLICE
+        if not affordable or tally[_USED] + tally[_REMAINING] > room or tally[_STAMP] > 2**30:
+            return None
+        _eliminate(table, pool, heads, twins, tally, tally[_WORK] + _SLICE)
+        yield PAUSE
+    table[hubs, _FRONT] = tally[_FRONTS]
+    leaders = table[:, _INTO].astype(np.int64)
+    while not np.array_equal(further := leaders[leaders], leaders):
+        leaders = further
+    return table[:, _FRONT][leaders].astype(np.int64)
+
+
+@inlined
+def _enlist(table: _Table, heads: _Table, state: int, degree: int) -> None:
+    table[state, _DEGREE], table[state, _PREVIOUS], table[state, _NEXT] = degree, -1, heads[degree]
+    if heads[degree] >= 0:
+        table[heads[degree], _PREVIOUS] = state
+    heads[degree] = state
+
+
+@inlined
+def _delist(table: _Table, heads: _Table, state: int) -> None:
+    previous, following = table[state, _PREVIOUS], table[state, _NEXT]
+    if following >= 0:
+        table[following, _PREVIOUS] = previous
+    if previous >= 0:
+        table[previous, _NEXT] = following
+    else:
+        heads[table[state, _DEGREE]] = following
+
+
+@inlined
+def _slots(table: _Table, owner: int) -> range:
+    """Where the list of a state or a clique is in the pool."""
+    start = np.int64(table[owner, _START])
+    return range(start, start + table[owner, _LENGTH])
+
+
+@tight
+def _enter(table: _Table, heads: _Table, offsets: Ints, hubs: Ints) -> None:
+    for hub in hubs:
+        table[hub, _WEIGHT] = -1
+    for state in range(len(table)):
+        table[state, _START], table[state, _INTO] = offsets[state], state
+        table[state, _LENGTH] = offsets[state + 1] - offsets[state]
+        table[state, _WEIGHT] += 1
+        if table[state, _WEIGHT]:
+            _enlist(table, heads, state, table[state, _LENGTH])
+
+
+@tight
+def _eliminate(
+    table: _Table, pool: _Table, heads: _Table, twins: _Table, tally: Ints, until: int
+) -> None:
+    while 0 < tally[_REMAINING] <= len(pool) - tally[_USED] and tally[_WORK] < until:
+        while heads[tally[_LOWEST]] < 0:
+            tally[_LOWEST] += 1
+        pivot = heads[tally[_LOWEST]]
+        _delist(table, heads, pivot)
+        before = tally[_REMAINING]
+        members = pool[tally[_USED] : _form_clique(table, pool, tally, pivot)]
+        for state in members:
+            _delist(table, heads, state)
+        _prune_lists(table, pool, tally, pivot, members)
+        _merge_twins(table, pool, twins, tally, members)
+        size = kept = 0
+        for state in members:
+            size += table[state, _WEIGHT]
+        for state in members:
+            weight = table[state, _WEIGHT]
+            if weight:
+                degree = min(table[state, _DEGREE] + size, tally[_REMAINING]) - weight
+                _enlist(table, heads, state, degree)
+                tally[_LOWEST] = min(tally[_LOWEST], degree)
+                members[kept] = state
+                kept += 1
+        table[pivot, _START], table[pivot, _LENGTH], table[pivot, _SIZE] = tally[_USED], kept, size
+        table[pivot, _FRONT] = tally[_FRONTS]
+        tally[_USED] += kept
+        tally[_FRONTS] += 1
+        tally[_FLOPS] += 2 * (before - tally[_REMAINING]) * size * size
+
+
+@inlined
+def _form_clique(table: _Table, pool: _Table, tally: Ints, pivot: int) -> int:
+    """List and mark the pivot's neighbours at the end of the pool, absorbing its cliques.
+
+    Returns the end of that list.
+    """
+    tally[_REMAINING] -= table[pivot, _WEIGHT]
+    tally[_STAMP] += 1
+    table[pivot, _WEIGHT] = 0
+    end = tally[_USED]
+    for slot in _slots(table, pivot):
+        entry = pool[slot]
+        for source in _slots(table, entry) if table[entry, _SIZE] else range(slot, slot + 1):
+            state = pool[source]
+            if table[state, _WEIGHT] and table[state, _MARK] != tally[_STAMP]:
+                table[state, _MARK], pool[end] = tally[_STAMP], state
+                end += 1
+        table[entry, _SIZE] = 0
+    return int(end)
+
+
+@inlined
+def _prune_lists(table: _Table, pool: _Table, tally: Ints, pivot: int, members: _Table) -> None:
+    """Drop from each member's list what the new clique covers, and weigh what lies outside it."""
+    stamp = tally[_STAMP]
+    for state in members:
+        for slot in _slots(table, state):
+            entry = pool[slot]
+            if table[entry, _SIZE]:
+                if table[entry, _MARK] != stamp:
+                    table[entry, _MARK], table[entry, _OUTSIDE] = stamp, table[entry, _SIZE]
+                table[entry, _OUTSIDE] -= table[state, _WEIGHT]
+    for state in members:
+        entries = pool[table[state, _START] :][: table[state, _LENGTH]]
+        tally[_WORK] += len(entries) + 4
+        kept = degree = key = 0
+        for entry in entries:
+            if table[entry, _SIZE]:
+                outside = table[entry, _OUTSIDE]
+                table[entry, _SIZE] *= outside > 0
+            else:
+                outside = table[entry, _WEIGHT] * (table[entry, _MARK] != stamp)
+            if outside:
+                entries[kept] = entry
+                kept, degree, key = kept + 1, degree + outside, key + entry
+        entries[kept] = pivot  # it takes the place of the pivot or of a clique that it absorbed
+        table[state, _LENGTH], table[state, _KEY] = kept + 1, key % len(members)
+        table[state, _DEGREE] = min(table[state, _DEGREE], degree)
+        if not kept:
+            tally[_REMAINING] -= table[state, _WEIGHT]
+            table[state, _WEIGHT], table[state, _INTO] = 0, pivot
+
+
+@inlined
+def _merge_twins(table: _Table, pool: _Table, twins: _Table, tally: Ints, members: _Table) -> None:
+    """Members with equal lists become one. `twins` is a hash table, left empty again."""
+    for state in members:
+        if not table[state, _WEIGHT]:
+            continue
+        other = twins[table[state, _KEY]]
+        while other >= 0 and not _same_entries(table, pool, tally, state, other):
+            other = table[other, _NEXT]
+        if other >= 0:
+            table[other, _WEIGHT] += table[state, _WEIGHT]
+            table[state, _WEIGHT], table[state, _INTO] = 0, other
+        else:
+            table[state, _NEXT], twins[table[state, _KEY]] = twins[table[state, _KEY]], state
+    for key in range(len(members)):
+        twins[key] = -1
+
+
+@inlined
+def _same_entries(table: _Table, pool: _Table, tally: Ints, state: int, other: int) -> bool:
+    if table[state, _LENGTH] != table[other, _LENGTH]:
+        return False
+    tally[_STAMP] += 1
+    for slot in _slots(table, state):
+        table[pool[slot], _MARK] = tally[_STAMP]
+    shared = 0
+    for slot in _slots(table, other):
+        shared += table[pool[slot], _MARK] == tally[_STAMP]
+    return bool(shared == table[state, _LENGTH])

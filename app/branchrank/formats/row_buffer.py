@@ -1,0 +1,151 @@
+"""The rows of links that an import has read, in memory or on disk, to be gone through again."""
+
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes
+from branchrank.formats.reading import EXAMPLES
+from branchrank.formats.streams.text import ahead
+from branchrank.graph.labels import LabelColumns
+from branchrank.graph.partitioning import BySource, Rows, joined
+from branchrank.jit import in_parallel
+from branchrank.space import Spill, SpilledArray
+
+SOURCE, TARGET = range(2)
+_EARLY_ROWS = 100_000
+
+
+class _Piece(NamedTuple):
+    start: int
+    """How many rows came before it."""
+    places: SpilledArray | range
+    weights: SpilledArray | None
+    mutual: SpilledArray | bool
+
+
+class RowBatch(NamedTuple):
+    rows: Rows
+    mutual: Flags | bool
+    start: int
+
+
+class RowBuffer:
+    """The ends of the rows are the columns `SOURCE` and `TARGET` of `labels`, piece for piece.
+
+    Where `mutual` is asked for, it holds for all rows, and None leaves it to each.
+    """
+
+    def __init__(self, spill: Spill, labels: LabelColumns) -> None:
+        self._spill, self._labels = spill, labels
+        self._pieces: list[_Piece] = []
+        self._whole: RowBatch | None = None
+        self._is_weighted = False
+        self.count = self.zero_count = 0
+        self.first_zeros: list[int] = []
+        """The places of the first rows that weigh 0."""
+
+    def add(self, places: Ints, weights: Floats | None, mutual: Flags | bool) -> None:
+        keep = self._spill.keep
+        is_run = places[-1] - places[0] == len(places) - 1 and (places[1:] > places[:-1]).all()
+        is_mixed = np.any(mutual) != np.all(mutual)
+        self._pieces.append(
+            _Piece(
+                self.count,
+                range(places[0], places[-1] + 1) if is_run else keep(places),
+                None if weights is None else keep(weights),
+                keep(np.asarray(mutual)) if is_mixed else bool(np.all(mutual)),
+            )
+        )
+        self.count += len(places)
+        if weights is not None:
+            zeros = places[weights == 0]
+            self.zero_count += len(zeros)
+            self.first_zeros = [*self.first_zeros, *zeros[:EXAMPLES]][:EXAMPLES]
+            self._is_weighted = True
+
+    def all_mutual(self) -> bool | None:
+        kinds = {piece.mutual for piece in self._pieces}
+        return False if kinds <= {False} else True if kinds == {True} else None
+
+    def settle(self, number_of: Nodes) -> None:
+        """Take the numbers of the nodes. Rows in memory become one part, and their pieces go."""
+        self._number_of = number_of
+        if not self._spill.disk:
+            self._whole = self._part(slice(0, None))
+            self._pieces = [piece._replace(weights=None) for piece in self._pieces]
+            del self._labels
+
+    def parts(self) -> Iterable[RowBatch]:
+        return [self._whole] if self._whole else ahead(self._read_parts())
+
+    def place_of(self, row: int) -> int:
+        start, places, *_ = next(piece for piece in reversed(self._pieces) if piece.start <= row)
+        return int((places if isinstance(places, range) else places.read())[row - start])
+
+    def first_with(self, nodes: Flags) -> int | None:
+        """The place of the first row that has one of `nodes` at an end."""
+        for (sources, targets, _), _, start in self.parts():
+            for row in np.flatnonzero(nodes[sources] | nodes[targets])[:1]:
+                return self.place_of(start + row)
+        return None
+
+    def repeats(self, node_count: int, mutual: bool | None) -> tuple[int, list[int]]:
+        """How many rows have a link that an earlier row has too, and the places of the first."""
+        windows: Iterable[Rows] = self._links(mutual)
+        if disk := self._spill.disk:
+            windows = (rows for _, rows in BySource(lambda: self._links(mutual), node_count, disk))
+        count, first = 0, list[int]()
+        for rows in map(_repeated, windows):
+            count, first = count + len(rows), sorted([*first, *rows[:EXAMPLES]])[:EXAMPLES]
+        return count, [*map(self.place_of, first)]
+
+    def first_repeats(self, node_count: int, mutual: bool | None) -> list[int]:
+        """The places of some first `repeats`, without a look at all rows where they come early."""
+        early = _repeated(joined([*self._links(mutual, _EARLY_ROWS)]))[:EXAMPLES]
+        return [*map(self.place_of, early)] or self.repeats(node_count, mutual)[1]
+
+    def _links(self, mutual: bool | None, stop: int | None = None) -> Iterator[Rows]:
+        """The rows that make a link, an undirected one always upwards. Each weighs its index."""
+        for rows, flags, start in self.parts():
+            if stop and start >= stop:
+                return
+            sources, targets, weights = rows.only(slice(stop and stop - start))
+            is_mutual = np.broadcast_to(flags if mutual is None else mutual, len(rows.sources))
+            turned = is_mutual[: len(sources)] & (sources > targets)
+            ends = np.where(turned, targets, sources), np.where(turned, sources, targets)
+            links = Rows(*ends, np.arange(start, start + len(sources), dtype=np.float64))
+            yield links if weights is None else links.only(weights > 0)
+
+    def _read_parts(self) -> Generator[RowBatch]:
+        for index in range(len(self._pieces)):
+            yield self._part(slice(index, index + 1))
+
+    def _part(self, which: slice) -> RowBatch:
+        pieces = self._pieces[which]
+        sources, targets = in_parallel(
+            lambda column: self._labels.numbers(column, self._number_of, which), [SOURCE, TARGET]
+        )
+        weights = None
+        if self._is_weighted:
+            weights = np.concatenate([_spread(one.weights or 1.0, one) for one in pieces])
+        kinds = {piece.mutual for piece in pieces}
+        mutual: Flags | bool = kinds == {True}
+        if not mutual and not kinds <= {False}:
+            mutual = np.concatenate([_spread(piece.mutual, piece) for piece in pieces])
+        return RowBatch(Rows(sources, targets, weights), mutual, pieces[0].start if pieces else 0)
+
+
+def _spread(values: SpilledArray | float, piece: _Piece) -> NDArray[Any]:
+    return values.read() if isinstance(values, SpilledArray) else np.full(len(piece.places), values)
+
+
+def _repeated(links: Rows) -> Ints:
+    """The indices of the rows that repeat a link."""
+    assert links.weights is not None
+    keys = pl.Series(links.sources.astype(np.int64) << 32 | links.targets)
+    indices: Ints = links.weights[~keys.is_first_distinct().to_numpy()].astype(np.int64)
+    return indices

@@ -1,0 +1,1 @@
+"""From files to bytes and text: archives, compression, encodings and shards."""

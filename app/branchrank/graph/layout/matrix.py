@@ -1,0 +1,266 @@
+"""The transition matrix as the solver reads it: in-links by row, in the order of the plan.
+
+The solver works on z = mass / out, so an unweighted link needs no number of its own. A row lists
+its sources in an order that all rows share, so that nodes with the same in-links tie exactly.
+Unless it has one link, it is padded to a multiple of four with the slot after the last row, where
+z is 0.
+
+Blocks of a split component read each other from a *mirror*, a second copy of z that changes only
+between sweeps. Such a link names its source's slot in the mirror.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from branchrank.arrays import Flags, Floats, Ints, Nodes, Singles, frozen
+from branchrank.graph.components import coarse_components, strong_components
+from branchrank.graph.layout.locality import mixes_fast
+from branchrank.graph.layout.plan import MAX_BLOCKS, SPLIT_WORK, Plan, cut_rows, make_plan
+from branchrank.graph.layout.relays import with_relays
+from branchrank.graph.layout.transposition import Buckets, bucket_slot, transpose
+from branchrank.graph.links import ROW_WORK, Links, halfway, offsets_of
+from branchrank.jit import tight
+from branchrank.space import Disk
+
+LAYOUT_VERSION = 2
+_SHARED_ROWS = 80_000
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    row_of: Nodes
+    """Each node's row."""
+    relays: Nodes
+    """The other rows. A relay has no mass, and its z is the plain sum of its sources'."""
+    groups: Ints
+    tasks: Ints
+    stages: Ints
+    split: Flags
+    offsets: Ints
+    sources: Nodes
+    out: Floats
+    """Each row's out-weight, lost weight included; 1 for a dangling row, and 0 for a relay."""
+    loops: Floats
+    """The weight of each row's link to itself. A relay's is −1, which cancels the damping."""
+    watched: Nodes
+    """The rows that a sweep reads before it updates them. The next sweep depends on these alone."""
+    stale: Singles
+    """For each watched row, the weight of the links that are read early."""
+    watched_groups: Ints
+    """The groups' boundaries in `watched`."""
+    mirrored: Nodes
+    """The watched rows that are read from the mirror."""
+    mirrored_groups: Ints
+    dangling: Nodes
+    """The rows with no out-weight, padded like a row."""
+    leaking: Nodes
+    """The rows with lost weight, padded like a row."""
+    leaks: Floats
+    weights: Floats | None = None
+
+    def __post_init__(self) -> None:
+        for name, array in self.arrays().items():
+            object.__setattr__(self, name, frozen(array))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        present = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: array for name, array in present if array is not None}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Layout":
+        return cls(**arrays)
+
+    @property
+    def rows(self) -> int:
+        return len(self.out)
+
+    @property
+    def nodes(self) -> int:
+        return len(self.row_of)
+
+    @cached_property
+    def mirror(self) -> int:
+        """How far a row's slot in the mirror lies from its own; 0 if there is no mirror."""
+        return self.rows + 1 if self.split.any() else 0
+
+    @property
+    def slots(self) -> int:
+        """The length of z."""
+        return self.rows + 1 + self.mirror
+
+    @property
+    def work(self) -> int:
+        """The work of one pass over all rows."""
+        return len(self.sources) + ROW_WORK * self.rows
+
+    @cached_property
+    def blocks(self) -> list[tuple[int, int]]:
+        """Ranges of rows with equal work, for passes that take the rows in any order."""
+        parts = min(2 * (self.work // SPLIT_WORK), MAX_BLOCKS // 4) or 1
+        return list(pairwise(cut_rows(self.offsets, parts).tolist()))
+
+    @cached_property
+    def even_blocks(self) -> list[tuple[int, int]]:
+        """Ranges of equal length, for passes that read no links."""
+        parts = min(2 * (self.rows // _SHARED_ROWS), MAX_BLOCKS // 4) or 1
+        return list(pairwise(np.linspace(0, self.rows, parts + 1).astype(np.int64).tolist()))
+
+
+def build_layout(
+    links: Links,
+    lost: Floats | None,
+    disk: Disk | None = None,
+    input_order: Nodes | None = None,
+) -> Layout:
+    """`input_order` is each node's place in an order that keeps sites together: that of the labels
+    by default. On a `disk`, every pass goes through the links in order."""
+    nodes = links.node_count
+    links, lost = links.rescaled(lost, disk)
+    out = links.out_weights() + lost
+    links, plan, lengths, visits = _planned(links, disk, input_order)
+    count, order = links.node_count, plan.order
+    rows = np.empty(count, dtype=np.uint32)
+    rows[order] = np.arange(count, dtype=np.uint32)
+    row_of, relays = rows[:nodes], np.sort(rows[nodes:])
+    dangling, leaking = np.sort(row_of[out == 0]), np.sort(row_of[lost > 0])
+    out = np.append(out, np.zeros(count - nodes))[order]
+    offsets = offsets_of(lengths[order])
+    sources, weights, loops, stale, is_mirrored = _in_links(
+        links, nodes, plan, visits, rows, offsets, disk
+    )
+    out[dangling], loops[relays] = 1, -1
+    watched, mirrored = np.flatnonzero(stale), np.flatnonzero(is_mirrored)
+    return Layout(
+        row_of=row_of,
+        relays=relays,
+        groups=plan.groups,
+        tasks=plan.tasks,
+        stages=plan.stages,
+        split=plan.split,
+        offsets=offsets,
+        sources=sources,
+        weights=weights,
+        out=out,
+        loops=loops,
+        watched=watched.astype(np.uint32),
+        stale=stale[watched],
+        watched_groups=np.searchsorted(watched, plan.groups),
+        mirrored=mirrored.astype(np.uint32),
+        mirrored_groups=np.searchsorted(mirrored, plan.groups),
+        dangling=padded(dangling, count),
+        leaking=padded(leaking, count),
+        leaks=padded(lost[order[leaking]], 0),
+    )
+
+
+def _planned(
+    links: Links, disk: Disk | None, input_order: Nodes | None
+) -> tuple[Links, Plan, Ints, Nodes | None]:
+    """The links with any relays, their plan, the length of each one's row, and the order in which
+    rows list their sources if that is not the nodes' own.
+
+    The search for components follows links at random, which a disk cannot afford.
+    """
+    nodes, in_degrees = links.node_count, links.in_degrees()
+    in_turn, hubs_first = np.arange(nodes, dtype=np.uint32), None
+    if disk is not None:
+        if input_order is not None:
+            in_turn[input_order] = in_turn.copy()
+        components, input_order = coarse_components(links, in_degrees, in_turn), None
+    elif mixes_fast(links):  # nothing is near anything, so keep what is read most in the cache
+        components, input_order = strong_components(links), None
+        sizes = (8 * np.log2(links.degrees() + 1, dtype=np.float32)).astype(np.uint8)
+        hubs_first = components.order[np.argsort(~sizes[components.order], kind="stable")]
+        components = components._replace(order=hubs_first)
+    else:
+        links, served = with_relays(links, in_degrees)
+        in_degrees = links.in_degrees() if len(served) else in_degrees
+        input_order = in_turn if input_order is None else input_order
+        components, input_order = (
+            strong_components(links),
+            np.append(input_order, input_order[served]),
+        )
+    lengths = padded_lengths(in_degrees)
+    return links, make_plan(links, nodes, components, lengths, input_order), lengths, hubs_first
+
+
+def _in_links(
+    links: Links,
+    nodes: int,
+    plan: Plan,
+    visits: Nodes | None,
+    rows: Nodes,
+    offsets: Ints,
+    disk: Disk | None,
+) -> tuple[Nodes, Floats | None, Floats, Singles, Flags]:
+    """The rows' sources and weights, and each row's loop, stale weight and use of the mirror."""
+    # A block's component ends with its stage.
+    stage_groups = plan.tasks[plan.stages]
+    stage_of = np.repeat(np.arange(len(plan.split)), np.diff(stage_groups))
+    ends = np.where(plan.split[stage_of], plan.groups[stage_groups[1:]][stage_of], plan.groups[1:])
+    group_of = np.repeat(np.arange(len(ends), dtype=np.uint32), np.diff(plan.groups))
+    facts = np.zeros(len(rows)), np.empty(len(rows), np.float32), np.empty(len(rows), np.bool_)
+    middle = halfway(links.offsets if visits is None else offsets_of(links.degrees()[visits]))
+    visits = np.arange(len(rows), dtype=np.uint32) if visits is None else visits
+    scatter_links = partial(
+        _scatter_links, *links, nodes, visits, rows, group_of, plan.groups, ends, *facts
+    )
+    is_weighted = links.weights is not None
+    return *transpose(scatter_links, middle, offsets, is_weighted, disk), *facts
+
+
+def padded_lengths(degrees: Ints) -> Ints:
+    return np.where(degrees == 1, 1, (degrees + 3) & ~3)
+
+
+def padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
+    return np.append(values, np.full(-len(values) % 4, filler, dtype=values.dtype))
+
+
+@tight
+def _scatter_links(
+    offsets: Ints,
+    targets: Nodes,
+    out_weights: Floats | None,
+    nodes: int,
+    visits: Nodes,
+    rows: Nodes,
+    group_of: Nodes,
+    groups: Ints,
+    component_ends: Ints,
+    loops: Floats,
+    stale: Singles,
+    is_mirrored: Flags,
+    buckets: Buckets,
+    weights: Floats | None,
+    start: int,
+    stop: int,
+) -> None:
+    mirror = len(rows) + 1
+    for visit in range(start, stop, buckets.step):
+        node = visits[visit]
+        row = rows[node]
+        group = group_of[row]
+        first, last, end = groups[group], groups[group + 1], component_ends[group]
+        early, any_across = 0.0, False
+        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+            target = targets[link]
+            reader = rows[target]
+            across = (reader < first) | ((reader >= last) & (reader < end))
+            slot = bucket_slot(buckets, reader, row + mirror * across)
+            weight = 1.0
+            if weights is not None and out_weights is not None:
+                weight = weights[slot] = out_weights[link]
+            if reader == row:
+                loops[row] = weight
+            if target >= nodes:  # a relay hands an early read on to each of its readers
+                weight = offsets[target + 1] - offsets[target]
+            early += weight * (across | (reader < row))
+            any_across |= across
+        stale[row], is_mirrored[row] = early, any_across

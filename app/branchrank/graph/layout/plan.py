@@ -1,0 +1,198 @@
+"""The order in which the solver takes the nodes, and how it shares them between threads.
+
+Rows follow the components in topological order, so each component is solved once, from inflow
+that is already final. The plan depends on the graph alone, never on the number of cores: that
+keeps a result's bits the same however it is run.
+
+    group   rows that are swept together: a component, a block of a large one, or acyclic rows
+    task    groups that one thread takes in turn
+    stage   tasks that run side by side. Those of a *split* stage are the blocks of one component
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from branchrank.arrays import Flags, Ints, Nodes
+from branchrank.graph.components import Components
+from branchrank.graph.layout.relays import after_their_sources
+from branchrank.graph.links import ROW_WORK, Links, offsets_of
+from branchrank.jit import inlined, kernel
+
+SPLIT_WORK = 400_000  # a component this large is swept by several threads
+BLOCK_WORK = 5_000_000  # past two blocks: each further one slows convergence a little
+TASK_WORK = 150_000  # less is not worth waking a thread for
+MAX_BLOCKS = 64
+MAX_TASKS = 8
+TYPICAL_SWEEPS = 20
+WINDOW = 1024
+_LONGEST_SORTED = 32
+
+
+class Plan(NamedTuple):
+    order: Nodes
+    """The node in each row."""
+    groups: Ints
+    """Boundaries, in rows."""
+    tasks: Ints
+    """Boundaries, in groups."""
+    stages: Ints
+    """Boundaries, in tasks."""
+    split: Flags
+    """For each stage."""
+
+
+def make_plan(
+    links: Links, nodes: int, components: Components, lengths: Ints, input_order: Nodes | None
+) -> Plan:
+    """The plan for a graph whose `nodes`, and the relays after them, have rows of these `lengths`.
+
+    `input_order` is each one's place in an order that may keep sites together, as labels do.
+    """
+    of_node, heights, searched = components
+    sizes = np.bincount(of_node)
+    large = (np.bincount(of_node, lengths) + ROW_WORK * sizes >= SPLIT_WORK) & (sizes > 1)
+    # Components of one height are independent. Large ones come first, and single nodes last.
+    tiers = 2 * (int(heights.max()) - heights.astype(np.int64)) + ~large
+    buckets = 2 * tiers + (sizes == 1)
+    order, starts = _arrange(searched, of_node, sizes, buckets, int(buckets.max()) + 1)
+    units = np.flatnonzero(starts)
+    leaders = of_node[order[units[:-1]]]
+    if input_order is not None:
+        for unit in np.flatnonzero(large[leaders]):
+            _gather_sites(order[units[unit] : units[unit + 1]], links, lengths, input_order)
+    _sort_windows(order, lengths, units)
+    if nodes < len(order):
+        order = after_their_sources(order, links.offsets, links.targets, nodes, of_node)
+    work = offsets_of(lengths[order] + ROW_WORK)
+    return Plan(order, *_share_out(units, work, tiers[leaders], sizes[leaders] > 1))
+
+
+def even_cuts(cumulative: Ints, parts: int) -> Ints:
+    """Where to cut for `parts` of equal weight, the first cut at 0 and none at the end."""
+    marks = np.linspace(cumulative[0], cumulative[-1], parts, endpoint=False).astype(np.int64)
+    return np.unique(np.searchsorted(cumulative, marks, side="right") - 1)
+
+
+def cut_rows(offsets: Ints, parts: int) -> Ints:
+    """The boundaries of up to so many ranges of equal work. None is empty."""
+    work = offsets + ROW_WORK * np.arange(len(offsets))
+    return np.append(even_cuts(work, parts), len(offsets) - 1)
+
+
+def _block_cuts(work: Ints) -> Ints:
+    pairs = np.clip((work[-1] - work[0]) // (2 * BLOCK_WORK), 1, MAX_BLOCKS // 2)
+    return even_cuts(work, 2 * pairs)
+
+
+def _gather_sites(members: Nodes, links: Links, lengths: Ints, input_order: Nodes) -> None:
+    """Sort a large component into blocks by label, if labels keep linked pages together.
+
+    Blocks see each other's work a sweep late, which matters least if they hold whole sites.
+    """
+    labels = input_order[members]
+    lowest = labels.min()
+    work = np.bincount(labels - lowest, lengths[members] + ROW_WORK).astype(np.int64)
+    firsts = lowest + _block_cuts(offsets_of(work))[1:]
+    blocks = np.searchsorted(firsts, labels, "right").astype(np.uint8)
+    sample = slice(None, None, len(members) // 1000 + 1)
+    linked = links.targets[
+        (links.offsets[members[sample]] + links.offsets[members[sample] + 1]) // 2
+    ]
+    apart = blocks[sample] != np.searchsorted(firsts, input_order[linked], "right")
+    by_chance = len(firsts) / (len(firsts) + 1)
+    if apart.mean() < 0.7 * by_chance:
+        members[:] = members[np.argsort(blocks, kind="stable")]
+
+
+def _share_out(
+    units: Ints, work: Ints, tiers: Ints, cyclic: Flags
+) -> tuple[Ints, Ints, Ints, Flags]:
+    """A unit is a component with a cycle, or the single nodes of one tier."""
+    windows = np.arange(0, units[-1], 4 * WINDOW)
+    windows = windows[~cyclic[np.searchsorted(units, windows, side="right") - 1]]
+    pieces = np.union1d(units, windows)
+    unit_of = np.searchsorted(units, pieces[:-1], side="right") - 1
+    tiers, cyclic = tiers[unit_of], cyclic[unit_of]
+    large = tiers % 2 == 0
+    cost = offsets_of(np.diff(work[pieces]) * np.where(cyclic, TYPICAL_SWEEPS, 1))
+
+    # A large component is a stage, and so is a heavy tier. Light tiers between them run as one.
+    runs = np.append(np.flatnonzero(large | (np.diff(tiers, prepend=-1) != 0)), len(tiers))
+    heavy = np.diff(cost[runs]) >= 2 * TASK_WORK
+    opens_stage = heavy | np.append(True, heavy[:-1])
+    firsts = runs[:-1][opens_stage]
+    cuts = []
+    for first, last, shared in zip(
+        firsts, np.append(firsts[1:], len(tiers)), heavy[opens_stage], strict=True
+    ):
+        if large[first]:
+            rows = work[pieces[first] : pieces[last] + 1]
+            cuts.append(pieces[first] + _block_cuts(rows))
+        else:
+            parts = min((cost[last] - cost[first]) // TASK_WORK, MAX_TASKS) if shared else 1
+            cuts.append(pieces[first + even_cuts(cost[first : last + 1], parts)])
+    tasks = np.concatenate([*cuts, units[-1:]])
+    beside_cycle = np.append(cyclic, False) | np.append(False, cyclic)
+    groups = np.unique(np.concatenate([tasks, windows, pieces[beside_cycle]]))
+    stages = offsets_of(np.array([len(stage) for stage in cuts]))
+    return groups, np.searchsorted(groups, tasks), stages, large[firsts]
+
+
+@kernel
+def _arrange(
+    searched: Nodes, of_node: Nodes, sizes: Ints, buckets: Ints, bucket_count: int
+) -> tuple[Nodes, Flags]:
+    """Nodes by bucket, then component, then as `searched`, and the rows where a unit starts.
+
+    In the order of a depth-first search, a sweep carries mass along most links at once. That
+    order also holds a site's pages together, whatever their labels, so that they share cache lines.
+    """
+    starts = np.zeros(len(of_node) + 1, dtype=np.bool_)
+    bucket_rows = np.zeros(bucket_count + 1, dtype=np.int64)
+    for component in range(len(sizes)):
+        bucket_rows[buckets[component] + 1] += sizes[component]
+    for bucket in range(1, len(bucket_rows)):
+        bucket_rows[bucket] += bucket_rows[bucket - 1]
+        starts[bucket_rows[bucket]] = True
+    component_rows = np.zeros(len(sizes), dtype=np.int64)
+    for component in range(len(sizes)):
+        if sizes[component] > 1:
+            component_rows[component] = bucket_rows[buckets[component]]
+            starts[component_rows[component]] = True
+            bucket_rows[buckets[component]] += sizes[component]
+    order = np.zeros(len(of_node), dtype=np.uint32)
+    for node in searched:
+        component = of_node[node]
+        if sizes[component] > 1:
+            order[component_rows[component]] = node
+            component_rows[component] += 1
+        else:
+            order[bucket_rows[buckets[component]]] = node
+            bucket_rows[buckets[component]] += 1
+    return order, starts
+
+
+@inlined
+def _kind(length: int) -> int:
+    return length if length < 4 else min(length // 4 + 1, _LONGEST_SORTED)
+
+
+@kernel
+def _sort_windows(order: Nodes, lengths: Ints, units: Ints) -> None:
+    """Within windows, put rows of one length together: mixed lengths defeat branch prediction."""
+    window = np.zeros(WINDOW, dtype=np.uint32)
+    slots = np.zeros(_LONGEST_SORTED + 2, dtype=np.int64)
+    for unit in range(len(units) - 1):
+        for first in range(units[unit], units[unit + 1] - _LONGEST_SORTED, WINDOW):
+            size = min(WINDOW, units[unit + 1] - first)
+            slots[:] = 0
+            for index in range(size):
+                window[index] = order[first + index]
+                slots[_kind(lengths[window[index]]) + 1] += 1
+            for length in range(1, len(slots)):
+                slots[length] += slots[length - 1]
+            for index in range(size):
+                length = _kind(lengths[window[index]])
+                order[first + slots[length]] = window[index]
+                slots[length] += 1

@@ -1,0 +1,1 @@
+"""From a request to accepted work: checks, limits, memory and placement."""

@@ -1,0 +1,167 @@
+"""From a JSON body to accepted work. It is read and checked first, so a fault stores nothing.
+
+Parsing holds the GIL, so a large body is read by this module, run as a process of its own.
+"""
+
+import asyncio
+import sys
+from asyncio.subprocess import PIPE
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+from pydantic import BaseModel, RootModel, TypeAdapter
+
+from branchrank import engine
+from branchrank.analysis.what_if import edited
+from branchrank.errors import TooLarge
+from branchrank.formats import read_document
+from branchrank.formats.reading import check_limit
+from branchrank.service.admission import memory, placement
+from branchrank.service.admission.documents import NewEdits, NewGraph
+from branchrank.service.admission.job_requests import JobRequest
+from branchrank.service.admission.limits import Busy
+from branchrank.service.cache.loaded_graphs import GraphCache
+from branchrank.service.logs import configure_logging
+from branchrank.service.results import Results
+from branchrank.service.settings import Settings
+from branchrank.service.storage import keys
+from branchrank.service.storage.array_files import checksum
+from branchrank.service.storage.graph_files import facts_of
+from branchrank.service.storage.records import GraphSubmission, Idempotency, JobSubmission, Problem
+from branchrank.service.storage.store import KeyTaken, Store, open_blobs
+from branchrank.validation import parse_json, validated
+
+_ANSWER: TypeAdapter[str | Problem] = TypeAdapter(str | Problem)
+_NewJob = RootModel[JobRequest]
+
+
+class Purpose(BaseModel):
+    """What a body is for."""
+
+    makes: Literal["graph", "edit", "job"]
+    key: str | None
+    """The client's idempotency key."""
+    parent: str = ""
+    """The graph to edit."""
+
+
+@dataclass(frozen=True)
+class Acceptor:
+    settings: Settings
+    store: Store
+    cache: GraphCache
+
+    def accept(self, purpose: Purpose, body: bytes) -> str:
+        """Returns the id of the job, or of the graph, which is ready."""
+
+        def make(idempotency: Idempotency | None) -> str:
+            memory.require(memory.for_json(body), self.settings.memory_bytes, "Reading this body")
+            if purpose.makes == "graph":
+                return self._graph(validated(NewGraph, parse_json(body)), idempotency)
+            if purpose.makes == "edit":
+                return self._edit(
+                    purpose.parent, validated(NewEdits, parse_json(body)), idempotency
+                )
+            self.require_room_in_queue()
+            return self._job(validated(_NewJob, parse_json(body)).root, idempotency)
+
+        return self.once(
+            purpose.key, lambda: checksum(purpose.model_dump_json().encode(), body), make
+        )
+
+    def once(
+        self,
+        key: str | None,
+        fingerprint: Callable[[], str],
+        make: Callable[[Idempotency | None], str],
+    ) -> str:
+        """The id that `make` gives, now or when this request first came."""
+        if key is None:
+            return make(None)
+        idempotency = Idempotency(key=keys.digest(key), request=fingerprint())
+        try:
+            return self.store.accepted_before(idempotency) or make(idempotency)
+        except KeyTaken:
+            if winner := self.store.accepted_before(idempotency):
+                return winner
+            raise
+
+    def require_room_in_queue(self) -> None:
+        if self.store.backlog() >= (most := self.settings.max_queued):
+            detail = f"The queue is full, with {most:,} imports and jobs. Try again later."
+            raise Busy("queue_full", detail, retry_after=5, limit=most)
+
+    def _graph(self, document: NewGraph, idempotency: Idempotency | None) -> str:
+        imported = read_document(document, self.settings.limits)
+        new = GraphSubmission(name=document.name, idempotency=idempotency)
+        self.cache.accept(new, imported.graph, imported.report)
+        return new.id
+
+    def _edit(self, reference: str, edits: NewEdits, idempotency: Idempotency | None) -> str:
+        parent_id, limits = self.store.graph(reference).id, self.settings.limits
+        parent = self.cache.graph(parent_id)
+        needed = memory.for_edits(facts_of(parent), edits)
+        memory.require(needed, self.settings.memory_bytes, "This edit")
+        graph = edited(parent, edits)
+        check_limit(limits, "nodes", graph.node_count, "The edited graph")
+        check_limit(limits, "rows", graph.edge_count, "The edited graph")
+        if graph.labels is not parent.labels and graph.labels.values.dtype == pl.String:
+            longest = int(graph.labels.values.str.len_bytes().to_numpy().max())
+            check_limit(limits, "label_bytes", longest, "A label")
+        new = GraphSubmission(name=edits.name, parent_id=parent_id, idempotency=idempotency)
+        self.cache.accept(new, graph, None)
+        return new.id
+
+    def _job(self, request: JobRequest, idempotency: Idempotency | None) -> str:
+        request = request.resolved(lambda reference: self.store.graph(reference).id)
+        read = self.cache.outline if request.placement == "cluster" else self.cache.graph
+        graph = read(request.graph_id)
+        inputs = request.inputs(self.cache.graph, Results(self.store, self.cache).of)
+        engine.check(graph, request, **inputs)
+        job = JobSubmission(
+            graph_id=request.graph_id,
+            kind=request.kind,
+            memory_bytes=placement.admit(request, self.store, self.settings),
+            idempotency=idempotency,
+        )
+        with self.store.accepting(job, request.model_dump_json().encode()):
+            self.store.graph(request.graph_id)  # from here on, deleting the graph finds this job
+        return job.id
+
+    async def accept_apart(self, purpose: Purpose, body: bytes) -> str:
+        """`accept` in another process."""
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", __name__, stdin=PIPE, stdout=PIPE
+        )
+        lines = [self.settings.model_dump_json().encode(), purpose.model_dump_json().encode(), body]
+        printed, _ = await process.communicate(b"\n".join(lines))
+        if process.returncode:
+            raise TooLarge(
+                "reader_died",
+                "The process that read this body died, most likely for lack of memory. A graph "
+                "needs far less as a file, sent to POST /v1/graphs/import.",
+            )
+        answer = _ANSWER.validate_json(printed)
+        if isinstance(answer, Problem):
+            raise answer.as_error()
+        return answer
+
+
+def _main() -> None:
+    sent = sys.stdin.buffer
+    settings = Settings.model_validate_json(sent.readline())
+    configure_logging(settings.log_level)
+    answer: str | Problem
+    try:
+        store = Store(open_blobs(settings))
+        acceptor = Acceptor(settings, store, GraphCache(store, settings))
+        answer = acceptor.accept(Purpose.model_validate_json(sent.readline()), sent.read())
+    except Exception as error:
+        answer = Problem.of(error)
+    sys.stdout.buffer.write(_ANSWER.dump_json(answer))
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,54 @@
+"""The JSON bodies that make graphs."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from branchrank.analysis.what_if import Edits
+from branchrank.engine.model.requests import Model
+from branchrank.formats import GraphDocument
+from branchrank.service.admission.import_folder import ANY_FOLDERS
+from branchrank.service.storage.ids import is_id
+
+
+def _fits_in_a_path(name: str) -> str:
+    if "/" in name or name in (".", "..") or not name.isprintable():
+        raise ValueError("a name stands in URLs, so it cannot hold / or control characters")
+    if is_id(name, "g"):
+        raise ValueError("a name cannot look like a graph's id")
+    return name
+
+
+Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_fits_in_a_path)]
+
+
+class NewGraph(GraphDocument):
+    """A graph as `edges` or as a `matrix`."""
+
+    name: Name | None = None
+    """Can stand for the id, where it means the newest ready graph of that name."""
+
+
+def _is_searchable(pattern: str) -> str:
+    if pattern.split("/").count(ANY_FOLDERS) > 1:
+        raise ValueError(f"a pattern can hold {ANY_FOLDERS} once")
+    return pattern
+
+
+_Pattern = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(_is_searchable)]
+
+
+class FolderFiles(Model):
+    """Files, folders or glob patterns, relative to the server's import folder."""
+
+    files: Annotated[list[_Pattern], Field(min_length=1, max_length=10_000)]
+    """The links: one file, or the shards of one table."""
+    nodes: Annotated[list[_Pattern], Field(max_length=10_000)] = Field([])
+    """A list of nodes, or a crawl's pages, which may be in shards too."""
+
+
+class NewEdits(Edits):
+    """Changes that make a new graph. Removals come first."""
+
+    name: Name | None = None
+    """The new graph's name. It does not take its parent's."""

@@ -1,0 +1,114 @@
+"""Where every new graph and job comes in."""
+
+import hashlib
+from asyncio import to_thread
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+import xxhash
+
+from branchrank.formats import ImportOptions, InputFile
+from branchrank.service.admission import memory
+from branchrank.service.admission.accepting import Acceptor, Purpose
+from branchrank.service.admission.documents import FolderFiles
+from branchrank.service.admission.import_folder import ImportFolder, stamp
+from branchrank.service.admission.limits import Limiter
+from branchrank.service.storage import keys
+from branchrank.service.storage.array_files import checksum
+from branchrank.service.storage.records import GraphSubmission, Idempotency, Upload
+from branchrank.service.worker.queue import Queue
+
+LARGEST_READ_IN_PROCESS = 4 << 20
+_LARGEST_UNLIMITED = 64 << 10
+
+
+@dataclass(frozen=True)
+class Submitter:
+    acceptor: Acceptor
+    queue: Queue
+    _limiter: Limiter = field(default_factory=lambda: Limiter("edits and large bodies", 2))
+
+    async def accept(self, purpose: Purpose, body: bytes) -> str:
+        is_heavy = purpose.makes == "edit" or len(body) > _LARGEST_UNLIMITED
+        async with self._limiter if is_heavy else nullcontext():
+            if len(body) > LARGEST_READ_IN_PROCESS:
+                work_id = await self.acceptor.accept_apart(purpose, body)
+            else:
+                work_id = await to_thread(self.acceptor.accept, purpose, body)
+        if purpose.makes == "job":
+            await self.queue.add(work_id)
+        return work_id
+
+    async def accept_files(
+        self,
+        files: Sequence[InputFile],
+        nodes: Sequence[InputFile],
+        options: ImportOptions,
+        name: str | None,
+        key: str | None,
+    ) -> str:
+        """Take files from scratch space, for a worker to read."""
+        store, received = self.acceptor.store, [*files, *nodes]
+        upload = Upload(
+            files=[file.name for file in files],
+            nodes=[file.name for file in nodes],
+            options=options,
+        )
+
+        def fingerprint() -> str:
+            return checksum(f"{name!r}{upload.model_dump_json()}".encode(), *map(_sum, received))
+
+        def make(idempotency: Idempotency | None) -> str:
+            needed = memory.for_import(received)
+            new = GraphSubmission(
+                name=name, upload=upload, memory_bytes=needed, idempotency=idempotency
+            )
+            with store.accepting(new):
+                for number, file in enumerate(received):
+                    store.blobs.put_file(keys.input_file(new.id, number), file.path)
+            return new.id
+
+        return await self._queued(key, fingerprint, make)
+
+    async def accept_in_place(
+        self, wanted: FolderFiles, options: ImportOptions, name: str | None, key: str | None
+    ) -> str:
+        """Note which files of the import folder a worker is to read."""
+        settings, store = self.acceptor.settings, self.acceptor.store
+
+        def fingerprint() -> str:
+            request = f"{name!r}{wanted.model_dump_json()}{options.model_dump_json()}"
+            return checksum(request.encode())
+
+        def make(idempotency: Idempotency | None) -> str:
+            self.acceptor.require_room_in_queue()
+            folder = ImportFolder(settings.import_dir)
+            nodes = folder.find(wanted.nodes, settings.limits.files)
+            files = folder.find(wanted.files, settings.limits.files, besides=set(nodes))
+            with folder.opened([*files, *nodes]) as found:
+                needed, stamps = memory.for_import(found), list(map(stamp, found))
+            upload = Upload(files=files, nodes=nodes, options=options, stamps=stamps)
+            new = GraphSubmission(
+                name=name, upload=upload, memory_bytes=needed, idempotency=idempotency
+            )
+            with store.accepting(new):
+                return new.id
+
+        async with self._limiter:
+            return await self._queued(key, fingerprint, make)
+
+    async def _queued(
+        self,
+        key: str | None,
+        fingerprint: Callable[[], str],
+        make: Callable[[Idempotency | None], str],
+    ) -> str:
+        graph_id = await to_thread(self.acceptor.once, key, fingerprint, make)
+        await self.queue.add(graph_id)
+        return graph_id
+
+
+def _sum(file: InputFile) -> bytes:
+    with file.path.open("rb") as opened:
+        return hashlib.file_digest(opened, xxhash.xxh3_64).digest()

@@ -1,0 +1,93 @@
+"""What one process keeps loaded."""
+
+import mmap
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from branchrank.service import metrics
+
+_Item = TypeVar("_Item")
+_MOST_ITEMS = 64
+_LONGEST_WALKED, _BYTES_PER_ENTRY = 100, 100
+
+
+class LruCache:
+    """The things used last, within a byte budget. Keys are `(work id, detail)`.
+
+    Things grow as they are used, by matrices, in-links and orders, so they are weighed afresh.
+    """
+
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self._items: OrderedDict[tuple[str, str], Any] = OrderedDict()
+        self._loading: set[tuple[str, str]] = set()
+        self._changed = threading.Condition()
+
+    def get(self, key: tuple[str, str], load: Callable[[], _Item]) -> _Item:
+        """`load` runs once, however many threads ask."""
+        with self._changed:
+            self._changed.wait_for(lambda: key not in self._loading)
+            metrics.LOOKUPS.labels(key[1], "hit" if key in self._items else "miss").inc()
+            if key in self._items:
+                self._items.move_to_end(key)
+                kept: _Item = self._items[key]
+                return kept
+            self._loading.add(key)
+        try:
+            item = load()
+            with self._changed:
+                self._items[key] = item
+                self._shrink()
+            return item
+        finally:
+            with self._changed:
+                self._loading.remove(key)
+                self._changed.notify_all()
+
+    def keep_only(self, wanted: Callable[[str], bool]) -> None:
+        with self._changed:
+            keys = list(self._items)
+        unwanted = [key for key in keys if not wanted(key[0])]  # may wait for a remote store
+        with self._changed:
+            for key in unwanted:
+                self._items.pop(key, None)
+            self._shrink()
+
+    def _shrink(self) -> None:
+        """The last one stays whatever it weighs, and so does what it holds anyway."""
+        seen: dict[int, Any] = {}
+        total = kept = 0
+        for place, key in enumerate(list(reversed(self._items))):
+            total += (size := weigh(self._items[key], seen))
+            if place >= _MOST_ITEMS or (place and size and total > self._budget):
+                del self._items[key]
+            else:
+                kept = total
+        metrics.LOADED_BYTES.set(kept)
+
+
+def weigh(thing: Any, seen: dict[int, Any]) -> int:
+    """The bytes of the arrays and tables that `thing` leads to, but for those `seen` before.
+
+    A mapped file weighs nothing, since the system takes its pages back when it needs them.
+    """
+    if thing is None or isinstance(thing, str | int | float) or id(thing) in seen:
+        return 0
+    seen[id(thing)] = thing
+    if isinstance(thing, np.ndarray):
+        if isinstance(getattr(thing.base, "obj", None), mmap.mmap):
+            return 0
+        return weigh(thing.base, seen) if isinstance(thing.base, np.ndarray) else thing.nbytes
+    if isinstance(thing, pl.Series | pl.DataFrame):
+        return int(thing.estimated_size())
+    if not isinstance(thing, dict | list | tuple):
+        thing = getattr(thing, "__dict__", ())
+    parts = list(thing.values() if isinstance(thing, dict) else thing)
+    if len(parts) > _LONGEST_WALKED and isinstance(parts[0], str | float):  # seeds or names
+        return len(parts) * _BYTES_PER_ENTRY
+    return sum(weigh(part, seen) for part in parts if not callable(part))

@@ -1,0 +1,215 @@
+"""Named arrays and tables, stored as `.npy` and Parquet files, and checked when they are read."""
+
+import io
+import math
+import mmap
+import sys
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import xxhash
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from branchrank.errors import BranchrankError
+from branchrank.service.storage.blobs.base import Blobs
+
+Array = NDArray[Any]
+# Each mapping holds a file descriptor, so only large files get one.
+_WORTH_MAPPING = 1 << 20
+_WORTH_A_THREAD = 1 << 20
+_WRITERS = 3
+_GROUP_ROWS = 1 << 20  # a table of several groups has to be joined up when it is read
+PIECE_BYTES = 4 << 20
+_LONGEST_NPY_HEADER = 4096
+
+
+class FileSet(BaseModel):
+    """Where a set of files lies, and the XXH3 checksum of each."""
+
+    folder: str
+    checksums: dict[str, str | list[str]]
+    """A long file has one for each `PIECE_BYTES`, so that a range of it can be checked."""
+
+
+class Damaged(BranchrankError):
+    def __init__(self, key: str) -> None:
+        super().__init__(
+            "damaged_data",
+            f"The stored file {key} is missing or damaged. Restore it from a backup, or send the "
+            "graph or job again.",
+        )
+
+
+def write_files(
+    blobs: Blobs,
+    folder: str,
+    contents: Mapping[str, Array | pl.DataFrame],
+    *,
+    durable: bool = True,
+    unchanged: FileSet | None = None,
+) -> FileSet:
+    """Large files are written side by side, and summed while the disk works.
+
+    `unchanged` has files of some of these very contents, which are shared and not written again.
+    """
+    checksums = {}
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        writing, encoded = [], {}
+        for name, content in sorted(contents.items(), key=lambda item: -size_of(item[1])):
+            file = f"{name}.parquet" if isinstance(content, pl.DataFrame) else f"{name}.npy"
+            key = f"{folder}/{file}"
+            if unchanged and file in unchanged.checksums:
+                blobs.copy(f"{unchanged.folder}/{file}", key)
+                if blobs.exists(key):  # else it has just been deleted
+                    checksums[file] = unchanged.checksums[file]
+                    continue
+            encoded[file] = parts = _encoded(content)
+            if size_of(content) >= _WORTH_A_THREAD:
+                writing.append(writers.submit(blobs.put, key, *parts, durable=durable))
+            else:
+                blobs.put(key, *parts, durable=durable)
+        checksums |= {file: _checksums(parts) for file, parts in encoded.items()}
+        for write in writing:
+            write.result()
+    return FileSet(folder=folder, checksums=checksums)
+
+
+def size_of(content: Array | pl.DataFrame) -> int:
+    return int(content.estimated_size() if isinstance(content, pl.DataFrame) else content.nbytes)
+
+
+def _encoded(content: Array | pl.DataFrame) -> list[memoryview]:
+    encoded = io.BytesIO()
+    if isinstance(content, pl.DataFrame):
+        content.write_parquet(
+            encoded, compression="lz4", statistics=False, row_group_size=_GROUP_ROWS
+        )
+        return [encoded.getbuffer()]
+    array = np.ascontiguousarray(content)
+    npy.write_array_header_1_0(encoded, npy.header_data_from_array_1_0(array))
+    return [encoded.getbuffer(), bytes_of(array)]
+
+
+def read_array(blobs: Blobs, files: FileSet, name: str) -> Array:
+    """The array, read-only, and memory-mapped if it is large."""
+    content = _read_checked(blobs, files, f"{name}.npy")
+    shape, dtype, offset = _header(content[:_LONGEST_NPY_HEADER])
+    return np.frombuffer(content, dtype, offset=offset).reshape(shape)
+
+
+class StoredArray:
+    """An array that stays in the store: `stored[start:stop]` fetches those rows and no others.
+
+    It can be pickled for another machine. It reads, and checks, whole pieces of the file.
+    """
+
+    def __init__(self, blobs: Blobs, files: FileSet, name: str) -> None:
+        self._blobs, self._key = blobs, f"{files.folder}/{name}.npy"
+        self._checksums = files.checksums[f"{name}.npy"]
+        self.shape, self.dtype, self._offset = _header(bytes(self._read(0, _LONGEST_NPY_HEADER)))
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: slice) -> Array:
+        """Read-only. The slice has no step."""
+        start, stop, _ = rows.indices(len(self))
+        count, row_bytes = max(stop - start, 0), math.prod(self.shape[1:]) * self.dtype.itemsize
+        first = self._offset + start * row_bytes
+        content = self._read(first, first + count * row_bytes) if count else b""
+        return np.frombuffer(content, self.dtype).reshape(count, *self.shape[1:])
+
+    def _read(self, start: int, stop: int) -> memoryview:
+        if isinstance(expected := self._checksums, str):
+            begin, end = 0, sys.maxsize
+        else:
+            first, last = start // PIECE_BYTES, math.ceil(stop / PIECE_BYTES)
+            begin, end, expected = first * PIECE_BYTES, last * PIECE_BYTES, expected[first:last]
+        try:
+            content = memoryview(self._blobs.read(self._key, begin, end))
+        except FileNotFoundError:
+            raise Damaged(self._key) from None
+        _check(self._key, content, expected)
+        return content[start - begin : stop - begin]
+
+
+def _header(start: bytes) -> tuple[tuple[int, ...], np.dtype[Any], int]:
+    """The shape and type of a `.npy` file's array, and where its values begin."""
+    header = io.BytesIO(start)
+    npy.read_magic(header)
+    shape, _, dtype = npy.read_array_header_1_0(header)
+    return shape, dtype, header.tell()
+
+
+def read_arrays(blobs: Blobs, files: FileSet) -> dict[str, Array]:
+    names = [file.removesuffix(".npy") for file in files.checksums if file.endswith(".npy")]
+    return {name: read_array(blobs, files, name) for name in names}
+
+
+def read_tables(blobs: Blobs, files: FileSet) -> dict[str, pl.DataFrame]:
+    return {
+        file.removesuffix(".parquet"): pl.read_parquet(_read_checked(blobs, files, file)[:])
+        for file in files.checksums
+        if file.endswith(".parquet")
+    }
+
+
+def checked_path(blobs: Blobs, files: FileSet, file: str) -> Path:
+    _read_checked(blobs, files, file)
+    return blobs.path(f"{files.folder}/{file}")
+
+
+def bytes_of(array: Array) -> memoryview:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+
+
+def checksum(*parts: bytes | memoryview) -> str:
+    digest = xxhash.xxh3_64()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
+
+
+def _read_checked(blobs: Blobs, files: FileSet, file: str) -> bytes | mmap.mmap:
+    key = f"{files.folder}/{file}"
+    try:
+        path = blobs.path(key)
+        with path.open("rb") as opened:
+            content = (
+                mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+                if path.stat().st_size >= _WORTH_MAPPING
+                else opened.read()
+            )
+    except FileNotFoundError:
+        raise Damaged(key) from None
+    _check(key, memoryview(content), files.checksums[file])
+    return content
+
+
+def _check(key: str, content: memoryview, expected: str | list[str]) -> None:
+    if expected != (checksum(content) if isinstance(expected, str) else _of_pieces([content])):
+        raise Damaged(key)
+
+
+def _checksums(parts: list[memoryview]) -> str | list[str]:
+    return checksum(*parts) if sum(map(len, parts)) <= PIECE_BYTES else _of_pieces(parts)
+
+
+def _of_pieces(parts: list[memoryview]) -> list[str]:
+    *starts, size = accumulate(map(len, parts), initial=0)
+    return [
+        checksum(
+            *(
+                part[max(piece - start, 0) : max(piece + PIECE_BYTES - start, 0)]
+                for part, start in zip(parts, starts, strict=True)
+            )
+        )
+        for piece in range(0, size, PIECE_BYTES)
+    ]

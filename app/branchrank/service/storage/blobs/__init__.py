@@ -1,0 +1,1 @@
+"""Immutable blobs under slash-separated keys."""

@@ -1,0 +1,96 @@
+"""Blobs as files in the data directory."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from branchrank.service.storage.blobs.base import Blobs, Part, remove, sync, write_ahead
+
+# A folder's listing is reused while its time stamp stands. Stamps are coarse, so a fresh one
+# proves nothing: 2 s covers the file systems that keep whole seconds only.
+_FINE_STAMP_NS, _COARSE_STAMP_NS = 20_000_000, 2_000_000_000
+_LISTING_WORTH_KEEPING = 500
+
+
+class LocalBlobs(Blobs):
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._scratch.mkdir(parents=True, exist_ok=True)
+        self._root = root.absolute()
+        self._listings: dict[str, tuple[int, Sequence[str]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LocalBlobs, (self._root,)
+
+    def put(self, key: str, *parts: Part, durable: bool = True) -> bool:
+        draft = self._scratch_path()
+        try:
+            with draft.open("xb") as file:
+                write = partial(write_ahead, file) if durable else file.write
+                for part in parts:
+                    write(part)
+            return self.put_file(key, draft, durable=durable)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def put_file(self, key: str, file: Path, *, durable: bool = True) -> bool:
+        if durable and file.stat().st_size:
+            sync(file)
+        return self._link(key, file, durable)
+
+    def copy(self, source: str, key: str) -> None:
+        with suppress(FileNotFoundError):
+            self._link(key, self._root / source, durable=True)
+
+    def get(self, key: str) -> bytes | None:
+        try:
+            return (self._root / key).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def read(self, key: str, start: int, stop: int) -> bytes:
+        with (self._root / key).open("rb") as file:
+            file.seek(start)
+            return file.read(max(min(stop, os.fstat(file.fileno()).st_size) - start, 0))
+
+    def path(self, key: str, scratch: Path | None = None) -> Path:
+        return self._root / key
+
+    def exists(self, key: str) -> bool:
+        return (self._root / key).exists()
+
+    def names(self, prefix: str) -> Sequence[str]:
+        folder, now = self._root / prefix, time.time_ns()
+        try:
+            stamp = folder.stat().st_mtime_ns
+            kept_stamp, names = self._listings.get(prefix, (None, ()))
+            if stamp != kept_stamp:
+                names = sorted(os.listdir(folder))  # noqa: PTH208 (five times as fast)
+        except FileNotFoundError:
+            return ()
+        settled = now - stamp > (_FINE_STAMP_NS if stamp % 10**9 else _COARSE_STAMP_NS)
+        if settled and len(names) >= _LISTING_WORTH_KEEPING:
+            self._listings[prefix] = stamp, names
+        return names
+
+    def delete(self, prefix: str) -> None:
+        self._listings.pop(prefix, None)
+        remove(self._root / prefix)
+
+    def _link(self, key: str, file: Path, durable: bool) -> bool:
+        target = self._root / key
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.hardlink_to(file)  # unlike a rename, this never replaces
+            # Any of the folders may be new. The first sync mostly leaves the rest nothing to do.
+            for folder in Path(key).parents if durable else ():
+                sync(self._root / folder)
+        except FileExistsError:
+            return False
+        except FileNotFoundError:
+            file.stat()  # if the file is there, its new folder was deleted, and the blob with it
+        return True

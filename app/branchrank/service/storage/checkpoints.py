@@ -1,0 +1,108 @@
+"""A long job's newest checkpoint, in the store, where any worker can go on from it."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator
+
+from pydantic import BaseModel
+
+from branchrank.engine import Checkpoint, TraceRow
+from branchrank.graph import Layout
+from branchrank.service.storage import keys, traces
+from branchrank.service.storage.array_files import (
+    Damaged,
+    FileSet,
+    bytes_of,
+    checksum,
+    read_arrays,
+    write_files,
+)
+from branchrank.service.storage.blobs.base import Blobs
+from branchrank.service.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+_WORK_PER_SAVE = 10  # so that saving takes at most a tenth as long as solving
+
+
+class _Manifest(BaseModel):
+    """Written last, so a checkpoint without one was never finished."""
+
+    files: FileSet
+    row_order: str
+
+
+class Checkpoints:
+    """The engine's `Keeper` for one attempt. Nothing is written during its first `seconds`."""
+
+    def __init__(
+        self, blobs: Blobs, job_id: str, attempt: str, layout: Callable[[], Layout], seconds: float
+    ) -> None:
+        self._blobs, self._job_id, self._attempt = blobs, job_id, attempt.rpartition("/")[2]
+        self._layout, self._seconds, self._due = layout, seconds, math.inf
+        self.saved = 0
+
+    def latest(self) -> Checkpoint | None:
+        self._due = time.monotonic() + self._seconds
+        for name, record in _finished(self._blobs, self._job_id):
+            try:
+                manifest = _Manifest.model_validate_json(record)
+                arrays = read_arrays(self._blobs, manifest.files)
+            except (Damaged, ValueError):
+                log.warning("The checkpoint %s is damaged, and is ignored", name)
+                continue
+            if manifest.row_order == self._row_order():
+                trace = list(map(_as_row, arrays.pop("trace").tolist()))
+                log.info("%s goes on after iteration %d", self._job_id, len(trace))
+                return Checkpoint(trace, arrays)
+        return None
+
+    def offer(self, take: Callable[[], Checkpoint]) -> None:
+        if (started := time.monotonic()) < self._due:
+            return
+        if (checkpoint := take()).vectors:
+            self._save(checkpoint)
+        ended = time.monotonic()
+        self._due = ended + max(self._seconds, _WORK_PER_SAVE * (ended - started))
+
+    def _save(self, checkpoint: Checkpoint) -> None:
+        blobs, home = self._blobs, keys.checkpoints(self._job_id)
+        name = f"{self._attempt}-{self.saved:07}"
+        contents = {**checkpoint.vectors, "trace": traces.pack(checkpoint.trace)}
+        try:
+            files = write_files(blobs, f"{home}/{name}", contents)
+            manifest = _Manifest(files=files, row_order=self._row_order())
+            blobs.put(f"{home}/{name}/manifest.json", manifest.model_dump_json().encode())
+        except OSError as error:  # the job may well finish all the same
+            log.warning("A checkpoint could not be saved: %s", error)
+            blobs.delete(f"{home}/{name}")
+            return
+        self.saved += 1
+        for other in set(blobs.names(home)) - {name}:
+            blobs.delete(f"{home}/{other}")
+
+    def _row_order(self) -> str:
+        """A matrix that was built again may have its rows in another order."""
+        layout = self._layout()
+        return checksum(bytes_of(layout.row_of), bytes_of(layout.relays))
+
+
+def fruitless_starts(store: Store, work_id: str) -> int:
+    """How often the work has been started since the last start that saved a checkpoint."""
+    attempts = store.attempts(work_id)
+    newest = next(_finished(store.blobs, work_id), None) if attempts else None
+    return sum(newest is None or attempt > newest[0] for attempt in attempts)
+
+
+def _finished(blobs: Blobs, job_id: str) -> Iterator[tuple[str, bytes]]:
+    """Each checkpoint's name and manifest, newest first. A name starts with its attempt's id."""
+    home = keys.checkpoints(job_id)
+    for name in reversed(blobs.names(home)):
+        if record := blobs.get(f"{home}/{name}/manifest.json"):
+            yield name, record
+
+
+def _as_row(values: list[float]) -> TraceRow:
+    iteration, change, bound, seconds = values
+    return TraceRow(int(iteration), change, None if math.isnan(bound) else bound, seconds)

@@ -1,0 +1,88 @@
+"""A graph as the files of a bundle."""
+
+import numpy as np
+import polars as pl
+
+from branchrank.analysis.nodes import in_degrees
+from branchrank.engine.model.transitions import per_graph
+from branchrank.graph.graph import Graph
+from branchrank.graph.labels import Labels
+from branchrank.service.storage.array_files import (
+    Array,
+    FileSet,
+    read_arrays,
+    read_tables,
+    size_of,
+    write_files,
+)
+from branchrank.service.storage.blobs.base import Blobs
+from branchrank.service.storage.records import GraphFacts
+from branchrank.space import Disk
+
+_LOST, _INPUT_ORDER = "lost-", "homes"  # the names of format 1
+_WORTH_COUNTING = 10_000
+
+
+def write_graph(blobs: Blobs, folder: str, graph: Graph, parent: FileSet | None = None) -> FileSet:
+    """`parent` has the graph's very tables: its labels, and any attributes and aliases."""
+    tables = parent and _only(parent, {f for f in parent.checksums if f.endswith(".parquet")})
+    return write_files(blobs, folder, _contents(graph), unchanged=tables)
+
+
+def write_imported(blobs: Blobs, folder: str, graph: Graph) -> FileSet:
+    """With its in-degrees, so that listing its scores takes no pass over the links."""
+    counts = {"in_degrees": in_degrees(graph)} if len(graph.targets) >= _WORTH_COUNTING else {}
+    return write_files(blobs, folder, _contents(graph) | counts)
+
+
+def without_links(files: FileSet) -> FileSet:
+    """Unless the in-degrees would have to be counted from them."""
+    links = {"targets.npy", "weights.npy"} if "in_degrees.npy" in files.checksums else set()
+    return _only(files, files.checksums.keys() - links)
+
+
+def read_graph(blobs: Blobs, files: FileSet, directed: bool, disk: Disk | None) -> Graph:
+    arrays, tables = read_arrays(blobs, files), read_tables(blobs, files)
+    return Graph(
+        Labels(tables["labels"].to_series().rechunk()),
+        arrays["offsets"],
+        arrays.get("targets", np.empty(0, np.uint32)),
+        arrays.get("weights"),
+        directed,
+        {name.removeprefix(_LOST): arrays[name] for name in arrays if name.startswith(_LOST)},
+        tables.get("attributes"),
+        tables.get("aliases"),
+        arrays.get(_INPUT_ORDER),
+        arrays.get("in_degrees"),
+        disk,
+    )
+
+
+@per_graph
+def facts_of(graph: Graph) -> GraphFacts:
+    return GraphFacts(
+        nodes=graph.node_count,
+        edges=graph.edge_count,
+        directed=graph.directed,
+        weighted=graph.weights is not None,
+        stored_bytes=sum(map(size_of, _contents(graph).values())),
+        report=None,
+    )
+
+
+def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
+    contents = {
+        "labels": graph.labels.values.to_frame("node"),
+        "offsets": graph.offsets,
+        "targets": graph.targets,
+        "weights": graph.weights,
+        "attributes": graph.attributes,
+        "aliases": graph.aliases,
+        _INPUT_ORDER: graph.input_order,
+        **{_LOST + reason: weights for reason, weights in graph.lost.items()},
+    }
+    return {name: content for name, content in contents.items() if content is not None}
+
+
+def _only(files: FileSet, names: set[str]) -> FileSet:
+    return FileSet(folder=files.folder, checksums={name: files.checksums[name] for name in names})

@@ -1,0 +1,1 @@
+"""From an id in the queue to a stored outcome."""
