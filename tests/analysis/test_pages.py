@@ -73,3 +73,13 @@ def test_the_shortcut_agrees_with_the_parser(paths):
     labels = pl.Series([host + path for path in paths for host in (SITE, "http://a.1/", "/")])
     assert urls.normal_forms(labels).to_list() == [*map(urls._normal_form, labels)]
     assert urls._normal_form("HTTP://Bücher.example:80") == normalize_url("http://bücher.example")
+
+
+def test_a_prefix_and_a_new_page_may_have_any_spelling():
+    text = "https://e.com/,https://e.com/caf%c3%a9/x\nhttps://e.com/,https://e.com/a b"
+    graph = branchrank.read_graph(io.StringIO(text), format="crawl")
+    ranking = graph.pagerank()
+    for prefix in ("/café/", "/caf%c3%a9/", "/a b", "https://E.com/a"):
+        assert ranking.scores(prefix=prefix).total == 1
+    assert ranking.scores(prefix="https://E.co").total == 3
+    assert "https://cdn.com/x" in graph.edit(add=[("/", "//cdn.com/x")]).nodes()

@@ -33,6 +33,25 @@ RING = "ann,bob\nbob,cat\ncat,ann\n"
         ("source,target\na,b|c\nb,a|c\nc,a\n", "list_in_cell", "b|c"),
         ("paper,cited_by\n1,2\n2,3\n3,1\n", "columns_needed", "1 | 2"),
         ("page,last_page\n/a,/b\n/b,/a\n", "columns_needed", "/a | /b"),
+        ("4 6\n0 1\n1 2\n2 3\n3 0\n0 2\n1 3\n", "ambiguous_header", "4 6"),
+        ("8 7\n" + "".join(f"{n // 2} {n}\n" for n in range(2, 9)), "ambiguous_header", "8 7"),
+        ("4 4 6\n1 2 1\n2 3 2\n3 4 1\n4 1 1\n1 3 5\n2 4 1\n", "ambiguous_header", "4 4 6"),
+        *[
+            (f"{names}\n/a,/\n/b,/\n/,/a\n", "columns_needed", "/a | /")
+            for names in ("new_state,old_state", "state,lag_state", "url,found_on", "url,ref")
+        ],
+        ("state_t,state_t-1\n1,2\n2,1\n", "columns_needed", "1 | 2"),
+        ("session_id,page_id\n1,2\n1,3\n2,3\n2,5\n3,1\n", "not_links", "1 | 2"),
+        ("1,0.5\n2,0.3\n3,0.2\n", "not_links", "1 | 0.5"),
+        ("/,Home\n/a,About\n/b,Blog\n/c,Cart\n", "not_links", "/ | Home"),
+        ("/,200\n/a,200\n/b,200\n", "not_links", "/ | 200"),
+        ("source,target\na,b\nb,c\nc,a\n\nid,label\na,Home\nb,Blog\n", "not_links", "id,label"),
+        ("url,links\n/a,/b|/c|/d\n/b,/a|/e|/f\n/c,/a\n", "list_in_cell", "/b|/c"),
+        ("source,target\n/a,/b /c\n/b,/a /c\n", "list_in_cell", "/b /c"),
+        ("source,target\n1,2 3\n2,3 1\n3,1\n", "list_in_cell", "2 3"),
+        ("source,target\n1,[2]\n2,[3]\n3,[1]\n", "list_in_cell", "[2]"),
+        ("source,target,anchor\nhttp://e/,http://e/a|http://e/b,x\n", "list_in_cell", "/a|http"),
+        ("source,target\nhttp://e/,http://e/a@@http://e/b\n", "list_in_cell", "/a@@http"),
         ("source,target,weight\na,b,0\nb,a,0\n", "no_links_used", "a,b,0"),
     ],
 )
@@ -164,3 +183,25 @@ def test_a_spreadsheet_is_refused_as_its_csv_is(rows):
     )
     as_csv, as_book = refusal(text), refusal(workbook(Sheet=rows))
     assert (as_book.code, as_book.extensions["line"]) == (as_csv.code, as_csv.extensions["line"])
+
+
+@pytest.mark.parametrize(
+    "rows", ["START,1 START,2 1,2 2,3 3,1", "1,2 2,3 3,1 2,END 3,END", "<3,a a,b b,<3"]
+)
+def test_an_odd_label_alone_raises_no_question(rows):
+    assert links(read(rows.replace(" ", "\n"))) == {
+        tuple(row.split(",")): 1 for row in rows.split()
+    }
+
+
+def test_a_list_with_one_name_too_many_may_have_a_header():
+    files = {"e.txt": "0 1\n1 2\n2 0\n", "p.csv": "airport\nAnn\nBob\nCy\n"}
+    skip, keep = (read(files, **way["options"]) for way in refusal(files).advice)
+    assert links(skip) == unweighted("Ann Bob", "Bob Cy", "Cy Ann")
+    assert links(keep) == unweighted("airport Ann", "Ann Bob", "Bob airport")
+
+
+@pytest.mark.parametrize("other", ["page,link\nb,d\nc,d\nd,a\n", "a,Home\nb,Blog\n"])
+def test_a_second_table_of_another_kind_asks(other):
+    files = {"jan.csv": "source,target\na,b\nb,c\nc,a\n", "feb.csv": other}
+    assert refusal(files).code == "mixed_files"

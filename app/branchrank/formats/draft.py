@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 
 from branchrank.arrays import Nodes
 from branchrank.formats.links import LinkRows
+from branchrank.formats.reading import Reading
 from branchrank.formats.row_buffer import RowBuffer
+from branchrank.formats.tables.columns import named_ends
 from branchrank.formats.tables.heading import Heading
 from branchrank.formats.tables.nodes import NodeList
 from branchrank.graph import Graph
+from branchrank.space import places_of, windows
 
 
 @dataclass(frozen=True)
@@ -43,3 +46,26 @@ class Draft:
         listed = links.listed[-node_list.rows :] if node_list and links.listed is not None else None
         heading, columns = table or (None, {})
         return cls(graph, heading, columns, links.rows, node_list, listed)
+
+
+def guessed_ends(reading: Reading, draft: Draft) -> Heading | None:
+    """The table, if only their places made two columns the source and the target."""
+    heading, is_told = draft.heading, reading.options.given("source", "target")
+    is_plain = reading.facts["format"] in ("edges", "crawl")
+    return heading if heading and is_plain and not is_told and not named_ends(heading) else None
+
+
+def is_two_sided(graph: Graph) -> bool:
+    """Whether no node is both a source and a target."""
+    is_source = graph.offsets[1:] > graph.offsets[:-1]
+    parts = (slice(1000), *windows(len(graph.targets)))
+    return not any(is_source[graph.targets[part]].any() for part in parts)
+
+
+def has_one_link(graph: Graph, label: str) -> bool:
+    (node,) = graph.labels.find([label])
+    if node < 0:
+        return False
+    leaving = graph.offsets[node + 1] - graph.offsets[node]
+    arriving = len(places_of(node, graph.targets)) if graph.directed and leaving < 2 else 0
+    return bool(leaving + arriving == 1)

@@ -177,17 +177,18 @@ def _look(heading: Heading, column: int) -> _Look:
             return "links"
     if 2 * sum(len(row.cells) == 1 for row in heading.body) > len(heading.body):
         return "nodes"
+    are_linked = shared_labels(heading, 0, 1) and heading.values(0) != heading.values(1)
     if heading.names:
         if named_ends(heading):
             return "links"
         if usual.find(heading.names[column + 1 : column + 2], usual.NODE_FACTS) is not None:
             return "nodes"
-        return "keyed" if heading.is_key(column) else "links"
+        is_keyed = heading.is_key(column) and not (are_linked and not heading.is_numeric(1))
+        return "keyed" if is_keyed else "links"
     if (pair := numbered_names(heading)) and all(map(heading.is_key, pair)) and heading.body[1:]:
         return "names"
     if heading.is_numeric(0):
         return "either" if heading.is_key(0) else "links"
-    are_linked = shared_labels(heading, 0, 1) and heading.values(0) != heading.values(1)
     return "links" if are_linked or not heading.is_key(0) else "names"
 
 
@@ -195,7 +196,8 @@ def _ask_about_lookalikes(reading: Reading, files: list[tuple[File, _Sight]]) ->
     """A table without a header may say something about each node, and pass for a shard."""
     links = [(file, sight) for file, sight in files if file.role != "nodes"]
     for file, sight in links:
-        if sight.header or len(sight.ids) < 3 or file.role or reading.options.format:
+        fewest = 2 if any(seen.header for _, seen in links) else 3
+        if sight.header or len(sight.ids) < fewest or file.role or reading.options.format:
             continue
         others = [seen for other, seen in links if _family(other) != _family(file)]
         linked = {label for other in others for label in other.ids | other.others}

@@ -7,6 +7,7 @@ Two URLs are one page if they have the same normal form: WHATWG's, with percent-
 import re
 from contextlib import suppress
 from functools import cached_property
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -111,7 +112,8 @@ class Pages:
         """The labels for nodes that are to be added. On a site, a URL gets its normal form."""
         if not self._is_site:
             return typed
-        urls = normal_forms(typed, self._has_fragments)
+        scheme = self._labels.values[-1].partition(":")[0]
+        urls = normal_forms(typed.str.replace("^//", f"{scheme}://"), self._has_fragments)
         if not (is_path := urls.str.starts_with("/")).any():
             return urls
         if hosts_of(self._labels.values).n_unique() > 1:
@@ -124,8 +126,14 @@ class Pages:
 
     def prefixes(self, typed: str) -> list[str]:
         """The starts of labels that a typed start means."""
-        is_path = self._is_site and typed.startswith("/")
-        return [origin + typed for origin in self._origins] if is_path else [typed]
+        if not re.match(_ADDRESS, typed):
+            return [typed]
+        # The letter keeps the parser from finishing a start such as `/a/.` or `https://a.co`.
+        normal = _normal_form(typed + "x").removesuffix("/").removesuffix("x")
+        starts = {typed, normal, unquote(normal)}
+        if self._is_site and typed.startswith("/"):
+            starts = {origin + start for origin in self._origins for start in starts}
+        return [one for one in starts if not one.startswith(tuple(starts - {one}))]
 
     @property
     def _is_site(self) -> bool:

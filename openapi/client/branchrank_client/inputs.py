@@ -102,7 +102,7 @@ def _described(data: Any) -> dict[str, Any]:
             "python_type": "pandas",
             "names": [*map(label_of, data.columns)],
             "columns": [_cells(column) for _, column in data.items()],
-            "index": _cells(data.index),
+            "index": _cells(data.index.to_flat_index()),
             "is_pivot": data.columns.name is not None,
         }
     if hasattr(data, "ndim") and hasattr(data, "tolist") and not hasattr(data, "iloc"):

@@ -166,3 +166,40 @@ def test_a_blocked_page_is_a_loss_of_its_own(tmp_path):
 def test_an_advertools_url_may_hold_the_separator():
     record = {"url": "a", "links_url": f"{SITE}@@view@@{SITE}b", "links_nofollow": "False@@False"}
     assert labels(read(advertools(record))) == [url("@@view"), url("a"), url("b")]
+
+
+def test_the_relations_of_a_knowledge_graph_make_no_crawl():
+    text = "source,target,rel\nhttp://e/o#A,http://e/o#B,knows\nhttp://e/o#B,http://e/N.js,uses\n"
+    assert read(text).graph.edge_count == 2
+
+
+@pytest.mark.parametrize(
+    ("column", "yes", "no"),
+    [
+        ("is_nofollow", "f", "t"),
+        ("Link nofollow", "N", "Y"),
+        ("is_followed", "N/A", "false"),
+        ("follow_type", "dofollow", "nofollow"),
+        ("link_rel", "", "nofollow"),
+    ],
+)
+def test_the_spellings_of_nofollow(column, yes, no):
+    text = f"source,target,anchor,{column}\nhttp://e/,http://e/a,x,{yes}\nhttp://e/,http://e/b,x,{no}\n"
+    assert [*links(read(text))] == [("http://e/", "http://e/a")]
+
+
+def test_a_link_that_shows_an_image_is_a_link():
+    rows = ["http://e/,http://e/b,logo,image", "http://e/,http://e/i.png,,image"]
+    text = "\n".join(["source,target,anchor,link_type", *rows])
+    assert [*links(read(text))] == [("http://e/", "http://e/b")]
+
+
+def test_a_host_that_only_a_redirect_reaches_is_off_the_site():
+    rows = [
+        "Hyperlink,http://e.com/,http://e.com/go",
+        "Hyperlink,http://e.com/,http://e.com/a",
+        "HTTP Redirect,http://e.com/go,http://s.org/p",
+        "Hyperlink,http://s.org/p,http://s.org/q",
+        "Hyperlink,http://s.org/q,http://s.org/p",
+    ]
+    assert read("\n".join(["Type,Source,Destination", *rows])).report.site == ["e.com"]

@@ -4,11 +4,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from branchrank.advice import to
 from branchrank.arrays import Flags, Floats
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells
 from branchrank.formats.crawl.pages import statuses_of
 from branchrank.formats.crawl.rows import NO_STATUS, CrawlRows, Kind
+from branchrank.formats.crawl.rules import ASSET
 from branchrank.formats.crawl.tools import columns_of, kind_of, lists_backlinks
 from branchrank.formats.reading import Reading
 from branchrank.formats.tables.columns import (
@@ -24,8 +26,8 @@ from branchrank.formats.tables.table import Batch
 from branchrank.formats.weights import Weights
 
 # A spreadsheet saves these in its own language.
-_TRUE = words("true 1 yes verdadero verdadeiro wahr vrai vero waar sant sand prawda истина")
-_FALSE = words("false 0 no falso falsch faux onwaar falskt usann falsk fałsz ложь")
+_TRUE = words("true t 1 yes y verdadero verdadeiro wahr vrai vero waar sant sand prawda истина")
+_FALSE = words("false f 0 no n falso falsch faux onwaar falskt usann falsk fałsz ложь")
 # For each role, the words for a link that is followed, and for one that is not.
 _FOLLOW_WORDS = {
     "follow": ([*_TRUE, "follow", "dofollow"], [*_FALSE, "nofollow"]),
@@ -97,6 +99,9 @@ class _Types:
             for place in batch.places[is_untyped][:1]:
                 raise self._reading.fault(place, "malformed_row", "has no type, such as Hyperlink.")
             kinds[:] = batch["type"].each(self._of_words)
+            if not self._is_strict:  # `image` may then be a link that shows one
+                is_page = batch["target"].each(lambda urls: ~urls.str.contains(ASSET))
+                kinds[is_page & batch["type"].among(["image", "img"])] = Kind.LINK
         if "anchor" in batch:  # older exports have no type for a redirect
             is_named = batch["anchor"].each(lambda text: text == "Redirect")
             kinds[is_named & batch["type"].among(["href", "ahref"])] = Kind.REDIRECT
@@ -143,10 +148,11 @@ def _followed(
         followed &= ~batch[role].each(lambda text: text.str.contains(_NOT_FOLLOWED))
     for role, (yes, no) in _FOLLOW_WORDS.items():
         if role in batch:
-            says_yes = batch[role].among([*yes, ""])
+            says_yes = batch[role].among([*yes, "", "n/a", "na", "null", "-"])
             for row in np.flatnonzero(~(says_yes | batch[role].among(no)) & is_link)[:1]:
                 problem = f"has neither true nor false for {role}."
-                raise reading.fault(batch.places[row], "malformed_row", problem)
+                plainly = to("take every row as a link", format="edges")
+                raise reading.fault(batch.places[row], "malformed_row", problem, plainly)
             followed &= says_yes
     if not by_type and not batch.columns.keys() & {"rel", "follow", "nofollow"}:
         reading.note("No column says which links are nofollow, so all were followed.")

@@ -69,7 +69,13 @@ def _crawled(crawl: Crawl, host_of: Ints) -> Flags:
     is_landing[targets[host_of[sources] != host_of[targets]]] = True
     while (further := targets[is_landing[sources] & ~is_landing[targets]]).size:
         is_landing[further] = True
+    crossing = (crawl.kinds == Kind.LINK) & (host_of[crawl.sources] != host_of[crawl.targets])
+    is_followed = ~np.isin(host_of, host_of[crawl.targets[crossing]]) & np.isin(
+        host_of, host_of[is_landing]
+    )
     direct: Flags = is_crawled & ~is_landing
+    if (sure := direct & ~is_followed).any():  # nor the rest of a host that no link leads to
+        return sure
     return direct if direct.any() else is_crawled
 
 

@@ -1,5 +1,6 @@
 """The columns and words of each tool's export, and which tool wrote a table."""
 
+import re
 from functools import lru_cache
 
 from branchrank.formats.crawl.rows import Kind
@@ -15,11 +16,11 @@ STATUS_TEXT = "status statut stato estado respuesta statustext"
 _LINK_FACTS = {
     "anchor": "anchor anchortext linkanchor linktext ancla textodeanclaje anker ankertext ancre "
     "ancrage ancora",
-    "follow": "follow dofollow isdofollow seguir folgen suivre segui",
-    "nofollow": "isnofollow nofollow flagnofollow",
+    "follow": "follow dofollow isdofollow followtype isfollowed seguir folgen suivre segui",
+    "nofollow": "isnofollow nofollow linknofollow flagnofollow",
     "ugc": "ugc isugc",
     "sponsored": "sponsored issponsored",
-    "rel": "rel",
+    "rel": "rel linkrel relattribute",
     "lost": "lostlink islost loststatus backlinkstatus linkstate flagdeleted",
     "lost on": "lost datelost",
     "status": " ".join(["targethttpstatuscode", "targetpagehttpcode", *STATUS]),
@@ -74,6 +75,8 @@ def find_tool(heading: Heading) -> str | None:
         return options.format if options.format in _COLUMNS else None
     facts = columns_of(heading, "crawl")
     marks = facts.keys() & _OF_CRAWLERS
+    if "rel" in facts and not _are_html_relations(heading.values(facts["rel"])):
+        marks.remove("rel")
     has_links = "type" in facts and Kind.LINK in map(kind_of, heading.values(facts["type"]))
     is_ahrefs = usual.find(heading.names or [], ["referringpageurl"]) is not None
     if lists_backlinks(heading) and named_ends(heading):
@@ -113,6 +116,12 @@ def kind_of(word: str) -> Kind | None:
         return Kind.LINK
     matches = (kind for kind, parts in _KIND_WORDS.items() if any(p in word for p in parts.split()))
     return next(matches, None)
+
+
+def _are_html_relations(values: list[str]) -> bool:
+    """A knowledge graph has a column `rel` too."""
+    html = r"(?i)follow$|\b(nofollow|noopener|noreferrer|ugc|sponsored|external|bookmark|home)\b"
+    return not values or any(re.search(html, value) for value in values)
 
 
 def _holds_url_pairs(heading: Heading) -> bool:

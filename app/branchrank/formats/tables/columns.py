@@ -248,7 +248,8 @@ def _ask(heading: Heading, columns: dict[str, int], others: list[int]) -> Except
             **ends,
             weight=heading.reference(weight),
         )
-        advice.insert(0, weighted)
+        is_crawl = heading.table.reading.facts.get("format") == "crawl"  # whose numbers are metrics
+        advice.insert(is_crawl, weighted)
     for column in [column for column in others if column not in numeric][:1]:
         values = heading.values(column)
         if values and not heading.is_key(column) and ":" not in heading.reference(column):

@@ -162,7 +162,8 @@ def headed_by(table: Table, header: Row, body: list[Row]) -> Heading:
     if body and re.fullmatch(r"[-=+:]*(---|===)[-=+:]*", "".join(body[0].cells)[:1000]):
         ruler_line, body = body[0].line, body[1:]
     names = _with_corner(table, header.cells, body)
-    is_count = len(names) < common_width(body) and all(map(is_number, names))  # of nodes and links
+    is_short = len(names) < common_width(body) or names[:1] == names[1:2]
+    is_count = is_short and all(map(is_number, names))  # of nodes and links
     return Heading(table, None if is_count else names, header.line, body, ruler_line)
 
 

@@ -55,9 +55,10 @@ _PLACES = words("page url node state pageurl pagepath path pagelocation")
 # A column with such a word may hold where its links come from, or where they lead.
 _BACKWARD = words(
     "by parent parents ancestor follower followers predecessor predecessors before upstream "
-    "inlink inlinks backlink backlinks incoming inbound"
+    "inlink inlinks backlink backlinks incoming inbound old former earlier lag found linking "
+    "citing ref"
 )
-_FORWARD = words("child children successor downstream after outlink outgoing outbound")
+_FORWARD = words("child children successor downstream after outlink outgoing outbound new")
 # Two kinds of things, so that no node is on both sides.
 _AGENTS = words(
     "user customer buyer client person people member actor actress author reader student employee "
@@ -67,6 +68,7 @@ _THINGS = words(
     "item product movie film paper book article song track tag group club course project company "
     "repo repository disease protein pollinator parasite term word topic skill"
 )
+LOG_KEYS = {"session", "visit", "event", "order", "transaction", "trip", "case"}
 # What a list of nodes says about each.
 NODE_FACTS = words(
     "label title name description group class category community cluster type color size age "
@@ -170,7 +172,8 @@ def may_be_turned(first: str, second: str) -> bool:
     """Whether a word hints at it, as in `paper,cited_by` and `page,last_page`."""
     one, other = words_in(first), words_in(second)
     is_hinted = (other - one) & {*_BACKWARD} or (one - other) & {*_FORWARD}
-    return bool(is_hinted) or (stem(second) == "last" and not other & {"name"})
+    is_earlier = (stem(second) == "last" and "name" not in other) or re.search(r"t ?- ?1", second)
+    return bool(is_hinted or is_earlier)
 
 
 def are_two_kinds(first: str, second: str) -> bool:

@@ -39,9 +39,11 @@ def node_heading(table: Table) -> tuple[Heading, int]:
     rows = [row for row in table.head if row.cells]
     if table.names is not None:
         return Heading(table, table.names, 0, rows), usual.find(table.names, IDS) or 0
+    asked = table.reading.options.node_column or "1"
+    wanted = (*IDS, *ADDRESSES, *[usual.plain(asked)] * (not asked.isdigit()))
     for index, row in enumerate(rows[:3]):
         is_title = all(len(above.cells) < len(row.cells) for above in rows[:index])
-        if is_title and (column := usual.find(row.cells, (*IDS, *ADDRESSES))) is not None:
+        if is_title and (column := usual.find(row.cells, wanted)) is not None:
             return Heading(table, row.cells, row.line, rows[index + 1 :]), column
     numbered = [usual.is_number(row.cells[0]) for row in rows]
     if len(rows) > 1 and not numbered[0]:
@@ -111,12 +113,25 @@ class _Reader:
 
     def finish(self) -> NodeList:
         is_guess = "id" not in self._columns and self._reading.options.numbered_from is None
-        if is_guess and self._span and self._start and self._span[-1] < self._count:
+        spare = self._count + self._start - 1 - self._span[-1] if is_guess and self._span else 0
+        top = self._first.values(0)[0] if spare == 1 and not self._first.names else None
+        as_header = [to("skip the first row", node_column=top, numbered_from=self._start)] * bool(
+            top
+        )
+        if top and not self._start:
+            raise self._first.refusal(
+                "ambiguous_header",
+                "has one name more than the links have numbers, so its first row may be a header.",
+                *as_header,
+                to("make the first row node 0", numbered_from=0),
+            )
+        if spare > 0 and self._start:
             raise self._first.refusal(
                 "ambiguous_numbering",
                 "names the numbered nodes in turn, but no link shows where their numbers start.",
                 to("make the first row node 1", numbered_from=1),
                 to("make it node 0", numbered_from=0),
+                *as_header,
             )
         return NodeList(self._first, self._columns.get("id", 0), self._count)
 

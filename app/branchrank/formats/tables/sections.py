@@ -48,7 +48,10 @@ def below_names(links: LinkRows, table: Table) -> Table | None:
     reading, text = links.reading, table.text if isinstance(table, Delimited) else None
     if not text or not _START.match(text.head) or reading.options.format:
         return None
-    if (names := _find_names(text)) is None:
+    if reading.options.header or (names := _find_names(text)) is None:
+        return None
+    separator = next(name for name, mark in SEPARATORS.items() if mark == names.mark)
+    if reading.options.separator not in (None, separator):
         return None
     lines, ids, labels = map(pl.Series, zip(*names.rows, strict=True))
     links.list_nodes(text.base + lines.to_numpy(), Cells(ids), name=labels)
@@ -67,7 +70,6 @@ def below_names(links: LinkRows, table: Table) -> Table | None:
                 "follow. The file may be cut off."
             )
             raise reading.fault(text.base + frame[0], "malformed_file", problem)
-    separator = next(name for name, mark in SEPARATORS.items() if mark == names.mark)
     reading.facts["separator"] = separator
     return Delimited(reading, text.name, text.base + names.first_link - 1, blocks, separator)
 
