@@ -31,11 +31,10 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 spec: .venv/dev
-	$(BIN)/python -m branchrank.api.spec > openapi/openapi.json
-	$(BIN)/python -m branchrank.cli.describe
+	$(BIN)/python -m codegen
 
 client: spec
-	$(BIN)/python openapi/client/generate.py
+	$(BIN)/python -m codegen.client
 
 # Pins today's newest versions, for every platform and every supported Python.
 constraints: .venv/dev

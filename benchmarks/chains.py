@@ -12,7 +12,8 @@ from scipy.sparse.linalg import eigs, expm_multiply, spsolve
 
 from benchmarks.timing import best_of, limited
 from branchrank import engine
-from branchrank.engine.model.requests import DiffusionRequest, StationaryRequest
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.stationary import StationaryRequest
 from tests.graphs import graph_of_matrix, grid_walk, line_walk, random_chain
 from tests.needs import SHARED_DATA
 from tests.oracles import read_edge_file

@@ -15,7 +15,7 @@ def last_change(damping):
 
 def branchrank(count, sources, targets, weights, seeds):
     from branchrank import engine
-    from branchrank.engine.model.requests import PageRankRequest
+    from branchrank.engine.kinds.pagerank import PageRankRequest
     from branchrank.graph import Labels, build_graph
 
     graph = build_graph(Labels(pl.Series(np.arange(count))), sources, targets, weights)

@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 
 from branchrank import engine
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.formats import InputFile, read_files
 
 SIZES = (1_000_000, 5_000_000, 10_000_000)

@@ -11,7 +11,7 @@ import polars as pl
 from benchmarks.inputs import GRAPHS
 from benchmarks.timing import best_of
 from branchrank import engine, jit
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.graph import Labels, build_graph
 
 _graphs = {}

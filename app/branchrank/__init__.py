@@ -12,23 +12,16 @@ from typing import TYPE_CHECKING
 from branchrank.errors import BranchrankError, Conflict, InvalidInput, NotFound, TooLarge
 
 if TYPE_CHECKING:
-    from branchrank.library import (
-        Graph,
-        Ranking,
-        Unconverged,
-        diffuse,
-        forest,
-        pagerank,
-        read_graph,
-        simulate,
-        stationary,
-    )
+    from branchrank.library.functions import diffuse, forest, pagerank, simulate, stationary
+    from branchrank.library.graphs import Graph, read_graph
+    from branchrank.library.ranking import Ranking, Unconverged
 else:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("branchrank.library"), name)
+        modules = (import_module(f"branchrank.library.{part}") for part in ("graphs", "functions"))
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__():
         return __all__

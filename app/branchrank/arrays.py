@@ -1,6 +1,6 @@
 """The array types that graphs and kernels share."""
 
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,17 @@ Nodes = NDArray[np.uint32]
 Flags = NDArray[np.bool_]
 
 _Array = TypeVar("_Array", bound=NDArray[Any] | None)
+
+
+class Weighted(NamedTuple):
+    """Distinct ascending nodes, and a number for each."""
+
+    nodes: Ints
+    values: Floats
+
+
+Shares = Weighted | None
+"""A distribution over the nodes. None is the uniform one."""
 
 
 def frozen(array: _Array) -> _Array:

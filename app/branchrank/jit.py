@@ -13,7 +13,6 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.runtime import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -23,6 +22,7 @@ COMPILING = "Compiling numerical kernels. This happens once, and later runs use 
 
 # No `parallel=True`: without libgomp, two jobs at once would abort the process.
 _OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LIGHT_LOADING = {(0, 68)}
 _INNER = {**_OPTIONS, "cache": False, "_nrt": False, "no_cpython_wrapper": True}
 
 
@@ -41,13 +41,24 @@ def inlined(function: _Function) -> _Function:
     return cast(_Function, numba.njit(**_INNER, forceinline=True)(function))
 
 
+def standalone(part: _Function) -> _Function:
+    """An `inlined` part as a kernel, which Python can call."""
+    return cast(_Function, tight(cast(Any, part).py_func))
+
+
 def vectorised(function: _Function) -> _Function:
     """A part of `tight` kernels whose sums may be reordered. No error bound may rest on one."""
     return cast(_Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
 
 
 def _loading_lightly(dispatcher: Any) -> Any:
-    """Load a cached kernel without the compiler, whose imports take a third of a small command."""
+    """Load a cached kernel without the compiler, whose imports take a third of a small command.
+
+    This reaches into Numba, so any release that it has not been tried with loads in its own way.
+    """
+    if numba.version_info.short not in _LIGHT_LOADING:
+        return dispatcher
+    from numba.core.runtime import rtsys
 
     def load(signature: Any, context: Any) -> Any:
         rtsys.initialize(context)

@@ -14,8 +14,9 @@ _CGROUPS = Path("/sys/fs/cgroup")
 _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # versions 2 and 1
 
 
-def memory_limit() -> int:
-    return min([psutil.virtual_memory().total, *_cgroup_limits()])
+def usable_memory() -> int:
+    """Three quarters, which leaves the system room for the pages of mapped files."""
+    return min([psutil.virtual_memory().total, *_cgroup_limits()]) * 3 // 4
 
 
 def allow_many_open_files() -> None:

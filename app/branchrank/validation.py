@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import from_json
 
 from branchrank.errors import NAMES_SHOWN, InvalidInput
@@ -16,6 +16,18 @@ _PLAINER = {
     "model_type": "should be a JSON object",
     "model_attributes_type": "should be a JSON object",
 }
+
+
+class Model(BaseModel):
+    """What users send: an unknown field is refused, and so is a number that is not finite."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+def derived_model(name: str, bases: Any, doc: str | None, fields: Mapping[str, Any]) -> Any:
+    """It has no source, in which pydantic would look for the fields' docstrings."""
+    config = {"use_attribute_docstrings": False}
+    return create_model(name, __base__=bases, __doc__=doc, __cls_kwargs__=config, **fields)
 
 
 def parse_json(body: bytes) -> Any:

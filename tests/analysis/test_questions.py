@@ -15,7 +15,8 @@ from branchrank.analysis.related import related
 from branchrank.analysis.result import Result
 from branchrank.analysis.what_if import Edits, edited
 from branchrank.engine import solve
-from branchrank.engine.model.requests import DiffusionRequest, PageRankRequest
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.model.seeds import dense
 from branchrank.engine.query import QueryRequest, query
 from branchrank.errors import Conflict, InvalidInput

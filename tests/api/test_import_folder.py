@@ -9,7 +9,7 @@ from branchrank.errors import BranchrankError
 from branchrank.formats import ImportOptions
 from branchrank.service.admission.import_folder import ImportFolder, stamp
 from branchrank.service.storage.records import Upload
-from branchrank.service.worker.inputs import input_files
+from branchrank.service.worker.importing import _in_place
 from tests.servers import PATIENCE
 
 ROUTE = "/v1/graphs/import/folder"
@@ -146,7 +146,7 @@ def accepted(tmp_path):
         os.utime(top / name, (1, 1))  # the twin outside has the same stamp
     with ImportFolder(root).opened([name]) as files:
         upload = Upload(files=[name], nodes=[], options=ImportOptions(), stamps=[stamp(files[0])])
-    return root / name, input_files("g", upload, None, root)
+    return root / name, _in_place(upload.names, upload.stamps, root)
 
 
 def swap_for_link(path):
@@ -174,7 +174,7 @@ def test_a_worker_refuses_what_has_changed_since_it_was_accepted(accepted, chang
 
 def test_a_link_swapped_in_during_the_reading_is_not_followed(accepted):
     file, reading = accepted
-    with reading as ((held,), _):
+    with reading as (held,):
         swap_for_link(file.parent)
         assert (file.read_text(), held.path.read_text()) == ("s,t\n", "a,b\n")
 

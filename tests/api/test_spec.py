@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from branchrank.api.spec import render
+from codegen.__main__ import render
 from tests.needs import program_path
 
 SPEC = Path(__file__).parents[2] / "openapi" / "openapi.json"

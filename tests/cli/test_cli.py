@@ -21,11 +21,10 @@ from branchrank.analysis.groups import Grouping
 from branchrank.analysis.listing import Selection
 from branchrank.analysis.what_if import Edits
 from branchrank.cli import app
-from branchrank.cli.describe import describe
-from branchrank.cli.fields import FIELDS_FILE
-from branchrank.engine.model import requests
+from branchrank.engine.kinds import KINDS
 from branchrank.engine.query import QueryRequest
 from branchrank.formats import ImportOptions
+from codegen.__main__ import derived
 from tests.installs import ROOT
 from tests.needs import shared_path
 
@@ -62,20 +61,21 @@ def write(tmp_path):
 
 
 def test_the_options_are_those_of_todays_models():
-    assert FIELDS_FILE.read_text() == describe(), "run `make spec`"
+    for path, text in derived().items():
+        assert path.read_text() == text, "run `make spec`"
 
 
 @pytest.mark.parametrize(
     ("command", "models"),
     [
-        ("rank", [requests.PageRankRequest, Selection]),
-        ("diffuse", [requests.DiffusionRequest]),
-        ("stationary", [requests.StationaryRequest]),
-        ("forest", [requests.ForestRequest]),
-        ("simulate", [requests.SimulationRequest]),
+        ("rank", [KINDS["pagerank"], Selection]),
+        ("diffuse", [KINDS["diffusion"]]),
+        ("stationary", [KINDS["stationary"]]),
+        ("forest", [KINDS["forest"]]),
+        ("simulate", [KINDS["simulation"]]),
         ("query", [QueryRequest]),
         ("groups", [Grouping]),
-        ("what-if", [Edits, requests.PageRankRequest]),
+        ("what-if", [Edits, KINDS["pagerank"]]),
     ],
 )
 def test_every_field_has_an_option_of_its_own(command, models):

@@ -77,7 +77,7 @@ def test_long_lists_and_several_vectors(client):
 
 def test_it_has_the_librarys_methods():
     def methods(kind):
-        return {name for name, value in vars(kind).items() if callable(value) and name[0] != "_"}
+        return {name for name in dir(kind) if callable(getattr(kind, name)) and name[0] != "_"}
 
     assert methods(branchrank.Ranking) == methods(branchrank_client.Ranking)
     assert methods(branchrank.Graph) == methods(branchrank_client.Graph) - {"submit", "delete"}

@@ -2,7 +2,7 @@
 
 import json
 import re
-import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,11 +12,11 @@ from branchrank_client.generated import models
 from branchrank_client.generated.api.graphs import import_graph
 from branchrank_client.generated.api.jobs import create_job
 from branchrank_client.generated.types import File
+from codegen.client import generate, without_async
 from tests import installs
 from tests.installs import ROOT
 
 PROJECT = ROOT / "openapi/client"
-GENERATOR = runpy.run_path(str(PROJECT / "generate.py"))
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +27,11 @@ def alone(tmp_path_factory):
 
 def test_the_derived_code_has_not_drifted(tmp_path):
     def sources(package):
-        files = [*package.glob("generated/**/*.py"), *package.glob("sync/*.py")]
+        files = [*package.glob("generated/**/*.py"), *package.glob("*/*.py")]
         return {str(file.relative_to(package)): file.read_text() for file in files}
 
-    GENERATOR["generate"](tmp_path)
+    shutil.copytree(PROJECT / "branchrank_client/aio", tmp_path / "aio")
+    generate(tmp_path)
     fresh, kept = sources(tmp_path), sources(PROJECT / "branchrank_client")
     changed = [name for name in fresh.keys() | kept.keys() if fresh.get(name) != kept.get(name)]
     assert fresh
@@ -47,7 +48,7 @@ def test_it_brings_no_numpy_and_no_server(alone):
 @pytest.mark.parametrize("waiting", ["async", "sync"])
 def test_it_calls_every_operation(alone, embedded, waiting, tmp_path):
     tour = Path(__file__).with_name("tour.py").read_text()
-    script = tour if waiting == "async" else GENERATOR["without_async"](tour)
+    script = tour if waiting == "async" else without_async(tour)
     (embedded.import_dir / "tour.csv").write_text("x,y\n")
     made = json.loads(installs.run([alone, "-W", "error", "-c", script, embedded.url], tmp_path))
     uncalled = [

@@ -11,7 +11,7 @@ from distributed import Client
 
 from branchrank import engine
 from branchrank.cluster.coordinator import WorkerLost, open_cluster, outline
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.errors import Unavailable
 from branchrank.service.settings import Settings
 from branchrank.service.storage.array_files import StoredArray, write_files
@@ -56,7 +56,7 @@ def web():
 @pytest.mark.parametrize("seed", range(4))
 def test_small_graphs_are_within_the_bound_of_the_exact_answer(solve, seed):
     rng = np.random.default_rng(seed)
-    weights = random_weights(rng, 9, assignment=4)
+    weights = random_weights(rng, 9, orders=4)
     weights[rng.integers(9, size=2)] = 0
     restart, dangling, lost = rng.random((3, 9)) * (rng.random((3, 9)) < 0.6) + np.eye(3, 9)
     graph = replace(graph_of_matrix(weights), lost={"outbound": lost * weights.any(axis=1)})

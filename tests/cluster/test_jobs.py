@@ -74,12 +74,12 @@ def test_cancelling_frees_the_workers(server, graph, dask):
     job = server.job(graph, wait=0, placement="cluster", steps=1_000_000)
     wait_until(lambda: server.get(f"/v1/jobs/{job['id']}/trace")["items"])
     assert dask.actors() == 3
-    assert server.http.future(f"/v1/jobs/{job['id']}/cancel").json()["status"] == "cancelled"
+    assert server.http.post(f"/v1/jobs/{job['id']}/cancel").json()["status"] == "cancelled"
     wait_until(lambda: not dask.actors())
 
 
 def test_other_kinds_are_refused(server, graph):
     body = {"graph_id": graph["id"], "kind": "stationary", "placement": "cluster"}
-    problem = server.http.future("/v1/jobs", json=body).json()
+    problem = server.http.post("/v1/jobs", json=body).json()
     assert (problem["status"], problem["code"]) == (422, "placement_unavailable")
     assert "only pagerank" in problem["detail"]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from branchrank import engine
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.query import QueryRequest, query
 from branchrank.graph import links as links_module
 from branchrank.graph.edits import has_links

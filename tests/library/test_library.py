@@ -1,11 +1,9 @@
-import doctest
 import functools
 import io
 import itertools
 import os
 import pickle
 import sys
-from typing import get_args
 
 import networkx as nx
 import numpy as np
@@ -13,15 +11,13 @@ import pandas as pd
 import pytest
 
 import branchrank
-from branchrank.engine.model.requests import Request
-from branchrank.library import jobs
-from branchrank.library.graphs import READING_OPTIONS
+from branchrank.engine.kinds import KINDS
+from branchrank.library.options import ReadingOptions
 from tests import installs, samples
 from tests.installs import ROOT
 
 LINKS = ROOT / "examples/links.csv"
 CHAIN = [("s", "x", 0.25), ("s", "y", 0.75), ("x", "x", 1), ("y", "z", 1), ("z", "y", 1)]
-KINDS = ["pagerank", "diffuse", "stationary", "forest", "simulate"]
 
 
 def close(expected):
@@ -67,9 +63,10 @@ def test_labels_reach_every_output_as_they_are():
     assert list(ranking.to_pandas()["score"]) == [ranking.to_dict()[node] for node in best_first]
 
 
-@pytest.mark.parametrize(("kind", "model"), list(zip(KINDS, get_args(Request), strict=True)))
-def test_every_field_of_a_job_reaches_its_model(kind, model):
-    assert not READING_OPTIONS & model.model_fields.keys()
+@pytest.mark.parametrize("model", KINDS.values())
+def test_every_field_of_a_job_reaches_its_model(model):
+    kind = model.function
+    assert not ReadingOptions.__optional_keys__ & model.model_fields.keys()
     graph = branchrank.read_graph(CHAIN)
     for field in model.model_fields:
         for call in (getattr(graph, kind), functools.partial(getattr(branchrank, kind), CHAIN)):
@@ -160,10 +157,6 @@ def test_progress_and_the_trace_are_reported():
     assert fractions[-1] == 1
     assert seen == ranking.trace
     assert len(seen) == ranking.result.iterations
-
-
-def test_the_example_in_the_docstring():
-    assert doctest.testmod(jobs) == (0, 1)
 
 
 def test_nothing_loads_before_it_is_used_and_the_web_stack_never_does():

@@ -11,7 +11,7 @@ import branchrank
 from branchrank import engine
 from branchrank.analysis.losses import losses
 from branchrank.analysis.result import Result
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.formats import Limits
 from branchrank.library import inputs
 from branchrank.service.cache.lru import weigh
@@ -103,7 +103,7 @@ def test_undirected_links_are_counted_across_windows(monkeypatch):
 
 
 def test_the_library_ranks_from_disk(tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "memory_limit", lambda: 50_000)
+    monkeypatch.setattr(inputs, "usable_memory", lambda: 50_000)
     matrix = web_like(np.random.default_rng(0), 2000)
     pl.DataFrame(matrix.nonzero(), ["source", "target"]).write_csv(tmp_path / "links")
     for name, ids in (("low", range(1000)), ("high", range(1000, 2000))):

@@ -10,9 +10,9 @@ import numpy as np
 from branchrank.analysis.nodes import find_all
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
-from branchrank.arrays import Floats, Ints
-from branchrank.engine.model.requests import PageRankRequest
-from branchrank.engine.model.seeds import Seeds, Shares
+from branchrank.arrays import Floats, Ints, Shares
+from branchrank.engine.kinds.pagerank import PageRankRequest
+from branchrank.engine.model.seeds import Seeds
 from branchrank.engine.model.transitions import transitions_of
 from branchrank.graph import Graph
 from branchrank.space import places_of

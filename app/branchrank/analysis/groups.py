@@ -11,9 +11,9 @@ from branchrank.analysis.listing import Listing, Page
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
 from branchrank.arrays import Ints, Nodes
-from branchrank.engine.model.requests import Model
 from branchrank.engine.model.transitions import per_graph
 from branchrank.graph import Graph
+from branchrank.validation import Model
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList

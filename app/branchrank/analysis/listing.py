@@ -12,9 +12,10 @@ from branchrank.analysis.nodes import find_all, in_degrees, prefix_runs, status_
 from branchrank.analysis.ordering import descending, highest, sorted_slice
 from branchrank.analysis.rows import ScoreRow, are_certain, score_rows, score_table
 from branchrank.arrays import Flags, Floats, Ints, Nodes
-from branchrank.engine.model.requests import Label, Model
+from branchrank.engine.model.requests import Label
 from branchrank.errors import InvalidInput
 from branchrank.graph import Graph
+from branchrank.validation import Model
 
 _Row = TypeVar("_Row")
 

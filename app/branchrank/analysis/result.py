@@ -12,7 +12,8 @@ from branchrank.analysis.explain import Flow
 from branchrank.analysis.listing import Listing
 from branchrank.arrays import Floats
 from branchrank.engine import Solution, Summary, WarmStart
-from branchrank.engine.model.requests import DiffusionRequest, PageRankRequest, Request
+from branchrank.engine.kinds.kind import Request
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.errors import Conflict, NotFound, name_some
 from branchrank.graph import Graph
 
@@ -42,8 +43,8 @@ class Result:
 
     def listing(self, vector: str | None = None) -> Listing:
         index = self._index(vector)
-        fresh = Listing(self.graph, self.vectors[index], self._proving_gap(self.names[index]))
-        return self._listings.setdefault(index, fresh)
+        gap = self.request.proving_gap(self.summary, self.names[index])
+        return self._listings.setdefault(index, Listing(self.graph, self.vectors[index], gap))
 
     def flow(self, vector: str | None = None) -> Flow:
         """What explanations and losses are read from."""
@@ -75,15 +76,6 @@ class Result:
                 f"The job has no vector {vector!r}. It has {name_some(self.names)}.",
             )
         return 0 if vector is None else self.names.index(vector)
-
-    def _proving_gap(self, name: str) -> float | None:
-        """Two scores that differ by more than this are in their true order."""
-        request, bound = self.request, self.summary.error_bound
-        if request.kind == "stationary" and name == "expected_visits":
-            return self.summary.expected_steps_error_bound
-        # With fixed values the bound is on each node, so two can err towards each other.
-        is_per_node = isinstance(request, DiffusionRequest) and request.fixed is not None
-        return 2 * bound if bound and is_per_node else bound
 
     def _inapplicable(self, rule: str, advice: str) -> Conflict:
         options = ("steps", "time", "fixed", "batch")

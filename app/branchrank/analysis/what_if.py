@@ -22,10 +22,10 @@ from pydantic import (
 
 from branchrank.analysis.nodes import prefix_runs
 from branchrank.arrays import Ints
-from branchrank.engine.model.requests import Model
 from branchrank.errors import InvalidInput, TooLarge, name_some
 from branchrank.graph import Graph
 from branchrank.graph.edits import Changes, has_links, with_links, with_nodes
+from branchrank.validation import Model
 
 MAX_MENU_LINKS = 50_000_000
 _LONGEST_LABEL = 65_536

@@ -19,9 +19,8 @@ from branchrank.api import (
 from branchrank.api.access import Access, needs_key
 from branchrank.api.bodies import HeldBodies
 from branchrank.api.observing import Observing
-from branchrank.api.page import add_page
+from branchrank.api.page import add_page, add_swagger_ui
 from branchrank.api.problems import answer_with_problems, declared
-from branchrank.api.swagger import add_swagger_ui
 from branchrank.api.warm_up import Kernels
 from branchrank.service.running import open_service
 from branchrank.service.settings import Settings

@@ -8,9 +8,8 @@ from fastapi import Depends, Header, Path, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
-from branchrank.engine.model.requests import Model
 from branchrank.service.running import Service
-from branchrank.validation import validated
+from branchrank.validation import Model, validated
 
 _Item = TypeVar("_Item")
 

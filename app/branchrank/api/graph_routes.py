@@ -21,13 +21,12 @@ from branchrank.api.common import (
 )
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.api.warm_up import COMPILED
-from branchrank.engine.model.requests import Model
 from branchrank.engine.query import QueryRequest
 from branchrank.formats import ImportOptions
 from branchrank.service.admission.accepting import Purpose
 from branchrank.service.admission.documents import FolderFiles, Name, NewEdits, NewGraph
-from branchrank.service.graphs import Graph, QueryAnswer
-from branchrank.validation import parse_json, validated
+from branchrank.service.graphs import GraphState, QueryAnswer
+from branchrank.validation import Model, parse_json, validated
 
 router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=StrictRoute)
 
@@ -50,7 +49,7 @@ class Deletion(Model):
     """Delete the graph's jobs with it."""
 
 
-class GraphPage(Page[Graph]):
+class GraphPage(Page[GraphState]):
     pass
 
 
@@ -72,11 +71,10 @@ async def create_graph(
     query: Annotated[Waiting, Query()],
     service: Running,
     key: IdempotencyKey = None,
-) -> Graph:
+) -> GraphState:
     """The graph is ready when this answers."""
     graph_id = await service.submitter.accept(Purpose(makes="graph", key=key), body)
-    response.headers["Location"] = f"{router.prefix}/{graph_id}"
-    return await service.graphs.get(graph_id, query.wait)
+    return await _created(graph_id, response, query, service)
 
 
 @router.post(
@@ -92,7 +90,7 @@ async def import_graph(
     query: Annotated[ImportQuery, Query()],
     service: Running,
     key: IdempotencyKey = None,
-) -> Graph:
+) -> GraphState:
     """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
     await to_thread(service.submitter.acceptor.require_room_in_queue)
     with service.store.blobs.scratch() as folder:
@@ -100,8 +98,7 @@ async def import_graph(
         graph_id = await service.submitter.accept_files(
             files, nodes, query.options(), query.name, key
         )
-    response.headers["Location"] = f"{router.prefix}/{graph_id}"
-    return await service.graphs.get(graph_id, query.wait)
+    return await _created(graph_id, response, query, service)
 
 
 @router.post(
@@ -117,12 +114,11 @@ async def import_from_folder(
     query: Annotated[ImportQuery, Query()],
     service: Running,
     key: IdempotencyKey = None,
-) -> Graph:
+) -> GraphState:
     """A worker reads the files where they lie. A server without `--import-dir` answers 409."""
     wanted = await to_thread(lambda: validated(FolderFiles, parse_json(body)))
     graph_id = await service.submitter.accept_in_place(wanted, query.options(), query.name, key)
-    response.headers["Location"] = f"{router.prefix}/{graph_id}"
-    return await service.graphs.get(graph_id, query.wait)
+    return await _created(graph_id, response, query, service)
 
 
 @router.get("", summary="List graphs, newest first", responses=declared(422))
@@ -134,7 +130,7 @@ async def list_graphs(query: Annotated[Paging, Query()], service: Running) -> Gr
 @router.get("/{graph_id}", summary="Read a graph", responses=declared(404, 422))
 async def get_graph(
     graph_id: GraphReference, query: Annotated[Waiting, Query()], service: Running
-) -> Graph:
+) -> GraphState:
     return await service.graphs.get(graph_id, query.wait)
 
 
@@ -183,13 +179,12 @@ async def edit_graph(
     query: Annotated[Waiting, Query()],
     service: Running,
     key: IdempotencyKey = None,
-) -> Graph:
+) -> GraphState:
     """The new graph is ready when this answers, and outlives its parent."""
     edited_id = await service.submitter.accept(
         Purpose(makes="edit", parent=graph_id, key=key), body
     )
-    response.headers["Location"] = f"{router.prefix}/{edited_id}"
-    return await service.graphs.get(edited_id, query.wait)
+    return await _created(edited_id, response, query, service)
 
 
 @router.delete(
@@ -201,3 +196,10 @@ async def delete_graph(
     service: Running,
 ) -> None:
     await service.graphs.delete(graph_id, query.cascade)
+
+
+async def _created(
+    graph_id: str, response: Response, query: Waiting, service: Running
+) -> GraphState:
+    response.headers["Location"] = f"{router.prefix}/{graph_id}"
+    return await service.graphs.get(graph_id, query.wait)

@@ -26,14 +26,14 @@ from branchrank.api.common import (
 )
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.arrays import Floats
-from branchrank.engine.model.requests import Model
 from branchrank.errors import BranchrankError
 from branchrank.service.admission.accepting import Purpose
-from branchrank.service.admission.job_requests import JobRequest
+from branchrank.service.admission.job_requests import ANY_JOB
 from branchrank.service.jobs import Job, JobState
 from branchrank.service.running import Service
 from branchrank.service.storage import traces
 from branchrank.service.storage.records import Problem, Record
+from branchrank.validation import Model
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=StrictRoute)
 
@@ -82,7 +82,7 @@ class TracePage(Page[TraceRow]):
     response_model=Job,
     responses=declared(404, 409, *BODY_ERRORS),
     openapi_extra=described(
-        JobRequest, {"graph_id": EXAMPLE_GRAPH, "kind": "pagerank", "damping": 0.85}
+        ANY_JOB, {"graph_id": EXAMPLE_GRAPH, "kind": "pagerank", "damping": 0.85}
     ),
 )
 async def create_job(

@@ -13,7 +13,8 @@ from branchrank.api.bodies import SmallJsonBody, described
 from branchrank.api.common import EXAMPLE_EDGES, Running, StrictRoute
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.api.warm_up import COMPILED
-from branchrank.engine.model.requests import Damping, Distribution, PageRankRequest, Seeded
+from branchrank.engine.kinds.pagerank import PageRankRequest
+from branchrank.engine.model.requests import Damping, Distribution, Seeded
 from branchrank.errors import TooLarge
 from branchrank.formats import GraphDocument, Limits, read_document
 from branchrank.service.results import check_row_count

@@ -6,8 +6,7 @@ import threading
 
 from fastapi import Depends, Request
 
-from branchrank import engine
-from branchrank.analysis.warming import warm_up_analysis
+from branchrank.analysis.warming import warm_up
 from branchrank.errors import Unavailable
 from branchrank.jit import COMPILING, on_compile
 
@@ -22,8 +21,7 @@ class Kernels:
     def warm_up(self) -> None:
         try:
             with on_compile(self._compiling.set):
-                engine.warm_up()
-                warm_up_analysis()
+                warm_up(queries=True)
         finally:
             self._compiling.clear()
         # Walking Numba's objects makes each full collection a pause of about 80 ms.

@@ -22,7 +22,10 @@ class Field(TypedDict):
 
 
 FIELDS_FILE = Path(__file__).with_name("fields.json")
-FIELDS: dict[str, list[Field]] = json.loads(FIELDS_FILE.read_bytes())
+_DESCRIBED = json.loads(FIELDS_FILE.read_bytes())
+KIND_COMMANDS: list[list[str]] = _DESCRIBED.pop("commands")
+"""For each job kind: the command, the title of its fields, and its summary."""
+FIELDS: dict[str, list[Field]] = _DESCRIBED
 _SEEDS = ("personalization", "seeds")
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import branchrank
+from branchrank.cli.fields import KIND_COMMANDS
 from branchrank.cli.options import Options, with_fields
 from branchrank.cli.output import fail, print_answer, print_csv, say
 from branchrank.cli.running import AsJson, Files, Top, check, read, solver
@@ -84,10 +85,4 @@ def _deliver(
     print_answer(answer | {"result": ranking.result, "report": ranking.graph.report}, rows, as_json)
 
 
-COMMANDS = (
-    _command("rank", "PageRank", "Rank a file by PageRank."),
-    _command("diffuse", "Diffusion", "Spread mass along the links, with no restart."),
-    _command("stationary", "Stationary", "Find the long run of a Markov chain."),
-    _command("forest", "Forest", "Run the two-phase model on many rows at once."),
-    _command("simulate", "Simulation", "Sample the branching forest."),
-)
+COMMANDS = [_command(*kind) for kind in KIND_COMMANDS]

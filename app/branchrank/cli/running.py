@@ -50,12 +50,12 @@ def check(model: "type[BaseModel]", options: Options) -> None:
     parse(model, options)
 
 
-def solver(model: str, /, vector: str | None = None, **options: Any) -> Solver:
+def solver(title: str, /, vector: str | None = None, **options: Any) -> Solver:
     """Checks the options now, before a large file is read."""
-    from branchrank.engine.model import requests
-    from branchrank.library.graphs import Job
+    from branchrank.engine.kinds import KINDS
+    from branchrank.library.graphs import CheckedJob
 
-    job = Job.of(getattr(requests, f"{model}Request"), **options)
+    job = CheckedJob.of({kind.title(): kind for kind in KINDS.values()}[title], **options)
 
     def solve(graph: "Graph") -> "Ranking":
         def observe(row: "TraceRow") -> None:

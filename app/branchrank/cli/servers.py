@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from branchrank.cli.output import fail
 from branchrank.errors import BranchrankError
@@ -37,6 +37,7 @@ CheckpointSeconds = Annotated[
 
 
 def serve(
+    context: Context,
     host: Annotated[
         str | None,
         Option(
@@ -60,17 +61,7 @@ def serve(
     def print_addresses(url: str) -> None:
         print(f"Branchrank is at {url}/\nSwagger UI is at {url}/docs", flush=True)
 
-    settings = _prepare(
-        host=host,
-        port=port,
-        data_dir=data_dir,
-        redis_url=redis_url,
-        workers=workers,
-        import_dir=import_dir,
-        s3_url=s3_url,
-        dask_scheduler=dask_scheduler,
-        checkpoint_seconds=checkpoint_seconds,
-    )
+    settings = _prepare(**context.params)
     from branchrank.api import server
 
     with suppress(KeyboardInterrupt), _refusals_as_messages():
@@ -78,6 +69,7 @@ def serve(
 
 
 def worker(
+    context: Context,
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
     workers: Annotated[int | None, Option(help="Job processes.", show_default="2", min=1)] = None,
@@ -87,16 +79,7 @@ def worker(
     checkpoint_seconds: CheckpointSeconds = None,
 ) -> None:
     """Run more job processes, with a server's data directory and Redis."""
-    settings = _prepare(
-        data_dir=data_dir,
-        redis_url=redis_url,
-        workers=workers,
-        import_dir=import_dir,
-        s3_url=s3_url,
-        dask_scheduler=dask_scheduler,
-        checkpoint_seconds=checkpoint_seconds,
-        needs_redis=True,
-    )
+    settings = _prepare(needs_redis=True, **context.params)
     if not settings.workers:
         fail("A worker needs at least one job process, but BRANCHRANK_WORKERS is 0.")
     import asyncio

@@ -4,11 +4,11 @@ Every worker holds a range of the layout's rows, and runs the engine's own sched
 that reads other rows, or adds up all of them, the workers exchange values. All see the same sums,
 so all take the same decisions. The coordinator only asks for one iteration after another.
 
-    crew        the coordinator: finds the workers, shares out the rows, and notices a loss
-    actor      the Dask actor on each worker
-    shard       a range of rows, renumbered to stand alone
-    exchange    values from every actor to every other
-    population  the engine's Population and Sweeper, on a shard
+    coordinator     finds the workers, shares out the rows, and notices a loss
+    actor           the Dask actor on each worker
+    shard           a range of rows, renumbered to stand alone
+    halo_exchange   values from every actor to every other
+    population      the engine's Population and Sweeper, on a shard
 
 Only `coordinator` and `actor` need Dask, which is the extra `cluster`.
 """

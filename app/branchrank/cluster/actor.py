@@ -16,7 +16,7 @@ from branchrank.cluster.population import Portion, ShardPopulation, ShardSweeper
 from branchrank.cluster.shard import Stored, load_shard
 from branchrank.engine.model.checkpoint import State
 from branchrank.engine.model.driver import Step
-from branchrank.engine.model.schedules import Goal, evolve
+from branchrank.engine.solvers.fixed_point import Goal, evolve
 from branchrank.errors import BranchrankError, Unavailable
 
 _Result = TypeVar("_Result")

@@ -22,7 +22,7 @@ from branchrank.cluster.shard import Stored
 from branchrank.engine.model.checkpoint import State
 from branchrank.engine.model.driver import Steps
 from branchrank.engine.model.generation import Population
-from branchrank.engine.model.schedules import Goal
+from branchrank.engine.solvers.fixed_point import Goal
 from branchrank.errors import BranchrankError, Unavailable
 from branchrank.graph import Layout
 from branchrank.graph.layout.plan import cut_rows

@@ -3,11 +3,10 @@
 The engine takes a Graph and a request. It knows nothing of HTTP, Redis or files.
 """
 
-from branchrank.engine.kinds.pagerank import WarmStart
 from branchrank.engine.model.checkpoint import Checkpoint
 from branchrank.engine.model.driver import Observer, TraceRow
-from branchrank.engine.model.solution import Solution, Summary
-from branchrank.engine.solving import check, solve, warm_up
+from branchrank.engine.model.solution import Solution, Summary, WarmStart
+from branchrank.engine.solving import check, solve
 
 __all__ = [
     "Checkpoint",
@@ -18,5 +17,4 @@ __all__ = [
     "WarmStart",
     "check",
     "solve",
-    "warm_up",
 ]

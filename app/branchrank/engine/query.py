@@ -10,17 +10,12 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from branchrank.arrays import Weighted
 from branchrank.engine.kinds import pagerank
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.model.driver import drive
-from branchrank.engine.model.requests import (
-    Damping,
-    Distribution,
-    PageRankRequest,
-    Seeded,
-    Tolerance,
-    check_floor,
-)
-from branchrank.engine.model.seeds import Seeds, Weighted, sparse
+from branchrank.engine.model.requests import Damping, Distribution, Seeded, Tolerance, check_floor
+from branchrank.engine.model.seeds import Seeds, sparse
 from branchrank.engine.model.transitions import Transitions, transitions_of
 from branchrank.engine.solvers.push import NODE_WORK, pushing
 from branchrank.errors import TooLarge

@@ -2,38 +2,21 @@
 
 import time
 from collections.abc import Callable
-from typing import assert_never
+from typing import Any
 
 import numpy as np
-import polars as pl
 
-from branchrank.engine.kinds import pagerank
-from branchrank.engine.kinds.pagerank import WarmStart
+from branchrank.engine.kinds.kind import Context, Request
 from branchrank.engine.model.checkpoint import Checkpoint, Keeper, State
-from branchrank.engine.model.driver import Observer, Steps, TraceRow, drive
-from branchrank.engine.model.requests import (
-    DiffusionRequest,
-    ForestRequest,
-    PageRankRequest,
-    Request,
-    SimulationRequest,
-    StationaryRequest,
-)
-from branchrank.engine.model.schedules import Evolve
+from branchrank.engine.model.driver import Observer, TraceRow, drive
 from branchrank.engine.model.seeds import Seeds
 from branchrank.engine.model.solution import Solution
-from branchrank.graph import Graph, Labels, build_graph
+from branchrank.graph import Graph
 
 
-def check(
-    graph: Graph,
-    request: Request,
-    *,
-    mutation: Graph | None = None,
-    warm_start: WarmStart | None = None,
-) -> None:
+def check(graph: Graph, request: Request, **inputs: Any) -> None:
     """Raise what `solve` would refuse. Reads only the labels."""
-    _prepare(graph, request, Seeds(graph, request), mutation, warm_start, State(), None)
+    request.prepare(Context(graph, Seeds(graph, request), State(), **inputs))
 
 
 def solve(
@@ -41,19 +24,18 @@ def solve(
     request: Request,
     observe: Observer | None = None,
     *,
-    mutation: Graph | None = None,
-    warm_start: WarmStart | None = None,
     on_pause: Callable[[], None] | None = None,
     keeper: Keeper | None = None,
-    cluster: Evolve | None = None,
+    **inputs: Any,
 ) -> Solution:
-    """`mutation` is a forest's T, if that is not the graph's own. `warm_start` is for PageRank,
-    and so is a `cluster`, with which neither the graph nor its layout need hold the links.
+    """`inputs` are the optional parts of the `Context`.
 
     A job goes on from its `keeper`'s latest checkpoint, whose trace `observe` sees first.
     """
     started, seeds = time.perf_counter(), Seeds(graph, request)
-    trace, state = _resume(keeper)
+    keeper = keeper if request.needs.resumable else None
+    rows, vectors = (keeper and keeper.latest()) or Checkpoint([], {})
+    trace, state = list(rows), State(len(rows), dict(vectors))
     if trace:
         started -= trace[-1].seconds
 
@@ -71,51 +53,9 @@ def solve(
         after_iteration(row)
     # On a hopeless chain a solver may overflow. The bound then says so, and a warning adds nothing.
     with np.errstate(all="ignore"):
-        steps = _prepare(graph, request, seeds, mutation, warm_start, state, cluster)
+        steps = request.prepare(Context(graph, seeds, state, **inputs))
         solution, _ = drive(steps, after_iteration, on_pause, trace)
     solution.trace, solution.seconds = trace, time.perf_counter() - started
     solution.summary.iterations = len(trace)
     solution.summary.ignored_seeds = list(seeds.ignored)
     return solution
-
-
-def _resume(keeper: Keeper | None) -> tuple[list[TraceRow], State]:
-    trace, vectors = (keeper and keeper.latest()) or Checkpoint([], {})
-    return list(trace), State(len(trace), dict(vectors))
-
-
-def _prepare(
-    graph: Graph,
-    request: Request,
-    seeds: Seeds,
-    mutation: Graph | None,
-    warm_start: WarmStart | None,
-    state: State,
-    cluster: Evolve | None,
-) -> Steps[Solution]:
-    """Each kind checks its request at once, and leaves the work to the steps that it returns."""
-    if isinstance(request, PageRankRequest):
-        return pagerank.prepare(graph, request, seeds, warm_start, state, cluster)
-    # These bring in SciPy, which PageRank should not have to wait for.
-    from branchrank.engine.kinds import diffusion, forest, simulation, stationary
-
-    match request:
-        case DiffusionRequest():
-            return diffusion.prepare(graph, request, seeds, state)
-        case StationaryRequest():
-            start = seeds.shares(request.start, "start")
-            return stationary.long_run(graph, request, start, "stationary", count_visits=True)
-        case ForestRequest():
-            return forest.prepare(graph, request, seeds, mutation)
-        case SimulationRequest():
-            return simulation.prepare(graph, request, seeds)
-        case _:
-            assert_never(request)
-
-
-def warm_up() -> None:
-    """Load the kernels that most jobs need, compiling them if they are not cached."""
-    labels = Labels(pl.Series([0, 1, 2]))
-    sources, targets = np.array([[0, 1, 1], [1, 0, 2]], dtype=np.uint32)
-    for weights in (None, np.array([1.0, 2.0, 3.0])):
-        solve(build_graph(labels, sources, targets, weights), PageRankRequest())

@@ -1,8 +1,8 @@
 """Files to graphs and their import reports; scores to files.
 
-    sources → contents → roles → tables/ → Draft → evidence → Graph
-                               ↘ graphs/ ↗
-`sources` unpacks, `contents` tells what each file holds, and `roles` what it is for. Every table
+    streams/ → roles → tables/ → Draft → evidence → Graph
+                     ↘ graphs/ ↗
+`streams` unpacks each file and tells what it holds, and `roles` what it is for. Every table
 goes one way, whatever held it, and a crawl's goes on through `crawl/`. No reader's draft becomes a
 graph before `evidence` has checked its guesses. A `Reading` keeps the account of the rows.
 """

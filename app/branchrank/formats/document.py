@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import WithJsonSchema
 
 from branchrank.arrays import Ints
-from branchrank.engine.model.requests import Label, Model
+from branchrank.engine.model.requests import Label
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells, as_text
 from branchrank.formats.draft import Draft
@@ -22,6 +22,7 @@ from branchrank.formats.reading import Part, Reading, check_limit
 from branchrank.formats.report import Imported
 from branchrank.formats.weights import Weights
 from branchrank.graph import Duplicates
+from branchrank.validation import Model
 
 _CELL = {"anyOf": [{"type": "string"}, {"type": "number"}]}
 _EDGE = {"type": "array", "items": _CELL, "minItems": 2, "maxItems": 3}

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, cast, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from branchrank.engine.model.requests import Model
 from branchrank.graph import Duplicates
+from branchrank.validation import Model
 
 MIB = 1 << 20
 

@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from branchrank.advice import Advice, Wording, worded
-from branchrank.engine.model.requests import Model
 from branchrank.formats.options import DecimalMark, Format, Role, Separator
 from branchrank.graph import Graph
+from branchrank.validation import Model
 
 Reason = Literal[
     "header",

@@ -62,6 +62,13 @@ class Graph:
             return len(self.targets)
         return sum(map(self._count_upwards, windows(len(self.targets))))
 
+    @property
+    def nbytes(self) -> int:
+        arrays = (self.offsets, self.targets, self.weights, self.input_order, *self.lost.values())
+        tables = (self.labels.values, self.attributes, self.aliases)
+        in_tables = sum(int(table.estimated_size()) for table in tables if table is not None)
+        return in_tables + sum(array.nbytes for array in arrays if array is not None)
+
     @cached_property
     def links(self) -> Links:
         return Links(frozen(self.offsets), frozen(self.targets), frozen(self.weights))

@@ -1,6 +1,6 @@
-"""Rows of links that do not fit in memory, dealt into windows of whole sources that do.
+"""Rows of links that do not fit in memory, partitioned into windows of whole sources that do.
 
-The file that they are dealt into is written at one place for each window, and read in order.
+The file that they go into is written at one place for each window, and read in order.
 """
 
 from collections.abc import Callable, Iterable, Iterator

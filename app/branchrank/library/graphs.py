@@ -1,122 +1,92 @@
 """A graph in memory, and the jobs that run on it."""
 
 import os
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, Unpack
 
 from branchrank import engine
-from branchrank import graph as core
 from branchrank.advice import as_keywords
 from branchrank.analysis.related import Related, related
 from branchrank.analysis.result import Result
 from branchrank.analysis.what_if import Edits, edited
-from branchrank.engine.model.requests import (
-    DiffusionRequest,
-    ForestRequest,
-    PageRankRequest,
-    Request,
-    SimulationRequest,
-    StationaryRequest,
-)
+from branchrank.engine.kinds.kind import Request
 from branchrank.engine.query import QueryRequest
 from branchrank.errors import InvalidInput
-from branchrank.formats import ImportOptions, ImportReport, Limits
+from branchrank.formats import ImportOptions, Limits
 from branchrank.formats.cells import as_text
+from branchrank.library.graph_view import GraphView
 from branchrank.library.inputs import parse, read, saved_scores
+from branchrank.library.methods import KindMethods
+from branchrank.library.options import EditsOptions, QueryOptions, ReadingOptions
 from branchrank.library.ranking import Ranking, Unconverged
+from branchrank.library.signatures import spelled_out
 
-READING_OPTIONS = {"nodes", "limits", "progress", *ImportOptions.model_fields}
 
-
-def read_graph(
-    data: Any,
-    /,
-    *,
-    nodes: Any = None,
-    limits: Mapping[str, int] = {},
-    progress: Callable[[float], None] | None = None,
-    **options: Any,
-) -> "Graph":
+@spelled_out(ImportOptions)
+def read_graph(data: Any, /, **options: Unpack[ReadingOptions]) -> "Graph":
     """Read a graph once, to run many jobs on it.
 
     `data` is a path, a list of paths (shards), an open file, a list of edges, a pandas or polars
     frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a file of nodes, or shards.
-    `options` are those of `formats.ImportOptions`, and `limits` those of `formats.Limits`.
-    `progress` is told what fraction of the files has been read.
+    `limits` changes the limits on the input's size, and `progress` is told what fraction of the
+    files has been read.
+
+    >>> branchrank.read_graph([("a", "b"), ("b", "c")], directed=False)
+    <Graph of 3 nodes and 2 links>
     """
-    imported = read(data, nodes, parse(ImportOptions, options), parse(Limits, limits), progress)
+    nodes, progress = options.pop("nodes", None), options.pop("progress", None)
+    limits = parse(Limits, options.pop("limits", {}))
+    imported = read(data, nodes, parse(ImportOptions, options), limits, progress)
     objects = {as_text(node): node for node in data} if hasattr(data, "is_directed") else {}
     return Graph(imported.graph, imported.report.worded(as_keywords), objects)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Graph:
-    """Each job takes the fields of its model in `engine.requests`, and these:
+class Graph(GraphView, KindMethods):
+    """A graph in memory, with a method for each job kind. Besides its own options, each takes:
 
     `allow_unconverged` returns a ranking that missed its tolerance, instead of raising.
     `observe` is called with each row of the trace, and may raise to stop the job.
     """
 
-    _core: core.Graph
-    report: ImportReport | None
-    """How the input was read. None for an edited graph."""
-    _objects: Mapping[str, Hashable] = field(default_factory=dict)
-    """By label, the nodes of the NetworkX graph that this came from."""
+    @spelled_out(QueryRequest)
+    def query(self, seeds: Any, **options: Unpack[QueryOptions]) -> Related:
+        """The nodes nearest to `seeds`, by personalized PageRank, at once.
 
-    def __repr__(self) -> str:
-        return f"<Graph of {self.node_count:,} nodes and {self.edge_count:,} links>"
+        Source: Andersen, Chung and Lang, "Local graph partitioning using PageRank vectors" (2006).
 
-    @property
-    def node_count(self) -> int:
-        return self._core.node_count
-
-    @property
-    def edge_count(self) -> int:
-        """Distinct links, an undirected one once."""
-        return self._core.edge_count
-
-    @property
-    def directed(self) -> bool:
-        return self._core.directed
-
-    @property
-    def weighted(self) -> bool:
-        return self._core.weights is not None
-
-    def nodes(self) -> list[str]:
-        """The labels, in the order of the vectors."""
-        return self._core.labels.text().to_list()
-
-    def pagerank(self, **options: Any) -> Ranking:
-        """`warm_start` may be an earlier ranking or its saved file. Scores are matched by label."""
-        return Job.of(PageRankRequest, **options).run(self)
-
-    def diffuse(self, **options: Any) -> Ranking:
-        return Job.of(DiffusionRequest, **options).run(self)
-
-    def stationary(self, **options: Any) -> Ranking:
-        return Job.of(StationaryRequest, **options).run(self)
-
-    def forest(self, **options: Any) -> Ranking:
-        """`mutation` may be a graph with the same nodes, along which offspring move."""
-        return Job.of(ForestRequest, **options).run(self)
-
-    def simulate(self, **options: Any) -> Ranking:
-        return Job.of(SimulationRequest, **options).run(self)
-
-    def query(self, seeds: Any, **options: Any) -> Related:
-        """The nodes nearest to `seeds`, at once. See `engine.query.QueryRequest`."""
+        >>> graph = branchrank.read_graph([("a", "b"), ("b", "c")])
+        >>> graph.query(["a"], top=1, exclude_seeds=True).items[0].node
+        'b'
+        """
         return related(self._core, parse(QueryRequest, {"seeds": seeds, **options}))
 
-    def edit(self, **edits: Any) -> "Graph":
-        """A new graph, after `add`, `remove`, `add_nodes` and `remove_nodes`."""
+    @spelled_out(Edits)
+    def edit(self, **edits: Unpack[EditsOptions]) -> "Graph":
+        """A new graph with these changes. Removals come first.
+
+        >>> branchrank.read_graph([("a", "b")]).edit(add=[("b", "c")])
+        <Graph of 3 nodes and 2 links>
+        """
         return Graph(edited(self._core, parse(Edits, edits)), None, self._objects)
+
+    def _solve(self, kind: type[Request], options: Mapping[str, Any]) -> Ranking:
+        return CheckedJob.of(kind, **options).run(self)
+
+
+def solve(kind: type[Request], data: Any, options: dict[str, Any]) -> Ranking:
+    """`data` is a `Graph`, or anything that `read_graph` takes. `options` are for both steps."""
+    if isinstance(data, Graph):
+        return data._solve(kind, options)
+    reading = {
+        name: options.pop(name) for name in ReadingOptions.__optional_keys__ & options.keys()
+    }
+    return CheckedJob.of(kind, **options).run(read_graph(data, **reading))
 
 
 @dataclass(frozen=True)
-class Job:
+class CheckedJob:
     """A job's options, checked before any graph is read."""
 
     request: Request
@@ -133,20 +103,20 @@ class Job:
         observe: engine.Observer | None = None,
         allow_unconverged: bool = False,
         **options: Any,
-    ) -> "Job":
+    ) -> Self:
         inputs: dict[str, Any] = {}
-        if model is PageRankRequest and isinstance(options.get("warm_start"), str | os.PathLike):
+        if "warm_start" in model.takes and isinstance(options.get("warm_start"), str | os.PathLike):
             inputs["warm_start"] = saved_scores(Path(options.pop("warm_start")))
-        if model is PageRankRequest and (earlier := _take(options, "warm_start", Ranking)):
+        if "warm_start" in model.takes and (earlier := _take(options, "warm_start", Ranking)):
             inputs["warm_start"] = earlier._result.warm_start
-        if model is ForestRequest and (mutation := _take(options, "mutation", Graph)):
+        if "mutation" in model.takes and (mutation := _take(options, "mutation", Graph)):
             inputs["mutation"] = mutation._core
         return cls(parse(model, options), inputs, observe, allow_unconverged)
 
     def run(self, graph: Graph) -> Ranking:
         solution = engine.solve(graph._core, self.request, self.observe, **self.inputs)
         result = Result.of(graph._core, self.request, solution)
-        ranking = Ranking(graph, solution.names[0], solution.trace, result, graph._objects)
+        ranking = Ranking(graph, solution.names[0], solution.trace, result)
         if not (solution.converged or self.allow_unconverged):
             raise Unconverged(ranking)
         return ranking

@@ -16,17 +16,16 @@ from pydantic import BaseModel
 
 from branchrank.advice import to
 from branchrank.engine import WarmStart
+from branchrank.engine.memory import GraphSize
 from branchrank.errors import InvalidInput
 from branchrank.formats import Imported, ImportOptions, InputFile, Limits, read_files, read_object
 from branchrank.formats.cells import as_text
 from branchrank.graph import encode_labels
-from branchrank.machine import memory_limit
+from branchrank.machine import usable_memory
 from branchrank.space import Disk
 from branchrank.validation import validated
 
 _Model = TypeVar("_Model", bound=BaseModel)
-# Ranking in memory takes about this many times the bytes of the links.
-_GROWTH = 6
 _LISTS_OF_NODES = {"seeds", "personalization", "dangling", "node", "add_nodes", "remove_nodes"}
 _LISTS_OF_LINKS = {"add", "remove"}
 
@@ -55,15 +54,14 @@ def read(
     with ExitStack() as cleanup:
         files = [_on_disk(shard, cleanup) for shard in shards]
         listed = [_on_disk(shard, cleanup) for shard in lists]
-        memory = memory_limit()
+        memory = usable_memory()
         disk = Disk.within(memory, Path(gettempdir()))
         imported = read_files(
             files, options, nodes=listed, limits=limits, progress=progress, disk=disk
         )
-    # A matrix that is made in memory is the faster one to solve.
-    if sum(part.nbytes for part in imported.graph.links if part is not None) < memory // _GROWTH:
-        return replace(imported, graph=replace(imported.graph, disk=None))
-    return imported
+    if GraphSize.of(imported.graph).needs_disk(memory):
+        return imported
+    return replace(imported, graph=replace(imported.graph, disk=None))
 
 
 def saved_scores(path: Path) -> WarmStart:

@@ -1,10 +1,10 @@
 """One vector of a finished job, and the questions that it answers."""
 
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 import polars as pl
@@ -24,24 +24,24 @@ from branchrank.engine import Summary, TraceRow
 from branchrank.errors import BranchrankError, InvalidInput
 from branchrank.formats.cells import as_text
 from branchrank.formats.exports import csv_chunks, parquet_chunks
+from branchrank.library.graph_view import GraphView
 from branchrank.library.inputs import parse
+from branchrank.library.options import GroupsOptions, RowsOptions
+from branchrank.library.signatures import spelled_out
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from branchrank.library.graphs import Graph
 
 SUFFIXES = (".csv", ".parquet", ".npy")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
-    graph: "Graph"
+    graph: GraphView
     name: str
     """Which of `vectors` this is."""
     trace: list[TraceRow]
     _result: Result
-    _objects: Mapping[str, Hashable]
 
     def __repr__(self) -> str:
         return f"<Ranking {self.name!r} of {self.graph!r}, error_bound={self.error_bound}>"
@@ -73,8 +73,11 @@ class Ranking:
     def top(self, count: int = 10) -> list[ScoreRow]:
         return self._listing.top(*_counts(count=count))
 
-    def scores(self, *, offset: int = 0, limit: int = 100, **filters: Any) -> Page[ScoreRow]:
-        """Rows, best first. `filters` are those of `analysis.listing.Selection`."""
+    @spelled_out(Selection)
+    def scores(
+        self, *, offset: int = 0, limit: int = 100, **filters: Unpack[RowsOptions]
+    ) -> Page[ScoreRow]:
+        """The rows that pass every filter, best first."""
         offset, limit = _counts(offset=offset, limit=limit)
         return self._listing.page(offset, limit, parse(Selection, filters))
 
@@ -86,7 +89,10 @@ class Ranking:
         flow = self._result.flow(self.name)
         return flow.explain(as_text(node), *_counts(offset=offset, limit=limit))
 
-    def groups(self, *, offset: int = 0, limit: int = 100, **grouping: Any) -> Page[Group]:
+    @spelled_out(Grouping)
+    def groups(
+        self, *, offset: int = 0, limit: int = 100, **grouping: Unpack[GroupsOptions]
+    ) -> Page[Group]:
         """Totals `by` "host", "domain" or "folder" (to a `depth`)."""
         window = _counts(offset=offset, limit=limit)
         return groups(self._listing, parse(Grouping, grouping), *window)
@@ -111,8 +117,8 @@ class Ranking:
 
     def to_dict(self) -> dict[Any, float]:
         """By label or, for a NetworkX graph, by its own nodes."""
-        labels = self.graph.nodes()
-        nodes = map(self._objects.get, labels, labels) if self._objects else labels
+        labels, objects = self.graph.nodes(), self.graph._objects
+        nodes = map(objects.get, labels, labels) if objects else labels
         return dict(zip(nodes, self._listing.scores.tolist(), strict=True))
 
     def to_array(self) -> Floats:

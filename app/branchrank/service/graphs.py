@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 import numpy as np
+from pydantic import ConfigDict
 
 from branchrank.analysis.related import Related, related
 from branchrank.engine.query import QueryRequest
@@ -24,8 +25,11 @@ from branchrank.service.worker.progress import Tracker
 _SHOWN_FACTS = ("nodes", "edges", "directed", "weighted", "report")
 
 
-class Graph(Record):
+class GraphState(Record):
     """A stored graph. It never changes once it is ready."""
+
+    __qualname__ = "Graph"  # its name in the OpenAPI document
+    model_config = ConfigDict(title="Graph")
 
     id: str
     name: str | None
@@ -62,20 +66,20 @@ class Graphs:
         graph_id = self.store.graph(reference).id
         graph = self.cache.graph(graph_id)
         check_row_count(min(request.top, graph.node_count))
-        needed = memory.for_vectors(facts_of(graph), on_disk=graph.disk is not None)
+        needed = facts_of(graph).size.for_job(on_disk=graph.disk is not None)
         memory.require(needed, self.settings.memory_bytes, "A query")
         with self.cache.matrix(graph_id, graph) as matrix:
             answer = related(graph, request, matrix)
         return QueryAnswer(graph_id=graph_id, **dict(answer))
 
-    async def get(self, reference: str, wait: float = 0) -> Graph:
+    async def get(self, reference: str, wait: float = 0) -> GraphState:
         if is_id(reference, "g"):  # a name only ever means a ready graph
             await self.tracker.wait_while(self.store.is_open, reference, wait)
         graph = await to_thread(lambda: self._view(self.store.graph(reference)))
         return (await self._with_progress([graph]))[0]
 
-    async def page(self, offset: int, limit: int) -> tuple[list[Graph], int]:
-        def read() -> tuple[list[Graph], int]:
+    async def page(self, offset: int, limit: int) -> tuple[list[GraphState], int]:
+        def read() -> tuple[list[GraphState], int]:
             ids, total = self.store.newest_graphs(offset, limit)
             found = map(self.store.submission, ids)
             return [self._view(one) for one in found if isinstance(one, GraphSubmission)], total
@@ -114,23 +118,23 @@ class Graphs:
         self.cache.tidy()
         return stopped
 
-    def _view(self, submission: GraphSubmission) -> Graph:
+    def _view(self, submission: GraphSubmission) -> GraphState:
         outcome = self.store.outcome(submission.id)
         facts = outcome and outcome.graph
-        return Graph(
+        return GraphState(
             id=submission.id,
             name=submission.name,
             status="importing" if outcome is None else "ready" if facts else "failed",
             created_at=submission.created_at,
             **{name: getattr(facts, name, None) for name in _SHOWN_FACTS},
-            memory_bytes=memory.by_kind(facts) if facts else None,
+            memory_bytes=memory.by_kind(facts.size) if facts else None,
             import_memory_bytes=submission.memory_bytes or None,
             parent_id=submission.parent_id,
             progress=None,
             error=outcome.error if outcome else None,
         )
 
-    async def _with_progress(self, graphs: list[Graph]) -> list[Graph]:
+    async def _with_progress(self, graphs: list[GraphState]) -> list[GraphState]:
         progress = await self.tracker.progress(
             [one.id for one in graphs if one.status == "importing"]
         )

@@ -10,7 +10,7 @@ from typing import Literal
 
 from branchrank.arrays import Floats
 from branchrank.errors import Conflict, NotFound
-from branchrank.service.admission.job_requests import JobRequest
+from branchrank.service.admission.job_requests import ANY_JOB
 from branchrank.service.storage import keys, traces
 from branchrank.service.storage.array_files import read_array, write_files
 from branchrank.service.storage.ids import age_of, is_id
@@ -47,7 +47,7 @@ class JobState(Record):
 class Job(JobState):
     """One computation on a graph."""
 
-    request: JobRequest
+    request: ANY_JOB
 
 
 @dataclass(frozen=True)

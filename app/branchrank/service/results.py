@@ -1,10 +1,13 @@
 """What finished jobs have computed. These calls read files, so make them from a thread."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from branchrank.analysis.result import Result
+from branchrank.engine import WarmStart
 from branchrank.errors import Conflict, TooLarge
+from branchrank.graph import Graph
 from branchrank.service.admission.job_requests import stored_request
 from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.storage.array_files import FileSet, checked_path, read_array, read_tables
@@ -35,6 +38,11 @@ class Results:
 
         self.store.job(job_id)
         return self.cache.lru.get((job_id, "result"), load)
+
+    def warm_start(self, graph_of: Callable[[str], Graph], job_id: str) -> WarmStart:
+        job, (summary, files) = self.store.job(job_id), self._finished(job_id)
+        vectors = read_array(self.store.blobs, files, "vectors")
+        return WarmStart(graph_of(job.graph_id).labels, vectors, summary.vectors)
 
     def vectors_file(self, job_id: str) -> Path:
         self.store.job(job_id)

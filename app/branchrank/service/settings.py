@@ -8,7 +8,7 @@ from pydantic import ByteSize, Field, SecretStr, field_validator, model_validato
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from branchrank.formats import Limits
-from branchrank.machine import memory_limit
+from branchrank.machine import usable_memory
 
 IN_PROCESS = "memory://"
 MIB, GIB = 1 << 20, 1 << 30
@@ -29,7 +29,7 @@ class Settings(BaseSettings):
     data_dir: Path = Path("branchrank-data")
     redis_url: str = IN_PROCESS
     workers: Annotated[int, Field(ge=0)] = 2
-    memory_bytes: ByteSize = Field(default_factory=lambda: ByteSize(memory_limit() * 3 // 4), gt=0)
+    memory_bytes: ByteSize = Field(default_factory=lambda: ByteSize(usable_memory()), gt=0)
     memory_cache_bytes: ByteSize = ByteSize(2 * GIB)
     redis_cache_bytes: ByteSize = ByteSize(1 * GIB)
     max_upload_bytes: ByteSize = ByteSize(16 * GIB)

@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from scipy.sparse.linalg import spsolve
 
 from branchrank import engine
-from branchrank.engine.model.requests import DiffusionRequest, StationaryRequest
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.stationary import StationaryRequest
 from branchrank.errors import InvalidInput
 from tests import oracles
 from tests.graphs import (

@@ -10,7 +10,9 @@ import scipy.sparse as sp
 from pydantic import ValidationError
 
 from branchrank import engine
-from branchrank.engine.model.requests import ForestRequest, PageRankRequest, SimulationRequest
+from branchrank.engine.kinds.forest import ForestRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
+from branchrank.engine.kinds.simulation import SimulationRequest
 from branchrank.errors import InvalidInput
 from tests import oracles
 from tests.graphs import by_label, graph_of, graph_of_matrix, random_chain, random_weights

@@ -1,5 +1,7 @@
 import dataclasses
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import numpy as np
@@ -7,10 +9,12 @@ import pytest
 from pydantic import ValidationError
 
 from branchrank import engine, jit
-from branchrank.engine.model.requests import DiffusionRequest, PageRankRequest
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.model.rounding import tolerance_floor
 from branchrank.engine.solvers import gauss_seidel
 from branchrank.errors import InvalidInput
+from branchrank.graph.layout import plan
 from tests import oracles
 from tests.graphs import by_label, graph_of, graph_of_matrix, random_weights, web_like, with_menus
 from tests.needs import shared_path
@@ -171,10 +175,30 @@ def test_a_graph_shared_between_threads(web, weighted, monkeypatch):
     error = np.abs(solution.vectors[0] - oracles.power_pagerank(matrix)).sum()
     assert error <= solution.summary.error_bound <= 1e-9
     assert solution.summary.iterations < 60
-    for threads in (1, 5):
-        monkeypatch.setattr(jit, "THREADS", threads)
-        monkeypatch.setattr(gauss_seidel, "THREADS", threads)
-        assert np.array_equal(solve(graph).vectors, solution.vectors)
+
+
+@pytest.mark.parametrize("threads", [2, 3, 8])
+def test_any_number_of_threads_gives_the_same_bits(web, threads, monkeypatch):
+    monkeypatch.setattr(plan, "BLOCK_WORK", 60_000)
+    graph = graph_of_matrix(web[0])
+    monkeypatch.setattr(jit, "THREADS", 1)
+    alone = solve(graph)
+
+    # No thread enters the kernel before all have come, so that they do meet at its barrier.
+    advance, gathering, entered = gauss_seidel._advance, threading.Barrier(threads), set()
+
+    def together(system, task, *rest):
+        if len(task.sums) >= threads:
+            gathering.wait(60)
+            entered.add(threading.get_ident())
+        advance(system, task, *rest)
+
+    monkeypatch.setattr(gauss_seidel, "_advance", together)
+    monkeypatch.setattr(jit, "THREADS", threads)
+    with ThreadPoolExecutor(threads - 1) as pool:
+        monkeypatch.setattr(jit, "_pool", pool)
+        assert np.array_equal(solve(graph).vectors, alone.vectors)
+    assert len(entered) == threads
 
 
 def test_nodes_with_the_same_in_links_tie_exactly(web):

@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import spsolve
 
 from branchrank import engine
-from branchrank.engine.model.requests import StationaryRequest
+from branchrank.engine.kinds.stationary import StationaryRequest
 from branchrank.engine.solvers.markov import balance, elimination
 from tests import oracles
 from tests.graphs import (

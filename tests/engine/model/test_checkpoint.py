@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from branchrank import engine
-from branchrank.engine.model.requests import DiffusionRequest, PageRankRequest, StationaryRequest
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
+from branchrank.engine.kinds.stationary import StationaryRequest
 from tests.graphs import graph_of_matrix, web_like, with_menus
 
 BATCH = [
@@ -85,4 +87,4 @@ def test_a_resumed_job_keeps_to_its_budget(graph):
 def test_other_kinds_offer_nothing_to_keep():
     keeper = Keeper()
     engine.solve(graph_of_matrix(np.eye(3)[[1, 2, 0]]), StationaryRequest(), keeper=keeper)
-    assert {len(checkpoint.vectors) for checkpoint in keeper.kept} == {0}
+    assert not keeper.kept

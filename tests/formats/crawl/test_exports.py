@@ -6,7 +6,7 @@ import random
 import pytest
 
 from branchrank import engine
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from tests.formats.reading import labels, links, read, refusal, skipped, unweighted
 
 SITE = "https://example.com/"

@@ -4,7 +4,7 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 from branchrank import engine
-from branchrank.engine.model.requests import PageRankRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.graph import Layout
 from branchrank.graph.components import strong_components
 from branchrank.graph.layout.locality import mixes_fast

@@ -1,4 +1,4 @@
-"""Lets threads inside one kernel work through phases in step, without waking each other by Python.
+"""A barrier for the threads inside one kernel, which takes them through phases without Python.
 
 A phase has some parts, and opens when the last part of the one before it is done. A thread takes
 whatever part is free, so only a running thread is ever waited for, and one thread alone does them
@@ -54,14 +54,14 @@ def _read(typing: Any, counters: Any, index: Any) -> Any:
 
 
 @inlined
-def claim_part(barrier: Ints, parts: int, home: int) -> tuple[int, int]:
+def claim_part(barrier: Ints, parts: int, own_part: int) -> tuple[int, int]:
     """The next phase and part, once there is one. The phase is −1 if the work has ended."""
     while True:
         phase = _read(barrier, _OPEN)
         if phase >= _CLOSED:
             return -1, 0
         for step in range(parts):
-            part = (home + step) % parts
+            part = (own_part + step) % parts
             if _raise_to(barrier, _TAKEN + part, phase + 1) == phase:
                 return phase, part
         spins = 0

@@ -5,9 +5,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints, Nodes
+from branchrank.arrays import Floats, Ints, Nodes, Shares
 from branchrank.engine.kernels.lanes import LANES
-from branchrank.engine.model.seeds import Shares
 from branchrank.errors import InvalidInput
 from branchrank.graph import Layout
 from branchrank.jit import in_parallel, tight

@@ -4,8 +4,10 @@ import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes
 from branchrank.engine.kernels.lanes import Value, load, store, zero
-from branchrank.engine.model.rounding import ROW_CHUNK
 from branchrank.jit import inlined, tight
+
+ROW_CHUNK = 64
+"""A row is summed in chunks of this many links, four ways each, and chunks with compensation."""
 
 
 @inlined
@@ -114,7 +116,8 @@ def pull(
     first: int,
     last: int,
 ) -> None:
-    """mass = factors[0]·(inflow from z) + factors[1]·arrivals, and change[0] how far it moved."""
+    """Both phases of a generation, fused: mass = factors[0]·(inflow from z) + factors[1]·arrivals.
+    change[0] is how far it moved."""
     following, arriving = load(factors, 0), load(factors, 1)
     moved = zero(z)
     for row in range(np.uint64(first), np.uint64(last)):

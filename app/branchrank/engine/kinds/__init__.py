@@ -1,1 +1,13 @@
-"""A module for each job kind."""
+"""A module for each job kind. docs/architecture.md says how to add one."""
+
+from branchrank.engine.kinds import diffusion, forest, pagerank, simulation, stationary
+from branchrank.engine.kinds.kind import Request
+
+_IN_ORDER = (
+    pagerank.PageRankRequest,
+    diffusion.DiffusionRequest,
+    stationary.StationaryRequest,
+    forest.ForestRequest,
+    simulation.SimulationRequest,
+)
+KINDS: dict[str, type[Request]] = {kind.model_fields["kind"].default: kind for kind in _IN_ORDER}

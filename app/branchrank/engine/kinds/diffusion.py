@@ -2,36 +2,108 @@
 
 import math
 from functools import partial
+from typing import Annotated, Literal, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
-from branchrank.arrays import Floats
+from branchrank.arrays import Floats, Shares
 from branchrank.engine.kernels.packing import pack_shares, unpack
 from branchrank.engine.kernels.row_sums import add_scaled
-from branchrank.engine.kinds.stationary import long_run
+from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.checkpoint import State
 from branchrank.engine.model.driver import Step, Steps
 from branchrank.engine.model.generation import Population
-from branchrank.engine.model.requests import DiffusionRequest
+from branchrank.engine.model.requests import (
+    MAX_ITERATIONS,
+    Distribution,
+    Iterative,
+    LabelKey,
+    StepCount,
+    check_floor,
+)
 from branchrank.engine.model.rounding import SLACK, UNIT
 from branchrank.engine.model.schedules import drift, take_steps
-from branchrank.engine.model.seeds import Seeds, Shares
 from branchrank.engine.model.solution import Solution, Summary, shortfall
 from branchrank.engine.solvers import propagation
+from branchrank.engine.solvers.markov.long_run import long_run
 from branchrank.graph import Graph
 
 NAME = "diffusion"
 
 
-def prepare(graph: Graph, request: DiffusionRequest, seeds: Seeds, state: State) -> Steps[Solution]:
-    if request.fixed is not None:
-        return propagation.settle(graph, request, seeds.values(request.fixed, "fixed"), NAME)
-    start = seeds.shares(request.start, "start")
-    if request.steps is not None:
-        return _after_steps(graph, start, request.steps, state)
-    if request.time is not None:
-        return _after_time(graph, start, request.time, request, state)
-    return long_run(graph, request, start, NAME, count_visits=False)
+class DiffusionRequest(Iterative, Request):
+    """Mass that spreads along the links, with no restart.
+
+    From `start` after `steps` or `time`, under `fixed` values, or else in the long run.
+    Sources: Chung, "The heat kernel as the pagerank of a graph" (2007), for `time`; Zhu and
+    Ghahramani, "Learning from labeled and unlabeled data with label propagation" (2002).
+
+    >>> branchrank.diffuse([("a", "b"), ("b", "c")], start=["a"], steps=1).score("b")
+    1.0
+    """
+
+    function = command = "diffuse"
+    samples = ({"time": 1},)
+
+    kind: Literal["diffusion"] = "diffusion"
+    start: Distribution | None = None
+    """The mass at first. Uniform by default."""
+    steps: StepCount | None = None
+    """The mass after this many steps."""
+    time: Annotated[float, Field(ge=0, le=MAX_ITERATIONS * 0.9)] | None = None
+    """The heat kernel: the mass after this time, when steps come at random at rate 1."""
+    fixed: Annotated[dict[LabelKey, float], Field(min_length=1)] | None = None
+    """Values that are held while every other node settles on the mean of its out-neighbours."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        given = [name for name in ("steps", "time", "fixed") if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(
+                f"give at most one of steps, time and fixed, not {' and '.join(given)}"
+            )
+        self._check_one_stable_state()
+        if self.steps is not None:
+            self._check_steps(self.steps)
+            self._check_plain("steps")
+        elif self.time is not None:
+            self._check_plain("time")
+            check_floor(self.tolerance, 1.25 * self.time + 4, f" at time {self.time:g}")
+        elif self.fixed is not None:
+            if self.start is not None:
+                raise ValueError("fixed values do not depend on a start. Leave start out")
+            largest = max(map(abs, self.fixed.values()))
+            if largest > 1e12:
+                raise ValueError(
+                    f"fixed values may be up to 1e12, not {largest:g}. Scale them down"
+                )
+            check_floor(self.tolerance, largest / 4, f" for values as large as {largest:g}")
+        else:
+            check_floor(self.tolerance, 1)
+        return self
+
+    @property
+    def needs(self) -> Needs:
+        if self.steps is not None or self.time is not None:
+            return Needs(resumable=True)
+        is_solved = self.fixed or self.schedule.type == "adaptive"
+        return Needs(None if is_solved else "forward", solves_chain=True)
+
+    def prepare(self, context: Context) -> Steps[Solution]:
+        graph, seeds = context.graph, context.seeds
+        if self.fixed is not None:
+            return propagation.settle(graph, self, seeds.values(self.fixed, "fixed"), NAME)
+        start = seeds.shares(self.start, "start")
+        if self.steps is not None:
+            return _after_steps(graph, start, self.steps, context.state)
+        if self.time is not None:
+            return _after_time(graph, start, self.time, self, context.state)
+        return long_run(graph, self, start, NAME, count_visits=False)
+
+    def proving_gap(self, summary: Summary, vector: str) -> float | None:
+        """With fixed values the bound is on each node, so two can err towards each other."""
+        return summary.error_bound and summary.error_bound * (2 if self.fixed else 1)
 
 
 def _after_steps(graph: Graph, start: Shares, steps: int, state: State) -> Steps[Solution]:

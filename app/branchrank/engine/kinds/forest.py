@@ -5,28 +5,27 @@ the bound is worked out apart from it, and may be above the tolerance.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import model_validator
 
-from branchrank.arrays import Floats
+from branchrank.arrays import Floats, Shares, Weighted
 from branchrank.engine.kernels.packing import bundle_up, check_size, pack_shares, unpack
+from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.kinds.pagerank import Restart, rank
-from branchrank.engine.kinds.stationary import (
-    SWING_CHECK,
-    cannot_settle,
-    reference_tolerance,
-    undamped_budget,
-    unproven,
-)
 from branchrank.engine.model.driver import Budget, Step, Steps, proven, untraced
 from branchrank.engine.model.generation import Population
 from branchrank.engine.model.requests import (
     MAX_VECTORS,
+    Alpha,
     Distribution,
-    ForestRequest,
+    Distributions,
     Iterative,
     Schedule,
+    StepCount,
+    Tolerance,
+    check_floor,
 )
 from branchrank.engine.model.rounding import (
     GENERATION_ERROR,
@@ -35,15 +34,85 @@ from branchrank.engine.model.rounding import (
     at_most_two,
     tolerance_floor,
 )
-from branchrank.engine.model.schedules import blend, default_budget
-from branchrank.engine.model.seeds import Seeds, Shares, Weighted, dense, sparse
+from branchrank.engine.model.schedules import alternate, default_budget
+from branchrank.engine.model.seeds import Seeds, dense, sparse
 from branchrank.engine.model.solution import Solution, Summary
 from branchrank.engine.solvers.markov.limit import Chain
+from branchrank.engine.solvers.markov.long_run import (
+    SWING_CHECK,
+    cannot_settle,
+    reference_tolerance,
+    undamped_budget,
+    unproven,
+)
 from branchrank.engine.solvers.spectral import SpectralNorm
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph
 
 _ROUNDING = GENERATION_ERROR + 16 * UNIT  # a plain generation, and the blend of an even one
+
+
+class ForestSchedule(Schedule):
+    type: Literal["adaptive", "constant", "alternating"] = "constant"
+    immigration: Distributions | None = None
+    """J, the immigrants' law in even generations: one, or one per row. Uniform by default."""
+
+    @model_validator(mode="after")
+    def _check_immigration(self) -> Self:
+        if self.immigration and not self.varies_immigration:
+            raise ValueError('a schedule\'s immigration needs "vary": "immigration" or "both"')
+        return self
+
+
+class ForestRequest(Iterative, Request):
+    """The two-phase model on many rows at once.
+
+    Each row is a distribution over the nodes, and a vector of the result. `mutation` may be a graph
+    with the same nodes, along which offspring move. Source: "A Novel Exploration of Diffusion
+    Process Based on Multi-Type Galton–Watson Forests".
+
+    >>> branchrank.forest([("a", "b"), ("b", "a")], alpha=0.5).vectors
+    ['a', 'b']
+    """
+
+    function, command, takes, samples = "forest", "forest", ("mutation",), ()
+
+    kind: Literal["forest"] = "forest"
+    tolerance: Tolerance = 1e-8
+    """Stop when the spectral norm of the matrix's change is below this."""
+    schedule: ForestSchedule = ForestSchedule()
+    alpha: Alpha = 1.0
+    """The share of offspring in each generation. The rest are immigrants."""
+    start: Distributions | None = None
+    """The rows of F₀. By default every row of the graph's own transition matrix."""
+    immigration: Distributions | None = None
+    """Y, the immigrants' law: one distribution, or one per row. Uniform by default."""
+    steps: StepCount | None = None
+    """Take exactly this many generations."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.alpha == 1 and (self.immigration or self.schedule.varies_immigration):
+            raise ValueError("at alpha 1 there are no immigrants. Send an alpha below 1")
+        if self.steps is not None:
+            self._check_steps(self.steps)
+            if self.schedule.type == "adaptive":
+                raise ValueError(
+                    "the adaptive schedule has no generations to count. Leave steps out"
+                )
+        check_floor(
+            self.tolerance, 1 / (1 - self.alpha) if self.alpha < 1 else 1, f" at alpha {self.alpha}"
+        )
+        return self
+
+    @property
+    def needs(self) -> Needs:
+        rows = len(self.start) if self.start else None
+        return Needs(vectors=rows, solves_chain=self.steps is None and self.alpha == 1)
+
+    def prepare(self, context: Context) -> Steps[Solution]:
+        rows = _checked_rows(context.graph, self, context.seeds, context.mutation)
+        return _solve(context.graph, context.mutation or context.graph, self, rows)
 
 
 class _Rows(NamedTuple):
@@ -55,9 +124,9 @@ class _Rows(NamedTuple):
     others: list[Shares]
 
 
-def prepare(
+def _checked_rows(
     graph: Graph, request: ForestRequest, seeds: Seeds, mutation: Graph | None
-) -> Steps[Solution]:
+) -> _Rows:
     if mutation is not None and not mutation.labels.same_as(graph.labels):
         ours, theirs = graph.labels.text(), mutation.labels.text()
         odd = [
@@ -89,13 +158,12 @@ def prepare(
             )
         return laws * (count // len(laws))
 
-    rows = _Rows(
+    return _Rows(
         [str(row) for row in range(count)] if request.start else graph.labels.text().to_list(),
         per_row(request.start, "start") if request.start else None,
         per_row(request.immigration, "immigration"),
         per_row(request.schedule.immigration, "schedule.immigration"),
     )
-    return _solve(graph, mutation or graph, request, rows)
 
 
 def _solve(graph: Graph, mutation: Graph, request: ForestRequest, rows: _Rows) -> Steps[Solution]:
@@ -130,21 +198,17 @@ class _Forest:
         self, mutation: Graph, request: ForestRequest, starts: list[Shares], rows: _Rows
     ) -> None:
         self._layout = layout = mutation.layout()
-        self._alpha, self._schedule, self._count = request.alpha, request.schedule, len(starts)
-        self._bundles = [
-            (
-                Population(
-                    layout,
-                    pack_shares(layout, starts[bundle]),
-                    self._alpha,
-                    pack_shares(layout, rows.immigrants[bundle]) if self._alpha < 1 else None,
-                ),
-                pack_shares(layout, rows.others[bundle])
-                if request.schedule.varies_immigration
-                else None,
-            )
-            for bundle in bundle_up(len(starts))
-        ]
+        self._schedule, self._count = request.schedule, len(starts)
+
+        def packed(laws: list[Shares], is_used: bool) -> Floats | None:
+            return pack_shares(layout, laws) if is_used else None
+
+        self._bundles: list[tuple[Population, Floats | None]] = []
+        for bundle in bundle_up(len(starts)):
+            restart = packed(rows.immigrants[bundle], request.alpha < 1)
+            others = packed(rows.others[bundle], request.schedule.varies_immigration)
+            mass = pack_shares(layout, starts[bundle])
+            self._bundles.append((Population(layout, mass, request.alpha, restart), others))
         self._norm = SpectralNorm()
         self.generations = 0
         self.states = [self._matrix()]
@@ -155,29 +219,14 @@ class _Forest:
 
     def advance(self) -> float:
         """One generation. Returns the spectral norm of the change."""
-        vary = self._schedule.vary if self.generations % 2 == 0 else None
-        self.residual, self.contracts = 0.0, vary != "generation"
+        schedule, self.residual = self._schedule, 0.0
         for population, others in self._bundles:
-            before = population.mass.copy() if vary else population.mass
-            self.residual = max(self.residual, float(population.advance().max()))
-            if vary:
-                self._vary(population, before, others)
+            change, rate = alternate(population, schedule, self.generations, others)
+            self.residual = max(self.residual, float(change.max()))
+            self.contracts = not rate or schedule.vary != "generation"
         self.generations += 1
         self.states = [*self.states[-2:], self._matrix()]
         return self._norm(self.states[-1] - self.states[-2])
-
-    def _vary(self, population: Population, before: Floats, others: Floats | None) -> None:
-        """Turn the plain generation just made into an even one."""
-        alpha, rate, restart = self._alpha, self._schedule.rate or 1.0, population.restart
-        if restart is None or self._schedule.vary == "generation":
-            blend(population.mass, rate, before)
-        elif self._schedule.vary == "immigration":
-            assert others is not None
-            population.mass += (1 - alpha) * (1 - rate) * (others - restart)
-            np.maximum(population.mass, 0, out=population.mass)
-        else:
-            blend(before, alpha, restart if others is None else others)
-            blend(population.mass, rate, before)
 
     def _matrix(self) -> Floats:
         return unpack(self._layout, [each.mass for each, _ in self._bundles], self._count)

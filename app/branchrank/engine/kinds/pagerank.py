@@ -1,12 +1,17 @@
-"""PageRank: the fixed point of the damped generation, for one restart or a batch of them."""
+"""PageRank: the fixed point of the damped generation, for one restart or a batch of them.
 
+`solvers.fixed_point` gives the account of how it is found and proven.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
-from branchrank.arrays import Floats, Ints
+from branchrank.arrays import Ints, Shares
 from branchrank.engine.kernels.packing import (
     bundle_up,
     check_size,
@@ -14,16 +19,26 @@ from branchrank.engine.kernels.packing import (
     pack_shares,
     unpack,
 )
+from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.checkpoint import State
 from branchrank.engine.model.driver import Steps
 from branchrank.engine.model.generation import Population
-from branchrank.engine.model.requests import Iterative, PageRankRequest
-from branchrank.engine.model.schedules import Evolve, Goal, default_budget, drift, evolve
-from branchrank.engine.model.seeds import Seeds, Shares, dense, sparse
-from branchrank.engine.model.solution import Solution, Summary, shortfall
-from branchrank.errors import InvalidInput
-from branchrank.graph import Graph, Labels, Layout
+from branchrank.engine.model.requests import (
+    MAX_VECTORS,
+    Damping,
+    Distribution,
+    Iterative,
+    StepCount,
+    check_floor,
+)
+from branchrank.engine.model.schedules import default_budget, drift
+from branchrank.engine.model.seeds import dense, sparse
+from branchrank.engine.model.solution import Solution, Summary, WarmStart, shortfall
+from branchrank.engine.solvers.fixed_point import Goal, evolve
+from branchrank.errors import InvalidInput, name_some
+from branchrank.graph import Graph, Layout
 from branchrank.graph.search import search
+from branchrank.validation import Model
 
 
 class Restart(NamedTuple):
@@ -32,53 +47,92 @@ class Restart(NamedTuple):
     shares: Shares
 
 
-class WarmStart(NamedTuple):
-    """An earlier result. Each restart starts from the vector of its name, or from the first."""
+class BatchItem(Model):
+    """One vector of a batch. What it leaves out is taken from the job."""
 
-    labels: Labels
-    vectors: Floats
-    names: Sequence[str]
+    name: Annotated[str, Field(min_length=1, max_length=200)]
+    personalization: Distribution | None = None
+    damping: Damping | None = None
 
 
-def prepare(
-    graph: Graph,
-    request: PageRankRequest,
-    seeds: Seeds,
-    warm: WarmStart | None,
-    state: State,
-    cluster: Evolve | None,
-) -> Steps[Solution]:
-    shares = seeds.shares(request.personalization, "personalization")
-    restarts = [
-        Restart(
-            item.name,
-            request.damping_of(item),
-            seeds.shares(item.personalization, f"batch[{index}].personalization") or shares,
+class PageRankRequest(Iterative, Request):
+    """PageRank, personalized or not.
+
+    The scores sum to 1, and are proven to lie within `tolerance` (L1) of the exact ones.
+    Source: Page, Brin, Motwani and Winograd, "The PageRank citation ranking" (1999).
+
+    >>> branchrank.pagerank([("a", "b"), ("b", "c")], damping=0.85).top(1)[0].node
+    'c'
+    """
+
+    function, command, takes, runs_on_cluster = "pagerank", "rank", ("warm_start",), True
+    samples = ({"reverse": True}, {"batch": [{"name": name} for name in "abc"]})
+
+    kind: Literal["pagerank"] = "pagerank"
+    damping: Damping = 0.85
+    """The chance of following a link rather than restarting."""
+    personalization: Distribution | None = None
+    """Where restarts land: `{label: weight}` or a list of labels. Uniform by default."""
+    dangling: Literal["personalization", "uniform"] | Distribution = "personalization"
+    """Where the mass of a node without out-links goes."""
+    reverse: bool = False
+    """Follow links backwards."""
+    steps: StepCount | None = None
+    """Take exactly this many plain generations from the uniform vector."""
+    batch: Annotated[list[BatchItem], Field(min_length=1, max_length=MAX_VECTORS)] | None = None
+    """Many seed sets or dampings, which share each pass over the links."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        damping = max(map(self.damping_of, self.batch or []), default=self.damping)
+        check_floor(self.tolerance, 1 / (1 - damping), f" at damping {damping}")
+        self._check_one_stable_state()
+        if self.steps is not None:
+            self._check_steps(self.steps)
+            self._check_plain("steps")
+        names = Counter(item.name for item in self.batch or [])
+        if repeated := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"batch names must differ, but {name_some(repeated)} is repeated")
+        return self
+
+    def damping_of(self, item: BatchItem) -> float:
+        return self.damping if item.damping is None else item.damping
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(
+            "reverse" if self.reverse else "forward", len(self.batch or [None]), resumable=True
         )
-        for index, item in enumerate(request.batch or [])
-    ] or [Restart("pagerank", request.damping, shares)]
-    check_size(len(restarts), graph.node_count)
-    dangling: list[Shares] = []
-    if not isinstance(request.dangling, str):
-        dangling = [seeds.shares(request.dangling, "dangling")]
-    elif request.dangling == "uniform":
-        dangling = [None]
-    if warm is not None and request.steps is not None:
-        raise InvalidInput(
-            "invalid_request", "steps always starts from the uniform vector. Leave warm_start out."
-        )
-    return _solve(graph, request, restarts, dangling, warm, state, cluster)
+
+    def prepare(self, context: Context) -> Steps[Solution]:
+        seeds = context.seeds
+        shares = seeds.shares(self.personalization, "personalization")
+        restarts = [
+            Restart(
+                item.name,
+                self.damping_of(item),
+                seeds.shares(item.personalization, f"batch[{index}].personalization") or shares,
+            )
+            for index, item in enumerate(self.batch or [])
+        ] or [Restart("pagerank", self.damping, shares)]
+        check_size(len(restarts), context.graph.node_count)
+        dangling: list[Shares] = []
+        if not isinstance(self.dangling, str):
+            dangling = [seeds.shares(self.dangling, "dangling")]
+        elif self.dangling == "uniform":
+            dangling = [None]
+        if context.warm_start is not None and self.steps is not None:
+            raise InvalidInput(
+                "invalid_request",
+                "steps always starts from the uniform vector. Leave warm_start out.",
+            )
+        return _solve(self, restarts, dangling, context)
 
 
 def _solve(
-    graph: Graph,
-    request: PageRankRequest,
-    restarts: list[Restart],
-    dangling: list[Shares],
-    warm: WarmStart | None,
-    state: State,
-    cluster: Evolve | None,
+    request: PageRankRequest, restarts: list[Restart], dangling: list[Shares], context: Context
 ) -> Steps[Solution]:
+    graph, state, warm, cluster = context.graph, context.state, context.warm_start, context.cluster
     starts = None
     if warm is not None:
         starts = _warm_starts(graph, request.reverse, restarts, warm, has_links=cluster is None)

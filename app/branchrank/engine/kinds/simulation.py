@@ -6,25 +6,70 @@ types' frequencies estimate the row that `forest` computes.
 """
 
 from itertools import pairwise
+from typing import Annotated, Literal, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
-from branchrank.arrays import Flags, Floats, Ints, Nodes
+from branchrank.arrays import Flags, Floats, Ints, Nodes, Shares, Weighted
+from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.driver import Step, Steps
-from branchrank.engine.model.requests import SimulationRequest
-from branchrank.engine.model.seeds import Seeds, Shares, Weighted
+from branchrank.engine.model.requests import (
+    Alpha,
+    Distribution,
+    StepCount,
+)
 from branchrank.engine.model.solution import Birth, Solution, Summary
 from branchrank.graph import Graph
 from branchrank.jit import in_parallel, inlined, kernel, tight
 
+MAX_BIRTHS = 10**10
 LINEAGES = 5
 LINEAGE_LENGTH = 20
 _SHARE = 1 << 16  # particles that a thread takes at a time
 
 
-def prepare(graph: Graph, request: SimulationRequest, seeds: Seeds) -> Steps[Solution]:
-    start = seeds.shares(request.start, "start")
-    return _sample(graph, request, start, seeds.shares(request.immigration, "immigration"))
+class SimulationRequest(Request):
+    """The branching forest itself, sampled.
+
+    The vectors are each type's `frequency` among the particles, and its `standard_error`.
+    Source: Harris, "The Theory of Branching Processes" (1963), for the Galton–Watson process.
+
+    >>> branchrank.simulate([("a", "b"), ("b", "a")], start=["a"], generations=3).score("b")
+    1.0
+    """
+
+    function = command = "simulate"
+    samples = ({"particles": 1},)
+
+    kind: Literal["simulation"] = "simulation"
+    particles: Annotated[int, Field(ge=1, le=100_000_000)] = 100_000
+    """The trees in the forest."""
+    generations: StepCount = 50
+    alpha: Alpha = 1.0
+    """The chance that a particle is its parent's offspring, not an immigrant."""
+    start: Distribution | None = None
+    """The law of the ancestors' types. Uniform by default."""
+    immigration: Distribution | None = None
+    """The law of the immigrants' types. Uniform by default."""
+    seed: Annotated[int, Field(ge=0, le=2**53)] = 0
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.alpha == 1 and self.immigration:
+            raise ValueError("at alpha 1 there are no immigrants. Send an alpha below 1")
+        if self.particles * self.generations > MAX_BIRTHS:
+            raise ValueError(f"particles × generations may be at most {MAX_BIRTHS:,}")
+        return self
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(None, other_bytes=10 * self.particles, bytes_per_weight=16)
+
+    def prepare(self, context: Context) -> Steps[Solution]:
+        start = context.seeds.shares(self.start, "start")
+        immigration = context.seeds.shares(self.immigration, "immigration")
+        return _sample(context.graph, self, start, immigration)
 
 
 def _sample(

@@ -1,163 +1,47 @@
-"""The long-run share of each state of an undamped chain, with the chain's structure."""
+"""The stationary distribution of an undamped chain. `solvers.markov` finds and proves it."""
 
-import numpy as np
-import polars as pl
+from typing import Literal, Self
 
-from branchrank.arrays import Floats
-from branchrank.engine.kernels.packing import pack_shares, unpack
-from branchrank.engine.model.driver import Budget, Step, Steps, proven, untraced
-from branchrank.engine.model.generation import Population
-from branchrank.engine.model.requests import Iterative
-from branchrank.engine.model.rounding import SLACK, at_most_two, tolerance_floor
-from branchrank.engine.model.schedules import blend
-from branchrank.engine.model.seeds import Shares, dense, sparse
-from branchrank.engine.model.solution import Solution, Summary, shortfall
-from branchrank.engine.solvers.markov.classes import Classes
-from branchrank.engine.solvers.markov.limit import Absorption, Chain, Equilibria
-from branchrank.graph import Graph
+from pydantic import model_validator
 
-SWING_CHECK = 8  # generations between looks for a periodic swing
+from branchrank.engine.kinds.kind import Context, Needs, Request
+from branchrank.engine.model.driver import Steps
+from branchrank.engine.model.requests import Distribution, Iterative, check_floor
+from branchrank.engine.model.solution import Solution, Summary
+from branchrank.engine.solvers.markov.long_run import long_run
 
 
-def undamped_budget(graph: Graph) -> int:
-    """No rate of convergence is known beforehand, so the default is a fixed amount of work."""
-    work = len(graph.targets) + 10 * graph.node_count
-    return int(np.clip(1.5e10 // work, 500, 100_000))
+class StationaryRequest(Iterative, Request):
+    """The long run of a Markov chain.
 
+    The share of time that it spends in each state, with its closed classes and their periods.
+    Source: Grassmann, Taksar and Heyman, Operations Research 33 (1985), for the elimination.
 
-def reference_tolerance(tolerance: float) -> float:
-    """For the limit that a plain schedule is measured against."""
-    return max(tolerance / 1000, tolerance_floor(1))
+    >>> weather = [("sun", "sun", 9), ("sun", "rain", 1), ("rain", "sun", 1), ("rain", "rain", 1)]
+    >>> round(branchrank.stationary(weather).score("sun"), 4)
+    0.8333
+    """
 
+    function = command = "stationary"
 
-def unproven(bound: float, tolerance: float, budget: Budget) -> str | None:
-    """The `reason` of a solve that fell short."""
-    if bound <= tolerance:
-        return None
-    outcome = f"The best bound is {bound:.3g}" if proven(bound) else "No bound could be proven"
-    or_tolerance = " or the tolerance" if bound < 1 else ""
-    if not budget.left:
-        return (
-            f"{outcome} before the iterations ran out. Raise max_iterations{or_tolerance}. A chain "
-            "needs many if it mixes slowly and is too large or dense to eliminate."
-        )
-    return (
-        f"{outcome}: the chain's probabilities lie too far apart for float64, or its parts are "
-        f"too nearly separate. Try each part alone, or raise the smallest weights{or_tolerance}."
-    )
+    kind: Literal["stationary"] = "stationary"
+    start: Distribution | None = None
+    """Where the chain starts. It matters if there are transient states or several classes."""
 
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_floor(self.tolerance, 1)
+        self._check_one_stable_state()
+        return self
 
-def cannot_settle(classes: Classes, masses: Floats, tolerance: float) -> str | None:
-    """The `reason` why plain generations of one of these vectors will never converge."""
-    swing, period = max(classes.lasting_swing(mass) for mass in masses)
-    if swing <= tolerance:
-        return None
-    return (
-        f"The chain has period {period}, so plain generations circle for ever, at least "
-        f"{swing:.3g} from the limit. Use the adaptive schedule, or alternate at a rate below 1."
-    )
+    @property
+    def needs(self) -> Needs:
+        return Needs(None if self.schedule.type == "adaptive" else "forward", solves_chain=True)
 
+    def prepare(self, context: Context) -> Steps[Solution]:
+        start = context.seeds.shares(self.start, "start")
+        return long_run(context.graph, self, start, self.kind, count_visits=True)
 
-def long_run(
-    graph: Graph, limits: Iterative, start: Shares, name: str, count_visits: bool
-) -> Steps[Solution]:
-    chain = Chain(graph)
-    classes, adaptive = chain.classes, limits.schedule.type == "adaptive"
-    count_visits = count_visits and len(classes.transient) > 0
-    iterations = limits.max_iterations or undamped_budget(graph)
-    # Under `adaptive` the last iteration puts the parts together. A plain schedule needs the limit
-    # too: its own steps prove nothing, but its distance from a proven limit does.
-    budget = Budget(iterations - 1 if adaptive else undamped_budget(graph))
-    tolerance = limits.tolerance if adaptive else reference_tolerance(limits.tolerance)
-    parts = _parts(chain, dense(start, graph.node_count), tolerance, budget, count_visits)
-    equilibria, absorption = yield from parts if adaptive else untraced(parts)
-    vector, bound = chain.combine(equilibria, absorption)
-    reason = unproven(bound, limits.tolerance, budget)
-    if adaptive:
-        yield Step(_residual(chain, vector), bound)
-    else:
-        vector, bound, why = yield from _follow(graph, classes, limits, start, vector, bound)
-        reason = reason or why
-
-    summary = Summary(
-        error_bound=proven(bound),
-        reason=reason,
-        unique=len(classes) == 1,
-        closed_classes=len(classes),
-        transient_states=len(classes.transient),
-        periods=np.unique(classes.periods).tolist(),
-    )
-    tables = _tables(classes, equilibria, absorption)
-    if not count_visits:
-        return Solution(vector[np.newaxis], [name], summary, tables)
-    steps = float(absorption.visits.sum())
-    if proven(absorption.visits_bound + steps) is not None:
-        summary.expected_steps, summary.expected_steps_error_bound = steps, absorption.visits_bound
-    if why := unproven(absorption.visits_bound / max(steps, 1), limits.tolerance, budget):
-        summary.reason = reason or f"The expected visits fell short. {why}"
-    vectors = np.stack([vector, absorption.visits])
-    return Solution(vectors, [name, "expected_visits"], summary, tables)
-
-
-def _parts(
-    chain: Chain, start: Floats, tolerance: float, budget: Budget, count_visits: bool
-) -> Steps[tuple[Equilibria, Absorption]]:
-    shared = budget.half() if len(chain.classes.transient) and budget.left > 3 else budget
-    equilibria = yield from chain.equilibria(0.49 * tolerance, shared)
-    return equilibria, (yield from chain.absorb(start, 0.49 * tolerance, budget, count_visits))
-
-
-def _residual(chain: Chain, vector: Floats) -> float:
-    """How far one more generation would move the vector."""
-    z = vector / chain.walk.total
-    return float(np.abs(chain.walk.inflow(z) - z * chain.walk.leave).sum())
-
-
-def _follow(
-    graph: Graph, classes: Classes, limits: Iterative, start: Shares, limit: Floats, doubt: float
-) -> Steps[tuple[Floats, float, str | None]]:
-    """A plain schedule, until it is near a `limit` that is itself known to within `doubt`."""
-    layout, rate = graph.layout(), limits.schedule.rate or 1.0
-    population, limit = (
-        Population(layout, pack_shares(layout, [start])),
-        pack_shares(layout, [sparse(limit)]),
-    )
-    may_swing, reason = rate == 1 and classes.periods.max() > 1, None
-    for generation in range(limits.max_iterations or undamped_budget(graph)):
-        lazy = rate < 1 and generation % 2 == 0
-        before = population.mass.copy() if lazy else population.mass
-        change = float(population.advance())
-        if lazy:
-            blend(population.mass, rate, before)
-        bound = at_most_two(SLACK * (np.abs(population.mass - limit).sum() + doubt))
-        yield Step(rate * change if lazy else change, bound)
-        if may_swing and generation % SWING_CHECK == SWING_CHECK - 1:
-            reason = cannot_settle(classes, unpack(layout, [population.mass], 1), limits.tolerance)
-        if bound <= limits.tolerance or reason:
-            break
-    return (
-        unpack(layout, [population.mass], 1)[0],
-        bound,
-        reason or shortfall(bound, limits.tolerance),
-    )
-
-
-def _tables(
-    classes: Classes, equilibria: Equilibria, absorption: Absorption
-) -> dict[str, pl.DataFrame]:
-    """`classes` has a row for each closed class. `class_states` lists the states of one class
-    after another, by their place in the vector."""
-    bounds = pl.Series(np.where(np.isinf(equilibria.bounds), np.nan, equilibria.bounds))
-    return {
-        "classes": pl.DataFrame(
-            {
-                "size": classes.sizes,
-                "period": classes.periods,
-                "mass": absorption.masses,
-                "error_bound": bounds.fill_nan(None),
-            }
-        ),
-        "class_states": pl.DataFrame(
-            {"node": classes.members, "share": equilibria.shares[classes.members]}
-        ),
-    }
+    def proving_gap(self, summary: Summary, vector: str) -> float | None:
+        is_visits = vector == "expected_visits"
+        return summary.expected_steps_error_bound if is_visits else summary.error_bound

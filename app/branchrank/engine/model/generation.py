@@ -2,35 +2,31 @@
 
     G(x) = α·x·T + (1−α)·Y
 
-Branching splits the mass into offspring (α) and immigrants (1−α). Mutation moves the offspring by
-T and places the immigrants by Y. Mass with no link to follow goes to Y too, or at α = 1 stays.
-
-For α < 1, G shrinks L1 distances by α. So if y is G(x) to within the rounding error ε, then
-
-    ‖y − π‖ ≤ (α·‖y − x‖ + ε) / (1−α).
+`branch` splits the mass into offspring (α) and immigrants (1−α). `mutate` moves the offspring by T
+and places the immigrants by Y. Mass with no link to follow goes to Y too, or at α = 1 stays.
+Branching only works out the shares. One kernel applies both phases, in one pass over the links.
 """
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from branchrank.arrays import Floats, frozen
 from branchrank.engine.kernels import row_sums
 from branchrank.engine.kernels.lanes import aligned_zeros
-from branchrank.engine.model.rounding import GENERATION_ERROR, SLACK, at_most_two
 from branchrank.graph import Layout
 from branchrank.jit import in_parallel
 
 
-def spread(layout: Layout, mass: Floats, z: Floats) -> None:
-    """Write each row's mass per unit of out-weight to z, and each relay's sum of those."""
-    in_parallel(lambda rows: row_sums.spread(mass, layout.out, z, *rows), layout.even_blocks)
-    row_sums.reflect(z, layout.mirrored, layout.mirror)
-    if len(layout.relays):
-        parts = np.array_split(layout.relays, len(layout.even_blocks))
-        in_parallel(lambda rows: row_sums.relay(layout.offsets, layout.sources, rows, z), parts)
-        row_sums.reflect(z, layout.mirrored, layout.mirror)
+class Brood(NamedTuple):
+    """What branching hands to mutation, besides z."""
+
+    shares: Floats
+    """Of the offspring, and of the immigrants."""
+    immigrants: Floats
+    """Where the immigrants land."""
 
 
 class Population:
@@ -55,35 +51,46 @@ class Population:
         return aligned_zeros((self.layout.slots, *self._lanes))
 
     def spread(self) -> None:
-        """Bring z up to date with the mass."""
-        spread(self.layout, self.mass, self.z)
+        """Write each row's mass per unit of out-weight to z, and each relay's sum of those."""
+        layout, z = self.layout, self.z
+        in_parallel(
+            lambda rows: row_sums.spread(self.mass, layout.out, z, *rows), layout.even_blocks
+        )
+        row_sums.reflect(z, layout.mirrored, layout.mirror)
+        if len(layout.relays):
+            parts = np.array_split(layout.relays, len(layout.even_blocks))
+            in_parallel(lambda rows: row_sums.relay(layout.offsets, layout.sources, rows, z), parts)
+            row_sums.reflect(z, layout.mirrored, layout.mirror)
 
     def advance(self, then: Callable[[slice], None] | None = None) -> Floats:
-        """Replace the mass by G(mass). Returns how far each vector moved, in L1.
+        """Replace the mass by G(mass). Returns how far each vector moved, in L1."""
+        return self.mutate(self.branch(), then)
+
+    def branch(self) -> Brood:
+        """The first phase: share each node's mass out over its links, and count the immigrants."""
+        self.spread()
+        shares = np.empty((2, *self._lanes))
+        shares[0] = self.damping
+        shares[1], immigrants = self._immigrants()
+        return Brood(shares, frozen(immigrants))
+
+    def mutate(self, brood: Brood, then: Callable[[slice], None] | None = None) -> Floats:
+        """The second phase: each node gathers the offspring on its in-links, and its immigrants.
 
         `then` is called with each block of rows as it is done, while that is still in the cache.
         """
-        layout, z = self.layout, self.z
-        self.spread()
-        factors = np.empty((2, *self._lanes))
-        factors[0] = self.damping
-        factors[1], arrivals = self._arrivals()
+        layout = self.layout
         matrix = (layout.offsets, layout.sources, layout.weights, layout.out)
 
         def pull(rows: tuple[int, int]) -> Floats:
             change = np.empty((1, *self._lanes))
-            row_sums.pull(*matrix, z, factors, frozen(arrivals), self.mass, change, *rows)
+            row_sums.pull(*matrix, self.z, *brood, self.mass, change, *rows)
             if then is not None:
                 then(slice(*rows))
             return change
 
         change: Floats = np.sum(in_parallel(pull, layout.blocks), axis=0)[0]
         return change
-
-    def error_bound(self, change: Floats) -> float:
-        """For the mass that `advance` has just made."""
-        bounds = SLACK * (self.damping * change + GENERATION_ERROR) / (1 - self.damping)
-        return at_most_two(float(bounds.max()))
 
     def stranded(self, z: Floats) -> tuple[Floats, Floats]:
         """The mass of z on dangling nodes, and its mass on lost links."""
@@ -93,7 +100,7 @@ class Population:
         row_sums.gather(z, layout.leaking, layout.leaks, lost)
         return dangling[0], lost[0]
 
-    def _arrivals(self) -> tuple[Floats | float, Floats]:
+    def _immigrants(self) -> tuple[Floats | float, Floats]:
         """What reaches each node by no link, as a factor and a vector."""
         if self.restart is None:
             return (0.0, self.mass) if self._staying is None else (1.0, self.mass * self._staying)

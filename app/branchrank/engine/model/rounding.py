@@ -5,11 +5,9 @@ from decimal import ROUND_CEILING, Context
 import numpy as np
 
 from branchrank.arrays import Floats
+from branchrank.engine.kernels.row_sums import ROW_CHUNK
 
 UNIT = 2.0**-53
-
-ROW_CHUNK = 64
-"""A row is summed in chunks of this many links, four ways each, and chunks with compensation."""
 
 _ROW = ROW_CHUNK // 4 + 1 + 2  # one accumulator, the four together, and the sum of the chunks
 

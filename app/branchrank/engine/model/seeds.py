@@ -2,26 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from branchrank.advice import to
-from branchrank.arrays import Floats, Ints
+from branchrank.arrays import Floats, Ints, Shares, Weighted
 from branchrank.engine.model.requests import Distribution, Seeded
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph
-
-
-class Weighted(NamedTuple):
-    """Distinct ascending nodes, and a number for each."""
-
-    nodes: Ints
-    values: Floats
-
-
-Shares = Weighted | None
-"""A distribution over the nodes. None is the uniform one."""
 
 
 class Seeds:

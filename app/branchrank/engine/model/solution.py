@@ -1,13 +1,15 @@
 """What the engine answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import polars as pl
 
 from branchrank.arrays import Floats
 from branchrank.engine.model.driver import TraceRow
-from branchrank.engine.model.requests import Model
+from branchrank.graph import Labels
+from branchrank.validation import Model
 
 
 class Birth(Model):
@@ -72,3 +74,11 @@ def shortfall(bound: float | None, tolerance: float) -> str | None:
         f"The iterations ran out at an error bound of {bound:.3g}, above the tolerance of "
         f"{tolerance:g}. Raise max_iterations or the tolerance."
     )
+
+
+class WarmStart(NamedTuple):
+    """An earlier result. Each restart starts from the vector of its name, or from the first."""
+
+    labels: Labels
+    vectors: Floats
+    names: Sequence[str]

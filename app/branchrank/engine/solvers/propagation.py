@@ -5,14 +5,14 @@ The values are not a distribution, so the bound is on each node's error, not on 
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints
-from branchrank.engine.kinds.stationary import undamped_budget, unproven
+from branchrank.arrays import Floats, Ints, Weighted
 from branchrank.engine.model.driver import Budget, Step, Steps, proven, untraced
 from branchrank.engine.model.requests import Iterative
 from branchrank.engine.model.rounding import SLACK, UNIT
-from branchrank.engine.model.seeds import Weighted, dense
+from branchrank.engine.model.seeds import dense
 from branchrank.engine.model.solution import Solution, Summary, shortfall
 from branchrank.engine.solvers.markov.balance import Balance, Estimate, fills_little
+from branchrank.engine.solvers.markov.long_run import undamped_budget, unproven
 from branchrank.engine.solvers.markov.walk import Walk
 from branchrank.graph import Graph
 from branchrank.graph.search import search
@@ -48,8 +48,9 @@ def settle(graph: Graph, limits: Iterative, fixed: Weighted, name: str) -> Steps
     else:
         limit, doubt, values = values, bound, held
         for generation in range(iterations):
-            rate = (limits.schedule.rate or 1.0) if generation % 2 == 0 else 1.0
-            moves = rate * _mean_less_value(walk, free, values)
+            moves = (limits.schedule.rate_in(generation) or 1.0) * _mean_less_value(
+                walk, free, values
+            )
             values[free] += moves
             bound = SLACK * (np.abs(values - limit).max() + doubt)
             yield Step(np.abs(moves).max(initial=0), bound)

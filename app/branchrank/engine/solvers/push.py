@@ -17,9 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints, Nodes
+from branchrank.arrays import Floats, Ints, Nodes, Weighted
 from branchrank.engine.model.rounding import GENERATION_ERROR, SLACK, START_ERROR, UNIT
-from branchrank.engine.model.seeds import Weighted
 from branchrank.engine.model.transitions import Transitions
 from branchrank.jit import inlined, tight
 

@@ -1,7 +1,7 @@
 """The spectral norm of each of a series of matrices that change slowly."""
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, eigsh
+import scipy  # loads a part at its first use, which spares PageRank the wait
 
 from branchrank.arrays import Floats
 
@@ -18,12 +18,12 @@ class SpectralNorm:
             gram = matrix[:_FEW_ROWS] @ matrix[:_FEW_ROWS].T
             return float(np.sqrt(max(np.linalg.eigvalsh(gram)[-1], 0)))
         scale = np.abs(matrix).max()
-        gram_times = LinearOperator(
+        gram_times = scipy.sparse.linalg.LinearOperator(
             (rows, rows), lambda vector: matrix @ (vector @ matrix / scale) / scale, dtype=float
         )
         # The noise keeps the last answer from hiding a new leading vector.
         noise = np.random.default_rng(0).standard_normal(rows) / rows
         start = noise if self._leading is None else self._leading + noise
-        values, vectors = eigsh(gram_times, k=1, v0=start, ncv=8, tol=1e-6)
+        values, vectors = scipy.sparse.linalg.eigsh(gram_times, k=1, v0=start, ncv=8, tol=1e-6)
         self._leading = vectors[:, 0]
         return float(scale * np.sqrt(values[0]))

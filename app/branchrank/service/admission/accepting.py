@@ -1,17 +1,20 @@
 """From a JSON body to accepted work. It is read and checked first, so a fault stores nothing.
 
-Parsing holds the GIL, so a large body is read by this module, run as a process of its own.
+Parsing holds the GIL, so a large body is read in a process of its own.
 """
 
-import asyncio
-import sys
-from asyncio.subprocess import PIPE
+import multiprocessing
+import os
+import threading
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from multiprocessing.process import BaseProcess
 from typing import Literal
 
 import polars as pl
-from pydantic import BaseModel, RootModel, TypeAdapter
+from pydantic import BaseModel, RootModel
 
 from branchrank import engine
 from branchrank.analysis.what_if import edited
@@ -20,7 +23,7 @@ from branchrank.formats import read_document
 from branchrank.formats.reading import check_limit
 from branchrank.service.admission import memory, placement
 from branchrank.service.admission.documents import NewEdits, NewGraph
-from branchrank.service.admission.job_requests import JobRequest
+from branchrank.service.admission.job_requests import ANY_JOB, JobRequest
 from branchrank.service.admission.limits import Busy
 from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.logs import configure_logging
@@ -33,8 +36,7 @@ from branchrank.service.storage.records import GraphSubmission, Idempotency, Job
 from branchrank.service.storage.store import KeyTaken, Store, open_blobs
 from branchrank.validation import parse_json, validated
 
-_ANSWER: TypeAdapter[str | Problem] = TypeAdapter(str | Problem)
-_NewJob = RootModel[JobRequest]
+_NewJob = RootModel[ANY_JOB]
 
 
 class Purpose(BaseModel):
@@ -102,7 +104,7 @@ class Acceptor:
     def _edit(self, reference: str, edits: NewEdits, idempotency: Idempotency | None) -> str:
         parent_id, limits = self.store.graph(reference).id, self.settings.limits
         parent = self.cache.graph(parent_id)
-        needed = memory.for_edits(facts_of(parent), edits)
+        needed = memory.for_edits(facts_of(parent).size, edits)
         memory.require(needed, self.settings.memory_bytes, "This edit")
         graph = edited(parent, edits)
         check_limit(limits, "nodes", graph.node_count, "The edited graph")
@@ -117,9 +119,8 @@ class Acceptor:
     def _job(self, request: JobRequest, idempotency: Idempotency | None) -> str:
         request = request.resolved(lambda reference: self.store.graph(reference).id)
         read = self.cache.outline if request.placement == "cluster" else self.cache.graph
-        graph = read(request.graph_id)
-        inputs = request.inputs(self.cache.graph, Results(self.store, self.cache).of)
-        engine.check(graph, request, **inputs)
+        inputs = request.inputs(read, partial(Results(self.store, self.cache).warm_start, read))
+        engine.check(read(request.graph_id), request, **inputs)
         job = JobSubmission(
             graph_id=request.graph_id,
             kind=request.kind,
@@ -130,38 +131,32 @@ class Acceptor:
             self.store.graph(request.graph_id)  # from here on, deleting the graph finds this job
         return job.id
 
-    async def accept_apart(self, purpose: Purpose, body: bytes) -> str:
+    def accept_apart(self, purpose: Purpose, body: bytes) -> str:
         """`accept` in another process."""
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", __name__, stdin=PIPE, stdout=PIPE
-        )
-        lines = [self.settings.model_dump_json().encode(), purpose.model_dump_json().encode(), body]
-        printed, _ = await process.communicate(b"\n".join(lines))
-        if process.returncode:
+        os.environ["PYTHONSAFEPATH"] = "1"  # it must import nothing from the working directory
+        try:
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                answer = process.submit(_accept, self.settings, purpose, body).result()
+        except BrokenExecutor:
             raise TooLarge(
                 "reader_died",
                 "The process that read this body died, most likely for lack of memory. A graph "
                 "needs far less as a file, sent to POST /v1/graphs/import.",
-            )
-        answer = _ANSWER.validate_json(printed)
+            ) from None
         if isinstance(answer, Problem):
             raise answer.as_error()
         return answer
 
 
-def _main() -> None:
-    sent = sys.stdin.buffer
-    settings = Settings.model_validate_json(sent.readline())
+def _accept(settings: Settings, purpose: Purpose, body: bytes) -> str | Problem:
+    def end_with(server: BaseProcess) -> None:
+        server.join()
+        os._exit(1)
+
+    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
     configure_logging(settings.log_level)
-    answer: str | Problem
     try:
         store = Store(open_blobs(settings))
-        acceptor = Acceptor(settings, store, GraphCache(store, settings))
-        answer = acceptor.accept(Purpose.model_validate_json(sent.readline()), sent.read())
+        return Acceptor(settings, store, GraphCache(store, settings)).accept(purpose, body)
     except Exception as error:
-        answer = Problem.of(error)
-    sys.stdout.buffer.write(_ANSWER.dump_json(answer))
-
-
-if __name__ == "__main__":
-    _main()
+        return Problem.of(error)

@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from branchrank.analysis.what_if import Edits
-from branchrank.engine.model.requests import Model
 from branchrank.formats import GraphDocument
 from branchrank.service.admission.import_folder import ANY_FOLDERS
 from branchrank.service.storage.ids import is_id
+from branchrank.validation import Model
 
 
 def _fits_in_a_path(name: str) -> str:

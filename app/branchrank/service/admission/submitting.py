@@ -31,11 +31,10 @@ class Submitter:
 
     async def accept(self, purpose: Purpose, body: bytes) -> str:
         is_heavy = purpose.makes == "edit" or len(body) > _LARGEST_UNLIMITED
+        is_large = len(body) > LARGEST_READ_IN_PROCESS
         async with self._limiter if is_heavy else nullcontext():
-            if len(body) > LARGEST_READ_IN_PROCESS:
-                work_id = await self.acceptor.accept_apart(purpose, body)
-            else:
-                work_id = await to_thread(self.acceptor.accept, purpose, body)
+            accept = self.acceptor.accept_apart if is_large else self.acceptor.accept
+            work_id = await to_thread(accept, purpose, body)
         if purpose.makes == "job":
             await self.queue.add(work_id)
         return work_id

@@ -14,7 +14,6 @@ from branchrank.errors import Conflict
 from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
 from branchrank.graph.layout.matrix import LAYOUT_VERSION, Layout
-from branchrank.service.admission import memory
 from branchrank.service.cache.lru import LruCache
 from branchrank.service.cache.redis_matrices import RedisMatrices
 from branchrank.service.settings import Settings
@@ -34,7 +33,7 @@ from branchrank.space import Disk
 
 class GraphCache:
     def __init__(self, store: Store, settings: Settings) -> None:
-        self._store, self._blobs = store, store.blobs
+        self._store, self.blobs = store, store.blobs
         self._memory_bytes = settings.memory_bytes
         self.disk = Disk.within(settings.memory_bytes, settings.data_dir)
         share = settings.memory_bytes // (2 * max(settings.workers, 1))
@@ -66,10 +65,10 @@ class GraphCache:
         """Write a new graph and its forward matrix, and return the outcome that names them."""
         facts, is_mapped = facts_of(graph), graph.disk is not None
         if is_mapped:  # a stored copy of the links, and their matrix
-            self.disk.require(facts.stored_bytes + memory.stored_links(facts))
+            self.disk.require(facts.stored_bytes + facts.size.link_bytes)
         graph = replace(graph, disk=self._disk_for(facts))
         with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
-            writing = beside.submit(write_imported, self._blobs, folder, graph)
+            writing = beside.submit(write_imported, self.blobs, folder, graph)
             self._publish(graph_id, False, graph.layout(), shared=not graph.disk)
         files = writing.result()
         if not is_mapped and not graph.disk:  # else it would hold on to temporary files
@@ -121,7 +120,7 @@ class GraphCache:
             return "store"
         if on_disk:
             files = self._build_on_disk(graph_id, graph, reverse)
-            graph.layouts[reverse] = Layout.from_arrays(read_arrays(self._blobs, files))
+            graph.layouts[reverse] = Layout.from_arrays(read_arrays(self.blobs, files))
         else:
             self._publish(graph_id, reverse, graph.layout(reverse), shared=True)
         return "built"
@@ -148,12 +147,12 @@ class GraphCache:
         self._background.submit(lambda: (transitions_of(graph, False), in_degrees(graph)))
         has_same_nodes = graph.labels is self.graph(parent_id).labels
         parent = self._ready(parent_id)[0] if has_same_nodes else None
-        files = write_graph(self._blobs, folder, graph, parent)
+        files = write_graph(self.blobs, folder, graph, parent)
         self.lru.get((graph_id, "graph"), lambda: graph)
         return Outcome(status="ready", files=files, graph=facts_of(graph))
 
     def _disk_for(self, facts: GraphFacts) -> Disk | None:
-        return self.disk if memory.for_vectors(facts) > self._memory_bytes else None
+        return self.disk if facts.size.needs_disk(self._memory_bytes) else None
 
     def _ready(self, graph_id: str) -> tuple[FileSet, GraphFacts]:
         outcome = self._store.outcome(graph_id)
@@ -170,22 +169,22 @@ class GraphCache:
     def _read_graph(self, graph_id: str, is_outline: bool = False) -> Graph:
         files, facts = self._ready(graph_id)
         files = without_links(files) if is_outline else files
-        return read_graph(self._blobs, files, facts.directed, self._disk_for(facts))
+        return read_graph(self.blobs, files, facts.directed, self._disk_for(facts))
 
     def _layout_files(self, graph_id: str, reverse: bool) -> FileSet | None:
         with suppress(ValueError):
-            if manifest := self._blobs.get(f"{_layout_folder(graph_id, reverse)}/manifest.json"):
+            if manifest := self.blobs.get(f"{_layout_folder(graph_id, reverse)}/manifest.json"):
                 return FileSet.model_validate_json(manifest)
         return None
 
     def _read_layout(self, graph_id: str, reverse: bool) -> dict[str, Array] | None:
         with suppress(Damaged, ValueError):
             if files := self._layout_files(graph_id, reverse):
-                return read_arrays(self._blobs, files)
+                return read_arrays(self.blobs, files)
         return None
 
     def _build_on_disk(self, graph_id: str, graph: Graph, reverse: bool) -> FileSet:
-        self.disk.require(2 * memory.stored_links(facts_of(graph)))  # made, and then stored
+        self.disk.require(2 * facts_of(graph).size.link_bytes)  # made, and then stored
         layout = replace(graph, disk=self.disk, layouts={}).layout(reverse)
         return self._publish(graph_id, reverse, layout, shared=False)
 
@@ -201,9 +200,9 @@ class GraphCache:
         """A `shared` layout goes to Redis too."""
         # Checked when read and rebuilt when wrong, so these files need no sync.
         folder, arrays = _layout_folder(graph_id, reverse), layout.arrays()
-        self._blobs.delete(folder)
-        files = write_files(self._blobs, folder, arrays, durable=False)
-        self._blobs.put(f"{folder}/manifest.json", files.model_dump_json().encode(), durable=False)
+        self.blobs.delete(folder)
+        files = write_files(self.blobs, folder, arrays, durable=False)
+        self.blobs.put(f"{folder}/manifest.json", files.model_dump_json().encode(), durable=False)
         if self._redis and shared:
             self._redis.put(_cache_name(graph_id, reverse), arrays)
         return files

@@ -12,7 +12,6 @@ from branchrank.service.storage.array_files import (
     FileSet,
     read_arrays,
     read_tables,
-    size_of,
     write_files,
 )
 from branchrank.service.storage.blobs.base import Blobs
@@ -65,7 +64,7 @@ def facts_of(graph: Graph) -> GraphFacts:
         edges=graph.edge_count,
         directed=graph.directed,
         weighted=graph.weights is not None,
-        stored_bytes=sum(map(size_of, _contents(graph).values())),
+        stored_bytes=graph.nbytes,
         report=None,
     )
 

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, TypeAdapter, field_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
 from branchrank.advice import Advice, Wording, as_fields
 from branchrank.analysis.rows import ScoreRow
 from branchrank.engine import Summary
+from branchrank.engine.memory import GraphSize
 from branchrank.errors import (
     BranchrankError,
     Conflict,
@@ -118,6 +119,11 @@ class GraphFacts(Record):
     stored_bytes: int
     report: ImportReport | None
 
+    @property
+    def size(self) -> GraphSize:
+        links = self.edges if self.directed else 2 * self.edges
+        return GraphSize(self.nodes, links, self.weighted, self.stored_bytes)
+
 
 class Upload(Record):
     """The files of an import, by name. Those that a client has sent are stored by number."""
@@ -169,12 +175,14 @@ class JobSubmission(_Submission):
     """The request itself is the next line of its file."""
 
     id: str = Field(default_factory=lambda: new_id("j"))
-    kind: Literal["pagerank", "diffusion", "stationary", "forest", "simulation"]
+    kind: str
     graph_id: str
 
 
 Submission = GraphSubmission | JobSubmission
-SUBMISSION: TypeAdapter[Submission] = TypeAdapter(Annotated[Submission, Discriminator("kind")])
+SUBMISSION: TypeAdapter[Submission] = TypeAdapter(
+    Annotated[Submission, Field(union_mode="left_to_right")]
+)
 
 
 class Outcome(Record):

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import Any
 
 from branchrank import engine
 from branchrank.advice import as_fields, as_query
@@ -12,7 +12,7 @@ from branchrank.analysis.result import Result
 from branchrank.errors import NotFound
 from branchrank.graph import Graph, Layout
 from branchrank.service.admission import placement
-from branchrank.service.admission.job_requests import JobRequest, PageRankJob, stored_request
+from branchrank.service.admission.job_requests import JobRequest, stored_request
 from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.results import Results
 from branchrank.service.settings import Settings
@@ -23,9 +23,7 @@ from branchrank.service.storage.ids import is_id
 from branchrank.service.storage.records import (
     JobResult,
     JobSubmission,
-    MatrixSource,
     Outcome,
-    Placement,
     Progress,
     Seconds,
     now,
@@ -71,13 +69,7 @@ def perform(attempt: Attempt, store: Store, cache: GraphCache, settings: Setting
             outcome = _solve(attempt, submission, store, cache, settings)
         elif submission and submission.upload:
             outcome = import_graph(
-                attempt.work_id,
-                attempt.folder,
-                submission.upload,
-                store,
-                cache,
-                settings,
-                attempt.advance,
+                attempt.work_id, attempt.folder, submission.upload, cache, settings, attempt.advance
             )
         else:
             return
@@ -91,48 +83,28 @@ def perform(attempt: Attempt, store: Store, cache: GraphCache, settings: Setting
     store.commit(attempt.work_id, outcome)
 
 
-class _Run(Protocol):
-    """A job that is loaded."""
-
-    graph: Graph
-    source: MatrixSource | None
-
-    def layout(self) -> Layout: ...
-
-    def solve(
-        self, observe: engine.Observer, check: Callable[[], None], checkpoints: Checkpoints
-    ) -> engine.Solution: ...
-
-
 class _LocalRun:
-    def __init__(self, request: JobRequest, store: Store, cache: GraphCache, on_disk: bool) -> None:
-        self._request, self._reverse = request, request.matrix_direction()
+    """A job that is loaded in this process. `ClusterRun` has the same members."""
+
+    def __init__(self, request: JobRequest, cache: GraphCache, on_disk: bool) -> None:
+        self._request, self._reverse = request, request.needs.matrix == "reverse"
         self.graph, self.source = cache.graph(request.graph_id), None
-        if self._reverse is not None:
+        if request.needs.matrix:
             self.source = cache.load_matrix(request.graph_id, self.graph, self._reverse, on_disk)
-        self._inputs = request.inputs(cache.graph, partial(_result_if_kept, Results(store, cache)))
 
     def layout(self) -> Layout:
-        return self.graph.layout(bool(self._reverse))
+        return self.graph.layout(self._reverse)
 
     def solve(
-        self, observe: engine.Observer, check: Callable[[], None], checkpoints: Checkpoints
+        self,
+        observe: engine.Observer,
+        check: Callable[[], None],
+        keeper: Checkpoints,
+        **inputs: Any,
     ) -> engine.Solution:
         return engine.solve(
-            self.graph, self._request, observe, on_pause=check, keeper=checkpoints, **self._inputs
+            self.graph, self._request, observe, on_pause=check, keeper=keeper, **inputs
         )
-
-
-def _load(
-    request: JobRequest, place: Placement, store: Store, cache: GraphCache, settings: Settings
-) -> _Run:
-    if place != "cluster":
-        return _LocalRun(request, store, cache, on_disk=place == "disk")
-    from branchrank.service.worker.cluster_run import ClusterRun  # Dask is an extra
-
-    assert isinstance(request, PageRankJob)
-    assert settings.dask_scheduler
-    return ClusterRun(request, store, cache, settings.dask_scheduler)
 
 
 def _solve(
@@ -144,13 +116,20 @@ def _solve(
     started = time.perf_counter()
     request = stored_request(store.request(job.id))
     place = placement.choose(request, store, settings)
-    run = _load(request, place, store, cache, settings)
+    if place == "cluster":
+        from branchrank.service.worker.cluster_run import ClusterRun  # Dask is an extra
+
+        run: _LocalRun | ClusterRun = ClusterRun(request, cache, str(settings.dask_scheduler))
+    else:
+        run = _LocalRun(request, cache, on_disk=place == "disk")
+    read = cache.outline if place == "cluster" else cache.graph
+    inputs = request.inputs(read, partial(_scores_if_kept, Results(store, cache), read))
     loading = time.perf_counter() - started
 
     attempt.advance(Progress(phase="solving"))
     every = settings.checkpoint_seconds
     checkpoints = Checkpoints(store.blobs, job.id, attempt.folder, run.layout, every)
-    solution = run.solve(attempt.observe, attempt.check, checkpoints)
+    solution = run.solve(attempt.observe, attempt.check, checkpoints, **inputs)
 
     attempt.advance(Progress(phase="storing"))
     started = time.perf_counter()
@@ -171,9 +150,11 @@ def _solve(
     return Outcome(status=status, files=files, result=result)
 
 
-def _result_if_kept(results: Results, job_id: str) -> Result | None:
+def _scores_if_kept(
+    results: Results, read: Callable[[str], Graph], job_id: str
+) -> engine.WarmStart | None:
     """A warm start only saves work, so a job outlives the deletion of the one that it names."""
     try:
-        return results.of(job_id)
+        return results.warm_start(read, job_id)
     except NotFound:
         return None

@@ -1,20 +1,22 @@
 """An import, from its stored upload to its stored graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-from branchrank.formats import read_files
+from branchrank.formats import InputFile, read_files
+from branchrank.service.admission.import_folder import ImportFolder, require_unchanged
 from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.settings import Settings
+from branchrank.service.storage import keys
+from branchrank.service.storage.blobs.base import Blobs
 from branchrank.service.storage.records import Outcome, Progress, Upload
-from branchrank.service.storage.store import Store
-from branchrank.service.worker.inputs import input_files
 
 
 def import_graph(
     graph_id: str,
     folder: str,
     upload: Upload,
-    store: Store,
     cache: GraphCache,
     settings: Settings,
     advance: Callable[[Progress], None],
@@ -25,12 +27,16 @@ def import_graph(
         advance(Progress(phase="reading", fraction=fraction))
 
     reading(0.0)
-    with store.blobs.scratch(folder) as scratch:
-        with input_files(graph_id, upload, store.blobs, settings.import_dir) as (files, nodes):
+    with cache.blobs.scratch(folder) as scratch:
+        with (
+            _uploaded(graph_id, upload, cache.blobs)
+            if upload.stamps is None
+            else _in_place(upload.names, upload.stamps, settings.import_dir)
+        ) as files:
             imported = read_files(
-                files,
+                files[: len(upload.files)],
                 upload.options,
-                nodes=nodes,
+                nodes=files[len(upload.files) :],
                 limits=settings.limits,
                 progress=reading,
                 scratch=scratch,
@@ -38,3 +44,22 @@ def import_graph(
             )
         advance(Progress(phase="storing"))
         return cache.save(graph_id, folder, imported.graph, imported.report)
+
+
+@contextmanager
+def _uploaded(graph_id: str, upload: Upload, blobs: Blobs) -> Iterator[list[InputFile]]:
+    with blobs.scratch() as folder:
+        yield [
+            InputFile(blobs.path(keys.input_file(graph_id, number), folder), name)
+            for number, name in enumerate(upload.names)
+        ]
+
+
+@contextmanager
+def _in_place(names: list[str], stamps: list[str], root: Path | None) -> Iterator[list[InputFile]]:
+    with ImportFolder(root).opened(names) as files:
+        require_unchanged(files, stamps)
+        try:
+            yield files
+        finally:  # a change also explains whatever fault the reader met
+            require_unchanged(files, stamps)

@@ -12,7 +12,7 @@ import time
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
-from branchrank import engine
+from branchrank.analysis.warming import warm_up
 from branchrank.jit import COMPILING, on_compile
 from branchrank.service import logs
 from branchrank.service.cache.loaded_graphs import GraphCache
@@ -42,7 +42,7 @@ class JobProcess:
         store = Store(open_blobs(self._settings, patient=True))
         cache = GraphCache(store, self._settings)
         with on_compile(self._compiled.set):
-            engine.warm_up()
+            warm_up(queries=False)
         gc.freeze()  # or each full collection would walk all of Numba's objects
         tidied = time.monotonic()
         while True:

@@ -1,19 +1,20 @@
 """The way in to one server."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from typing import Any, Self
-from urllib.parse import quote
+from typing import Any, Self, Unpack
 
 import httpx
 
 from branchrank_client.aio.graph import AsyncGraph
 from branchrank_client.aio.job import AsyncJob
 from branchrank_client.aio.session import LONGEST_WAIT, AsyncSession
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
+from branchrank_client.generated import options as keywords
 from branchrank_client.inputs import Part, as_parts, is_networkx, label_of
 from branchrank_client.progress import Bar
+from branchrank_client.signatures import spelled_out
 
 # The server closes an idle connection after 5 s. A creation must not be sent into that.
 _LIMITS = httpx.Limits(max_connections=100, keepalive_expiry=2)
@@ -54,12 +55,17 @@ class AsyncClient:
     async def aclose(self) -> None:
         await self._session.http.aclose()
 
-    async def upload(self, data: Any, /, *, nodes: Any = None, **options: Any) -> AsyncGraph:
+    @spelled_out
+    async def upload(
+        self, data: Any, /, *, nodes: Any = None, **options: Unpack[keywords.ImportOptions]
+    ) -> AsyncGraph:
         """Store a graph, and wait until it is ready.
 
         `data` is a path, a list of paths (shards), a binary file, a list of edges, a pandas or
         polars frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a table of nodes.
-        `options` are `name` and the import options.
+
+        >>> client.upload([("a", "b"), ("b", "c")], directed=False).info.edges
+        2
         """
         session = self._session
         with ExitStack() as cleanup:
@@ -70,64 +76,68 @@ class AsyncClient:
             size = sum(_size(part) for _, part in parts)
             bar = cleanup.enter_context(Bar.of_bytes("uploading", session.progress, size or None))
             info = await session.call(
-                models.Graph,
-                "POST",
-                "/v1/graphs/import",
+                routes.import_graph,
                 query={**links[0].options, **_as_query(options), "wait": session.first_wait},
                 files=[(field, (part.name, bar.counting(part.file))) for field, part in parts],
             )
         objects = {label_of(node): node for node in data} if is_networkx(data) else {}
-        return AsyncGraph(session, await session.finish(info, f"/v1/graphs/{info.id}"), objects)
+        return AsyncGraph(session, await session.finish(info, routes.get_graph), objects)
 
+    @spelled_out
     async def import_from_folder(
-        self, files: str | Iterable[str], /, *, nodes: str | Iterable[str] = (), **options: Any
+        self,
+        files: str | Iterable[str],
+        /,
+        *,
+        nodes: str | Iterable[str] = (),
+        **options: Unpack[keywords.ImportOptions],
     ) -> AsyncGraph:
         """Store a graph from files in the server's import folder, and wait until it is ready.
 
         `files` and `nodes` are files, folders or glob patterns, relative to that folder.
-        `options` are `name` and the import options.
         """
         session = self._session
         info = await session.call(
-            models.Graph,
-            "POST",
-            "/v1/graphs/import/folder",
+            routes.import_from_folder,
             query={**_as_query(options), "wait": session.first_wait},
             body={"files": _as_names(files), "nodes": _as_names(nodes)},
         )
-        return AsyncGraph(session, await session.finish(info, f"/v1/graphs/{info.id}"))
+        return AsyncGraph(session, await session.finish(info, routes.get_graph))
 
-    async def create_graph(self, **document: Any) -> AsyncGraph:
+    @spelled_out
+    async def create_graph(self, **document: Unpack[keywords.GraphDocument]) -> AsyncGraph:
         """Store a graph given as JSON: `edges` or a `matrix`, with `nodes`, `name` and so on."""
-        info = await self._session.call(models.Graph, "POST", "/v1/graphs", body=document)
+        info = await self._session.call(routes.create_graph, body=document)
         return AsyncGraph(self._session, info)
 
-    async def rank(self, **request: Any) -> models.Ranking:
+    @spelled_out
+    async def rank(self, **request: Unpack[keywords.RankOptions]) -> models.Ranking:
         """PageRank of a small graph in one request, which stores nothing."""
-        return await self._session.call(models.Ranking, "POST", "/v1/rank", body=request)
+        return await self._session.call(routes.rank, body=request)
 
     async def graph(self, id_or_name: str) -> AsyncGraph:
-        path = f"/v1/graphs/{quote(id_or_name, safe='')}"
-        return AsyncGraph(self._session, await self._session.get(models.Graph, path))
+        return AsyncGraph(self._session, await self._session.get(routes.get_graph(id_or_name)))
 
-    async def graphs(self, **query: Any) -> models.GraphPage:
-        """Newest first, by `limit` and `offset`."""
-        return await self._session.get(models.GraphPage, "/v1/graphs", **query)
+    @spelled_out
+    async def graphs(self, **query: Unpack[keywords.Paging]) -> models.GraphPage:
+        """Newest first."""
+        return await self._session.get(routes.list_graphs, **query)
 
     async def job(self, job_id: str) -> AsyncJob:
-        info = await self._session.get(models.Job, f"/v1/jobs/{quote(job_id, safe='')}")
+        info = await self._session.get(routes.get_job(job_id))
         return AsyncJob(self._session, info)
 
-    async def jobs(self, **query: Any) -> models.JobPage:
-        """Newest first, by `graph_id`, `limit` and `offset`."""
-        return await self._session.get(models.JobPage, "/v1/jobs", **query)
+    @spelled_out
+    async def jobs(self, **query: Unpack[keywords.JobFilter]) -> models.JobPage:
+        """Newest first."""
+        return await self._session.get(routes.list_jobs, **query)
 
     async def health(self) -> models.Health:
-        return await self._session.get(models.Health, "/healthz")
+        return await self._session.get(routes.get_health)
 
     async def readiness(self) -> models.Health:
         """Raises `Unavailable` while the server cannot reach its store or Redis."""
-        return await self._session.get(models.Health, "/readyz")
+        return await self._session.get(routes.get_readiness)
 
 
 def _size(part: Part) -> int:
@@ -140,7 +150,7 @@ def _as_names(given: str | Iterable[str]) -> list[str]:
     return list(map(str, [given] if isinstance(given, str | os.PathLike) else given))
 
 
-def _as_query(options: dict[str, Any]) -> dict[str, Any]:
+def _as_query(options: Mapping[str, Any]) -> dict[str, Any]:
     """`where={"type": "link"}` travels as `where=type:link`."""
     return {
         name: [f"{key}:{item}" for key, item in value.items()] if isinstance(value, dict) else value

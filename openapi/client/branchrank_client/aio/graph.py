@@ -2,16 +2,19 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
 from branchrank_client.aio.job import AsyncJob
+from branchrank_client.aio.kinds import AsyncKindMethods
 from branchrank_client.aio.ranking import AsyncRanking
 from branchrank_client.aio.session import AsyncSession
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
+from branchrank_client.generated import options as keywords
+from branchrank_client.signatures import spelled_out
 
 
 @dataclass
-class AsyncGraph:
+class AsyncGraph(AsyncKindMethods):
     """The options of each job kind are the fields of POST /v1/jobs, and those of `Job.wait`.
     A graph, a job or a ranking may stand where its id is asked for."""
 
@@ -24,34 +27,26 @@ class AsyncGraph:
     def id(self) -> str:
         return self.info.id
 
-    async def pagerank(self, **options: Any) -> AsyncRanking:
-        return await self._run("pagerank", **options)
-
-    async def diffuse(self, **options: Any) -> AsyncRanking:
-        return await self._run("diffusion", **options)
-
-    async def stationary(self, **options: Any) -> AsyncRanking:
-        return await self._run("stationary", **options)
-
-    async def forest(self, **options: Any) -> AsyncRanking:
-        return await self._run("forest", **options)
-
-    async def simulate(self, **options: Any) -> AsyncRanking:
-        return await self._run("simulation", **options)
-
     async def submit(self, kind: str = "pagerank", **options: Any) -> AsyncJob:
         """Start a job, and do not wait for it."""
         return await self._submit(kind, options, wait=0)
 
-    async def query(self, seeds: Any, **options: Any) -> models.QueryAnswer:
-        """The nodes nearest to `seeds`, at once."""
-        path, body = f"/v1/graphs/{self.id}/query", {"seeds": seeds, **options}
-        return await self._session.call(models.QueryAnswer, "POST", path, body=body)
+    @spelled_out
+    async def query(
+        self, seeds: Any, **options: Unpack[keywords.QueryOptions]
+    ) -> models.QueryAnswer:
+        """The nodes nearest to `seeds`, by personalized PageRank, at once.
 
-    async def edit(self, **edits: Any) -> "AsyncGraph":
-        """A new graph, after `add`, `remove`, `add_nodes` and `remove_nodes`. It takes a `name`."""
-        path = f"/v1/graphs/{self.id}/edits"
-        info = await self._session.call(models.Graph, "POST", path, body=edits)
+        >>> client.upload([("a", "b"), ("b", "c")]).query(["a"], exclude_seeds=True).items[0].node
+        'b'
+        """
+        body = {"seeds": seeds, **options}
+        return await self._session.call(routes.query_graph(self.id), body=body)
+
+    @spelled_out
+    async def edit(self, **edits: Unpack[keywords.Edits]) -> "AsyncGraph":
+        """A new graph, with these changes. Removals come first."""
+        info = await self._session.call(routes.edit_graph(self.id), body=edits)
         return AsyncGraph(self._session, info, self._objects)
 
     async def nodes(self) -> list[str]:
@@ -60,7 +55,7 @@ class AsyncGraph:
 
     async def delete(self, *, cascade: bool = False) -> None:
         """With `cascade`, the graph's jobs go with it."""
-        await self._session.send("DELETE", f"/v1/graphs/{self.id}", query={"cascade": cascade})
+        await self._session.send(routes.delete_graph(self.id), query={"cascade": cascade})
 
     async def _run(
         self,
@@ -80,7 +75,5 @@ class AsyncGraph:
             for name, value in options.items()
         }
         body = {**fields, "kind": kind, "graph_id": self.id}
-        info = await self._session.call(
-            models.Job, "POST", "/v1/jobs", query={"wait": wait}, body=body
-        )
+        info = await self._session.call(routes.create_job, query={"wait": wait}, body=body)
         return AsyncJob(self._session, info, self._objects)

@@ -8,7 +8,7 @@ from typing import Any
 from branchrank_client.aio.ranking import AsyncRanking
 from branchrank_client.aio.session import AsyncSession
 from branchrank_client.errors import Cancelled, Unavailable, Unconverged, error_for
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
 
 
 @dataclass
@@ -22,15 +22,11 @@ class AsyncJob:
     def id(self) -> str:
         return self.info.id
 
-    @property
-    def _path(self) -> str:
-        return f"/v1/jobs/{self.id}"
-
     async def wait(
         self, *, timeout: float | None = None, allow_unconverged: bool = False
     ) -> AsyncRanking:
         """Raises if the job fails, is cancelled, ends above its tolerance or takes too long."""
-        self.info = await self._session.finish(self.info, self._path, timeout)
+        self.info = await self._session.finish(self.info, routes.get_job, timeout)
         if (result := self.info.result) is None:
             raise Cancelled.new("cancelled", f"The job {self.id} was cancelled.", id=self.id)
         if self.info.status == "unconverged" and not allow_unconverged:
@@ -41,7 +37,7 @@ class AsyncJob:
 
     async def trace(self) -> list[models.TraceRow]:
         """A row for each iteration so far."""
-        rows = await self._session.every(f"{self._path}/trace")
+        rows = await self._session.every(routes.get_trace(self.id))
         return [models.TraceRow.from_dict(row) for row in rows]
 
     async def follow(self) -> AsyncIterator[models.TraceRow]:
@@ -65,15 +61,14 @@ class AsyncJob:
                 await self._session.pause(error, failures)
 
     async def cancel(self) -> None:
-        path = f"{self._path}/cancel"
-        self.info = await self._session.call(models.Job, "POST", path)
+        self.info = await self._session.call(routes.cancel_job(self.id))
 
     async def delete(self) -> None:
-        await self._session.send("DELETE", self._path)
+        await self._session.send(routes.delete_job(self.id))
 
     async def _events(self, after: int) -> AsyncIterator[tuple[str, Any]]:
         event = ""
-        async with self._session.stream("GET", f"{self._path}/events", {"after": after}) as answer:
+        async with self._session.stream(routes.get_events(self.id), {"after": after}) as answer:
             async for line in answer.aiter_lines():
                 name, _, value = line.partition(": ")
                 if name == "event":

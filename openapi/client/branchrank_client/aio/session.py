@@ -7,15 +7,16 @@ from asyncio import sleep
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import IO, Any, Protocol, Self, TypeVar
+from typing import IO, Any, TypeVar
 from uuid import uuid4
 
 import httpx
 
 from branchrank_client.errors import TimedOut, Unavailable, error_for, error_in
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
 from branchrank_client.inputs import plain
 from branchrank_client.progress import DELAY_SECONDS, Bar
+from branchrank_client.route import Answer, Route
 
 LONGEST_WAIT = 20.0
 """For one answer, in seconds: short enough for any proxy."""
@@ -24,12 +25,6 @@ _LARGEST_PAGE = 10_000
 _UNFINISHED = ("importing", "queued", "running")
 
 
-class _Model(Protocol):
-    @classmethod
-    def from_dict(cls, src_dict: Mapping[str, Any]) -> Self: ...
-
-
-Answer = TypeVar("Answer", bound=_Model)
 _Work = TypeVar("_Work", models.Graph, models.Job)
 
 
@@ -45,30 +40,29 @@ class AsyncSession:
         """For the request that creates work, so that quick work needs no second one."""
         return min(DELAY_SECONDS, self.timeout)
 
-    async def get(self, model: type[Answer], path: str, /, **query: Any) -> Answer:
-        return await self.call(model, "GET", path, query=query)
+    async def get(self, route: Route[Answer], /, **query: Any) -> Answer:
+        return await self.call(route, query=query)
 
-    async def every(self, path: str, most: int = sys.maxsize, /, **query: Any) -> list[Any]:
+    async def every(self, route: Route[Any], most: int = sys.maxsize, /, **query: Any) -> list[Any]:
         """The items of a list, page after page."""
         items: list[Any] = []
         while True:
             paging = {"offset": len(items), "limit": min(most - len(items), _LARGEST_PAGE)}
-            page = (await self.send("GET", path, query=query | paging)).json()
+            page = (await self.send(route, query=query | paging)).json()
             items += page["items"]
             if len(items) >= min(most, page["total"]):
                 return items
 
     async def labels(self, graph_id: str) -> list[str]:
-        return await self.every(f"/v1/graphs/{graph_id}/nodes")
+        return await self.every(routes.list_nodes(graph_id))
 
-    async def call(self, model: type[Answer], method: str, path: str, /, **request: Any) -> Answer:
-        response = await self.send(method, path, **request)
-        return model.from_dict(response.json())
+    async def call(self, route: Route[Answer], /, **request: Any) -> Answer:
+        response = await self.send(route, **request)
+        return route.read(response.json())
 
     async def send(
         self,
-        method: str,
-        path: str,
+        route: Route[Any],
         *,
         query: Mapping[str, Any] = {},
         body: Mapping[str, Any] | None = None,
@@ -80,14 +74,16 @@ class AsyncSession:
         is streamed to that file."""
         content = None if body is None else json.dumps(plain(body))
         headers = {} if body is None else {"Content-Type": "application/json"}
-        if method == "POST":
+        if route.method == "POST":
             headers["Idempotency-Key"] = str(uuid4())
-        repeatable = method != "DELETE" and all(_rewinds(file) for _, (_, file) in files or ())
+        repeatable = route.method != "DELETE" and all(
+            _rewinds(file) for _, (_, file) in files or ()
+        )
         failures = 0
         while True:
             try:
                 async with self.stream(
-                    method, path, query, content=content, headers=headers, files=files
+                    route, query, content=content, headers=headers, files=files
                 ) as response:
                     await (response.aread() if into is None else self._copy(response, into))
                     return response
@@ -99,10 +95,11 @@ class AsyncSession:
 
     @asynccontextmanager
     async def stream(
-        self, method: str, path: str, query: Mapping[str, Any], **request: Any
+        self, route: Route[Any], query: Mapping[str, Any], **request: Any
     ) -> AsyncIterator[httpx.Response]:
         """One attempt, with every fault as one of our errors."""
         params = {name: plain(value) for name, value in query.items() if value is not None}
+        method, path = route.method, route.path
         server = self.http.base_url.copy_with(userinfo=b"")
         try:
             async with self.http.stream(method, path, params=params, **request) as response:
@@ -123,7 +120,7 @@ class AsyncSession:
             raise error
         await sleep(min(max(_FIRST_PAUSE * 2 ** (failures - 1), error.retry_after), _LONGEST_PAUSE))
 
-    async def finish(self, work: _Work, path: str, timeout: float | None = None) -> _Work:
+    async def finish(self, work: _Work, route: Route[_Work], timeout: float | None = None) -> _Work:
         """`work`, once it has ended. Raises its problem if it failed."""
         timeout = self.timeout if timeout is None else timeout
         deadline = time.monotonic() + timeout
@@ -131,11 +128,13 @@ class AsyncSession:
             with Bar("queued", self.progress, miniters=0) as bar:
                 while work.status in _UNFINISHED:
                     if (left := deadline - time.monotonic()) <= 0:
-                        detail = f"{path} is still {work.status} after {timeout:g} s, and goes on."
+                        detail = (
+                            f"{work.id} is still {work.status} after {timeout:g} s, and goes on."
+                        )
                         raise TimedOut.new("timed_out", detail, id=work.id)
                     bar.show(work.progress)
                     wait = min(left, LONGEST_WAIT if bar.disable else DELAY_SECONDS)
-                    work = await self.get(type(work), path, wait=wait)
+                    work = await self.get(route(work.id), wait=wait)
         if work.error:
             raise error_for(work.error)
         return work

@@ -2,16 +2,17 @@
 """The way in to one server."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from typing import Any, Self
-from urllib.parse import quote
+from typing import Any, Self, Unpack
 
 import httpx
 
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
+from branchrank_client.generated import options as keywords
 from branchrank_client.inputs import Part, as_parts, is_networkx, label_of
 from branchrank_client.progress import Bar
+from branchrank_client.signatures import spelled_out
 from branchrank_client.sync.graph import Graph
 from branchrank_client.sync.job import Job
 from branchrank_client.sync.session import LONGEST_WAIT, Session
@@ -55,12 +56,17 @@ class Client:
     def close(self) -> None:
         self._session.http.close()
 
-    def upload(self, data: Any, /, *, nodes: Any = None, **options: Any) -> Graph:
+    @spelled_out
+    def upload(
+        self, data: Any, /, *, nodes: Any = None, **options: Unpack[keywords.ImportOptions]
+    ) -> Graph:
         """Store a graph, and wait until it is ready.
 
         `data` is a path, a list of paths (shards), a binary file, a list of edges, a pandas or
         polars frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a table of nodes.
-        `options` are `name` and the import options.
+
+        >>> client.upload([("a", "b"), ("b", "c")], directed=False).info.edges
+        2
         """
         session = self._session
         with ExitStack() as cleanup:
@@ -71,64 +77,68 @@ class Client:
             size = sum(_size(part) for _, part in parts)
             bar = cleanup.enter_context(Bar.of_bytes("uploading", session.progress, size or None))
             info = session.call(
-                models.Graph,
-                "POST",
-                "/v1/graphs/import",
+                routes.import_graph,
                 query={**links[0].options, **_as_query(options), "wait": session.first_wait},
                 files=[(field, (part.name, bar.counting(part.file))) for field, part in parts],
             )
         objects = {label_of(node): node for node in data} if is_networkx(data) else {}
-        return Graph(session, session.finish(info, f"/v1/graphs/{info.id}"), objects)
+        return Graph(session, session.finish(info, routes.get_graph), objects)
 
+    @spelled_out
     def import_from_folder(
-        self, files: str | Iterable[str], /, *, nodes: str | Iterable[str] = (), **options: Any
+        self,
+        files: str | Iterable[str],
+        /,
+        *,
+        nodes: str | Iterable[str] = (),
+        **options: Unpack[keywords.ImportOptions],
     ) -> Graph:
         """Store a graph from files in the server's import folder, and wait until it is ready.
 
         `files` and `nodes` are files, folders or glob patterns, relative to that folder.
-        `options` are `name` and the import options.
         """
         session = self._session
         info = session.call(
-            models.Graph,
-            "POST",
-            "/v1/graphs/import/folder",
+            routes.import_from_folder,
             query={**_as_query(options), "wait": session.first_wait},
             body={"files": _as_names(files), "nodes": _as_names(nodes)},
         )
-        return Graph(session, session.finish(info, f"/v1/graphs/{info.id}"))
+        return Graph(session, session.finish(info, routes.get_graph))
 
-    def create_graph(self, **document: Any) -> Graph:
+    @spelled_out
+    def create_graph(self, **document: Unpack[keywords.GraphDocument]) -> Graph:
         """Store a graph given as JSON: `edges` or a `matrix`, with `nodes`, `name` and so on."""
-        info = self._session.call(models.Graph, "POST", "/v1/graphs", body=document)
+        info = self._session.call(routes.create_graph, body=document)
         return Graph(self._session, info)
 
-    def rank(self, **request: Any) -> models.Ranking:
+    @spelled_out
+    def rank(self, **request: Unpack[keywords.RankOptions]) -> models.Ranking:
         """PageRank of a small graph in one request, which stores nothing."""
-        return self._session.call(models.Ranking, "POST", "/v1/rank", body=request)
+        return self._session.call(routes.rank, body=request)
 
     def graph(self, id_or_name: str) -> Graph:
-        path = f"/v1/graphs/{quote(id_or_name, safe='')}"
-        return Graph(self._session, self._session.get(models.Graph, path))
+        return Graph(self._session, self._session.get(routes.get_graph(id_or_name)))
 
-    def graphs(self, **query: Any) -> models.GraphPage:
-        """Newest first, by `limit` and `offset`."""
-        return self._session.get(models.GraphPage, "/v1/graphs", **query)
+    @spelled_out
+    def graphs(self, **query: Unpack[keywords.Paging]) -> models.GraphPage:
+        """Newest first."""
+        return self._session.get(routes.list_graphs, **query)
 
     def job(self, job_id: str) -> Job:
-        info = self._session.get(models.Job, f"/v1/jobs/{quote(job_id, safe='')}")
+        info = self._session.get(routes.get_job(job_id))
         return Job(self._session, info)
 
-    def jobs(self, **query: Any) -> models.JobPage:
-        """Newest first, by `graph_id`, `limit` and `offset`."""
-        return self._session.get(models.JobPage, "/v1/jobs", **query)
+    @spelled_out
+    def jobs(self, **query: Unpack[keywords.JobFilter]) -> models.JobPage:
+        """Newest first."""
+        return self._session.get(routes.list_jobs, **query)
 
     def health(self) -> models.Health:
-        return self._session.get(models.Health, "/healthz")
+        return self._session.get(routes.get_health)
 
     def readiness(self) -> models.Health:
         """Raises `Unavailable` while the server cannot reach its store or Redis."""
-        return self._session.get(models.Health, "/readyz")
+        return self._session.get(routes.get_readiness)
 
 
 def _size(part: Part) -> int:
@@ -141,7 +151,7 @@ def _as_names(given: str | Iterable[str]) -> list[str]:
     return list(map(str, [given] if isinstance(given, str | os.PathLike) else given))
 
 
-def _as_query(options: dict[str, Any]) -> dict[str, Any]:
+def _as_query(options: Mapping[str, Any]) -> dict[str, Any]:
     """`where={"type": "link"}` travels as `where=type:link`."""
     return {
         name: [f"{key}:{item}" for key, item in value.items()] if isinstance(value, dict) else value

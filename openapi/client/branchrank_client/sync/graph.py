@@ -3,16 +3,19 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
+from branchrank_client.generated import options as keywords
+from branchrank_client.signatures import spelled_out
 from branchrank_client.sync.job import Job
+from branchrank_client.sync.kinds import KindMethods
 from branchrank_client.sync.ranking import Ranking
 from branchrank_client.sync.session import Session
 
 
 @dataclass
-class Graph:
+class Graph(KindMethods):
     """The options of each job kind are the fields of POST /v1/jobs, and those of `Job.wait`.
     A graph, a job or a ranking may stand where its id is asked for."""
 
@@ -25,34 +28,24 @@ class Graph:
     def id(self) -> str:
         return self.info.id
 
-    def pagerank(self, **options: Any) -> Ranking:
-        return self._run("pagerank", **options)
-
-    def diffuse(self, **options: Any) -> Ranking:
-        return self._run("diffusion", **options)
-
-    def stationary(self, **options: Any) -> Ranking:
-        return self._run("stationary", **options)
-
-    def forest(self, **options: Any) -> Ranking:
-        return self._run("forest", **options)
-
-    def simulate(self, **options: Any) -> Ranking:
-        return self._run("simulation", **options)
-
     def submit(self, kind: str = "pagerank", **options: Any) -> Job:
         """Start a job, and do not wait for it."""
         return self._submit(kind, options, wait=0)
 
-    def query(self, seeds: Any, **options: Any) -> models.QueryAnswer:
-        """The nodes nearest to `seeds`, at once."""
-        path, body = f"/v1/graphs/{self.id}/query", {"seeds": seeds, **options}
-        return self._session.call(models.QueryAnswer, "POST", path, body=body)
+    @spelled_out
+    def query(self, seeds: Any, **options: Unpack[keywords.QueryOptions]) -> models.QueryAnswer:
+        """The nodes nearest to `seeds`, by personalized PageRank, at once.
 
-    def edit(self, **edits: Any) -> "Graph":
-        """A new graph, after `add`, `remove`, `add_nodes` and `remove_nodes`. It takes a `name`."""
-        path = f"/v1/graphs/{self.id}/edits"
-        info = self._session.call(models.Graph, "POST", path, body=edits)
+        >>> client.upload([("a", "b"), ("b", "c")]).query(["a"], exclude_seeds=True).items[0].node
+        'b'
+        """
+        body = {"seeds": seeds, **options}
+        return self._session.call(routes.query_graph(self.id), body=body)
+
+    @spelled_out
+    def edit(self, **edits: Unpack[keywords.Edits]) -> "Graph":
+        """A new graph, with these changes. Removals come first."""
+        info = self._session.call(routes.edit_graph(self.id), body=edits)
         return Graph(self._session, info, self._objects)
 
     def nodes(self) -> list[str]:
@@ -61,7 +54,7 @@ class Graph:
 
     def delete(self, *, cascade: bool = False) -> None:
         """With `cascade`, the graph's jobs go with it."""
-        self._session.send("DELETE", f"/v1/graphs/{self.id}", query={"cascade": cascade})
+        self._session.send(routes.delete_graph(self.id), query={"cascade": cascade})
 
     def _run(
         self,
@@ -81,5 +74,5 @@ class Graph:
             for name, value in options.items()
         }
         body = {**fields, "kind": kind, "graph_id": self.id}
-        info = self._session.call(models.Job, "POST", "/v1/jobs", query={"wait": wait}, body=body)
+        info = self._session.call(routes.create_job, query={"wait": wait}, body=body)
         return Job(self._session, info, self._objects)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from branchrank_client.errors import Cancelled, Unavailable, Unconverged, error_for
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
 from branchrank_client.sync.ranking import Ranking
 from branchrank_client.sync.session import Session
 
@@ -23,13 +23,9 @@ class Job:
     def id(self) -> str:
         return self.info.id
 
-    @property
-    def _path(self) -> str:
-        return f"/v1/jobs/{self.id}"
-
     def wait(self, *, timeout: float | None = None, allow_unconverged: bool = False) -> Ranking:
         """Raises if the job fails, is cancelled, ends above its tolerance or takes too long."""
-        self.info = self._session.finish(self.info, self._path, timeout)
+        self.info = self._session.finish(self.info, routes.get_job, timeout)
         if (result := self.info.result) is None:
             raise Cancelled.new("cancelled", f"The job {self.id} was cancelled.", id=self.id)
         if self.info.status == "unconverged" and not allow_unconverged:
@@ -40,7 +36,7 @@ class Job:
 
     def trace(self) -> list[models.TraceRow]:
         """A row for each iteration so far."""
-        rows = self._session.every(f"{self._path}/trace")
+        rows = self._session.every(routes.get_trace(self.id))
         return [models.TraceRow.from_dict(row) for row in rows]
 
     def follow(self) -> Iterator[models.TraceRow]:
@@ -64,15 +60,14 @@ class Job:
                 self._session.pause(error, failures)
 
     def cancel(self) -> None:
-        path = f"{self._path}/cancel"
-        self.info = self._session.call(models.Job, "POST", path)
+        self.info = self._session.call(routes.cancel_job(self.id))
 
     def delete(self) -> None:
-        self._session.send("DELETE", self._path)
+        self._session.send(routes.delete_job(self.id))
 
     def _events(self, after: int) -> Iterator[tuple[str, Any]]:
         event = ""
-        with self._session.stream("GET", f"{self._path}/events", {"after": after}) as answer:
+        with self._session.stream(routes.get_events(self.id), {"after": after}) as answer:
             for line in answer.iter_lines():
                 name, _, value = line.partition(": ")
                 if name == "event":

@@ -6,19 +6,26 @@ import os
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
 from branchrank_client.errors import InvalidInput, NotFound
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
+from branchrank_client.generated import options as keywords
 from branchrank_client.inputs import label_of
-from branchrank_client.sync.session import Answer, Session
+from branchrank_client.route import Answer, Route
+from branchrank_client.signatures import spelled_out
+from branchrank_client.sync.session import Session
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     import polars as pl
 
-_SUFFIXES = (".csv", ".parquet", ".npy")
+_DOWNLOADS = {
+    ".csv": routes.get_scores_csv,
+    ".parquet": routes.get_scores_parquet,
+    ".npy": routes.get_scores_npy,
+}
 
 
 @dataclass(frozen=True)
@@ -43,10 +50,6 @@ class Ranking:
         """The names of the job's vectors."""
         return self.result.vectors
 
-    @property
-    def _path(self) -> str:
-        return f"/v1/jobs/{self.id}"
-
     def vector(self, name: str) -> Self:
         """The ranking by another of the job's vectors."""
         if name not in self.vectors:
@@ -57,42 +60,48 @@ class Ranking:
     def top(self, count: int = 10) -> list[models.ScoreRow]:
         if self.name == self.vectors[0] and 0 <= count <= len(self.result.top):
             return self.result.top[:count]
-        rows = self._session.every(f"{self._path}/scores", count, vector=self.name)
+        rows = self._session.every(routes.get_scores(self.id), count, vector=self.name)
         return [models.ScoreRow.from_dict(row) for row in rows]
 
-    def scores(self, **query: Any) -> models.ScorePage:
-        """A page of rows, by the filters of GET /v1/jobs/{id}/scores."""
-        return self._ask(models.ScorePage, "scores", **query)
+    @spelled_out
+    def scores(self, **query: Unpack[keywords.ScoreFilter]) -> models.ScorePage:
+        """A page of the rows that pass every filter, best first."""
+        return self._ask(routes.get_scores(self.id), **query)
 
     def score(self, node: Hashable) -> float:
-        page = self.scores(node=label_of(node))
+        page = self.scores(node=[label_of(node)])
         return page.items[0].score
 
-    def explain(self, node: Hashable, **query: Any) -> models.Explanation:
+    @spelled_out
+    def explain(self, node: Hashable, **query: Unpack[keywords.Paging]) -> models.Explanation:
         """Where a PageRank score comes from, link by link."""
-        return self._ask(models.Explanation, "explain", node=label_of(node), **query)
+        return self._ask(routes.explain_score(self.id), node=label_of(node), **query)
 
-    def groups(self, **query: Any) -> models.GroupPage:
+    @spelled_out
+    def groups(self, **query: Unpack[keywords.Grouping]) -> models.GroupPage:
         """Totals `by` "host", "domain" or "folder" (to a `depth`)."""
-        return self._ask(models.GroupPage, "groups", **query)
+        return self._ask(routes.get_groups(self.id), **query)
 
-    def losses(self, **query: Any) -> models.Losses:
+    @spelled_out
+    def losses(self, **query: Unpack[keywords.Top]) -> models.Losses:
         """The rank that a crawled site loses to error pages, nofollow and outbound links."""
-        return self._ask(models.Losses, "losses", **query)
+        return self._ask(routes.get_losses(self.id), **query)
 
-    def compare(self, after: Self, **query: Any) -> models.Comparison:
+    @spelled_out
+    def compare(self, after: Self, **query: Unpack[keywords.Top]) -> models.Comparison:
         """What rose and fell from this ranking to `after`, by label."""
-        route = f"compare/{after.id}"
-        return self._ask(models.Comparison, route, other_vector=after.name, **query)
+        route = routes.compare_jobs(self.id, after.id)
+        return self._ask(route, other_vector=after.name, **query)
 
-    def classes(self, **query: Any) -> models.ClassPage:
+    @spelled_out
+    def classes(self, **query: Unpack[keywords.ClassPaging]) -> models.ClassPage:
         """A chain's closed classes, the heaviest first."""
-        return self._session.get(models.ClassPage, f"{self._path}/classes", **query)
+        return self._session.get(routes.list_classes(self.id), **query)
 
-    def class_states(self, index: int, **query: Any) -> models.ClassStatePage:
+    @spelled_out
+    def class_states(self, index: int, **query: Unpack[keywords.Paging]) -> models.ClassStatePage:
         """One closed class's own distribution, largest first."""
-        path = f"{self._path}/classes/{index:d}"
-        return self._session.get(models.ClassStatePage, path, **query)
+        return self._session.get(routes.list_class_states(self.id, index), **query)
 
     def to_dict(self) -> dict[Any, float]:
         """By label or, for a NetworkX graph, by its own nodes."""
@@ -127,8 +136,8 @@ class Ranking:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Stream the ranking to a .csv or .parquet file, or all the job's vectors to .npy."""
         path = Path(path)
-        if (suffix := path.suffix.lower()) not in _SUFFIXES:
-            detail = f"{path.name} must end in {', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}."
+        if (suffix := path.suffix.lower()) not in _DOWNLOADS:
+            detail = f"{path.name} must end in .csv, .parquet or .npy."
             raise InvalidInput.new("unknown_format", detail)
         partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
         try:
@@ -138,8 +147,8 @@ class Ranking:
         finally:
             partial.unlink(missing_ok=True)
 
-    def _ask(self, model: type[Answer], route: str, /, **query: Any) -> Answer:
-        return self._session.get(model, f"{self._path}/{route}", vector=self.name, **query)
+    def _ask(self, route: Route[Answer], /, **query: Any) -> Answer:
+        return self._session.get(route, vector=self.name, **query)
 
     def _labels(self) -> list[str]:
         if "labels" not in self._fetched:
@@ -164,4 +173,4 @@ class Ranking:
 
     def _fetch(self, suffix: str, file: IO[bytes]) -> None:
         query = {} if suffix == ".npy" else {"vector": self.name}
-        self._session.send("GET", f"{self._path}/scores{suffix}", query=query, into=file)
+        self._session.send(_DOWNLOADS[suffix](self.id), query=query, into=file)

@@ -8,15 +8,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import sleep
-from typing import IO, Any, Protocol, Self, TypeVar
+from typing import IO, Any, TypeVar
 from uuid import uuid4
 
 import httpx
 
 from branchrank_client.errors import TimedOut, Unavailable, error_for, error_in
-from branchrank_client.generated import models
+from branchrank_client.generated import models, routes
 from branchrank_client.inputs import plain
 from branchrank_client.progress import DELAY_SECONDS, Bar
+from branchrank_client.route import Answer, Route
 
 LONGEST_WAIT = 20.0
 """For one answer, in seconds: short enough for any proxy."""
@@ -25,12 +26,6 @@ _LARGEST_PAGE = 10_000
 _UNFINISHED = ("importing", "queued", "running")
 
 
-class _Model(Protocol):
-    @classmethod
-    def from_dict(cls, src_dict: Mapping[str, Any]) -> Self: ...
-
-
-Answer = TypeVar("Answer", bound=_Model)
 _Work = TypeVar("_Work", models.Graph, models.Job)
 
 
@@ -46,30 +41,29 @@ class Session:
         """For the request that creates work, so that quick work needs no second one."""
         return min(DELAY_SECONDS, self.timeout)
 
-    def get(self, model: type[Answer], path: str, /, **query: Any) -> Answer:
-        return self.call(model, "GET", path, query=query)
+    def get(self, route: Route[Answer], /, **query: Any) -> Answer:
+        return self.call(route, query=query)
 
-    def every(self, path: str, most: int = sys.maxsize, /, **query: Any) -> list[Any]:
+    def every(self, route: Route[Any], most: int = sys.maxsize, /, **query: Any) -> list[Any]:
         """The items of a list, page after page."""
         items: list[Any] = []
         while True:
             paging = {"offset": len(items), "limit": min(most - len(items), _LARGEST_PAGE)}
-            page = (self.send("GET", path, query=query | paging)).json()
+            page = (self.send(route, query=query | paging)).json()
             items += page["items"]
             if len(items) >= min(most, page["total"]):
                 return items
 
     def labels(self, graph_id: str) -> list[str]:
-        return self.every(f"/v1/graphs/{graph_id}/nodes")
+        return self.every(routes.list_nodes(graph_id))
 
-    def call(self, model: type[Answer], method: str, path: str, /, **request: Any) -> Answer:
-        response = self.send(method, path, **request)
-        return model.from_dict(response.json())
+    def call(self, route: Route[Answer], /, **request: Any) -> Answer:
+        response = self.send(route, **request)
+        return route.read(response.json())
 
     def send(
         self,
-        method: str,
-        path: str,
+        route: Route[Any],
         *,
         query: Mapping[str, Any] = {},
         body: Mapping[str, Any] | None = None,
@@ -81,14 +75,16 @@ class Session:
         is streamed to that file."""
         content = None if body is None else json.dumps(plain(body))
         headers = {} if body is None else {"Content-Type": "application/json"}
-        if method == "POST":
+        if route.method == "POST":
             headers["Idempotency-Key"] = str(uuid4())
-        repeatable = method != "DELETE" and all(_rewinds(file) for _, (_, file) in files or ())
+        repeatable = route.method != "DELETE" and all(
+            _rewinds(file) for _, (_, file) in files or ()
+        )
         failures = 0
         while True:
             try:
                 with self.stream(
-                    method, path, query, content=content, headers=headers, files=files
+                    route, query, content=content, headers=headers, files=files
                 ) as response:
                     (response.read() if into is None else self._copy(response, into))
                     return response
@@ -100,10 +96,11 @@ class Session:
 
     @contextmanager
     def stream(
-        self, method: str, path: str, query: Mapping[str, Any], **request: Any
+        self, route: Route[Any], query: Mapping[str, Any], **request: Any
     ) -> Iterator[httpx.Response]:
         """One attempt, with every fault as one of our errors."""
         params = {name: plain(value) for name, value in query.items() if value is not None}
+        method, path = route.method, route.path
         server = self.http.base_url.copy_with(userinfo=b"")
         try:
             with self.http.stream(method, path, params=params, **request) as response:
@@ -124,7 +121,7 @@ class Session:
             raise error
         sleep(min(max(_FIRST_PAUSE * 2 ** (failures - 1), error.retry_after), _LONGEST_PAUSE))
 
-    def finish(self, work: _Work, path: str, timeout: float | None = None) -> _Work:
+    def finish(self, work: _Work, route: Route[_Work], timeout: float | None = None) -> _Work:
         """`work`, once it has ended. Raises its problem if it failed."""
         timeout = self.timeout if timeout is None else timeout
         deadline = time.monotonic() + timeout
@@ -132,11 +129,13 @@ class Session:
             with Bar("queued", self.progress, miniters=0) as bar:
                 while work.status in _UNFINISHED:
                     if (left := deadline - time.monotonic()) <= 0:
-                        detail = f"{path} is still {work.status} after {timeout:g} s, and goes on."
+                        detail = (
+                            f"{work.id} is still {work.status} after {timeout:g} s, and goes on."
+                        )
                         raise TimedOut.new("timed_out", detail, id=work.id)
                     bar.show(work.progress)
                     wait = min(left, LONGEST_WAIT if bar.disable else DELAY_SECONDS)
-                    work = self.get(type(work), path, wait=wait)
+                    work = self.get(route(work.id), wait=wait)
         if work.error:
             raise error_for(work.error)
         return work

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
+import scipy  # loads a part at its first use, which spares PageRank the wait
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.engine.model.driver import PAUSE, Steps
@@ -85,7 +85,7 @@ def factor(jumps: Links, escapes: Floats) -> Steps[Factors | None]:
     """Factor A = diag(escapes + row sums) − jumps. None if that would cost too much."""
     assert jumps.weights is not None
     marks, shape = np.ones(len(jumps.targets), np.int8), (jumps.node_count, jumps.node_count)
-    present = sp.csr_array((marks, jumps.targets.astype(np.int64), jumps.offsets), shape)
+    present = scipy.sparse.csr_array((marks, jumps.targets.astype(np.int64), jumps.offsets), shape)
     pattern = present + present.T
     front_of = yield from minimum_degree(pattern, MOST_FLOPS)
     if front_of is None:

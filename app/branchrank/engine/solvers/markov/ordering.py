@@ -6,7 +6,7 @@ whose neighbours have become the same are merged, and leave together as one *fro
 """
 
 import numpy as np
-import scipy.sparse as sp
+import scipy
 from numpy.typing import NDArray
 
 from branchrank.arrays import Ints
@@ -27,7 +27,7 @@ _MOST_HUBS = 1000
 _SLICE = 10_000_000
 
 
-def minimum_degree(pattern: sp.csr_array, most_flops: float) -> Steps[Ints | None]:
+def minimum_degree(pattern: "scipy.sparse.csr_array", most_flops: float) -> Steps[Ints | None]:
     """Each state's front, numbered in order of elimination; None if that would cost too much.
 
     `pattern` is symmetric, with an empty diagonal.

@@ -1,4 +1,4 @@
-"""The command line's start-up, and the client beside curl: `python -m benchmarks.doors`.
+"""The command line's start-up, and the client beside curl: `python -m benchmarks.interfaces`.
 
 Client and curl each upload cnr-2000, rank it and save the scores as CSV, in turn.
 """

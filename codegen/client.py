@@ -1,15 +1,19 @@
-"""Writes the two derived parts of the client: `make client`.
+"""Writes the derived parts of the client: `make client`.
 
-`generated` comes from openapi.json. `sync` is `aio` with the waiting taken out.
+`generated` comes from openapi.json, and `aio/kinds.py` from the job kinds. `sync` is `aio` with
+the waiting taken out.
 """
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
+from codegen import client_layer
+
+HERE = Path(__file__).resolve().parents[1] / "openapi/client"
 PACKAGE = HERE / "branchrank_client"
 _WITHOUT_ASYNC = {
     r"\b(async|await) ": "",
@@ -34,6 +38,7 @@ def without_async(source: str) -> str:
 
 
 def generate(package: Path) -> None:
+    """`package` has the hand-written part of `aio` already."""
     generated, sync = package / "generated", package / "sync"
     for folder in (generated, sync):
         shutil.rmtree(folder, ignore_errors=True)
@@ -48,14 +53,18 @@ def generate(package: Path) -> None:
         for text, replacement in _PLAINER_REPR.items():
             source = source.replace(text, replacement)
         path.write_text(source, encoding="utf-8")
+    spec, kinds = json.loads((HERE.parent / "openapi.json").read_bytes()), package / "aio/kinds.py"
+    (generated / "routes.py").write_text(client_layer.routes(spec), encoding="utf-8")
+    (generated / "options.py").write_text(client_layer.options(spec), encoding="utf-8")
+    kinds.write_text(client_layer.kind_methods(), encoding="utf-8")
     sync.mkdir()
-    for path in (PACKAGE / "aio").glob("*.py"):
+    for path in kinds.parent.glob("*.py"):
         notice = f"# Written by `make client` from aio/{path.name}. Edit that file.\n"
         source = without_async(path.read_text(encoding="utf-8"))
         (sync / path.name).write_text(notice + source, encoding="utf-8")
     ruff = (f"--config={HERE.parents[1] / 'pyproject.toml'}", "--quiet", "--no-cache")
-    _run("ruff", "check", *ruff, "--fix-only", "--unsafe-fixes", generated, sync)
-    _run("ruff", "format", *ruff, generated, sync)
+    _run("ruff", "check", *ruff, "--fix-only", "--unsafe-fixes", generated, sync, kinds)
+    _run("ruff", "format", *ruff, generated, sync, kinds)
 
 
 def _run(module: str, *arguments: str | Path) -> None:

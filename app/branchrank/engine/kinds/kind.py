@@ -1,0 +1,77 @@
+"""What a job kind declares. The service, the library and the command line derive the rest."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+from branchrank.engine.model.checkpoint import State
+from branchrank.engine.model.driver import Steps
+from branchrank.engine.model.requests import Seeded
+from branchrank.engine.model.seeds import Seeds
+from branchrank.engine.model.solution import Solution, Summary, WarmStart
+from branchrank.engine.solvers.fixed_point import Evolve
+from branchrank.graph import Graph
+
+
+class Needs(NamedTuple):
+    matrix: Literal["forward", "reverse"] | None = "forward"
+    """The transition matrix that the job reads. None if the graph's links are enough."""
+    vectors: int | None = 1
+    """How many it iterates at once. None is one for each node."""
+    solves_chain: bool = False
+    """Whether it solves an undamped chain, whose links and factors are always in memory."""
+    other_bytes: int = 0
+    bytes_per_weight: int = 0
+    """What it holds for each weighted link, even if the links are on disk."""
+    resumable: bool = False
+    """Whether it names its vectors to the `State`, and so can go on from a checkpoint."""
+
+
+class Context(NamedTuple):
+    """What a job is given besides its request."""
+
+    graph: Graph
+    seeds: Seeds
+    state: State
+    warm_start: WarmStart | None = None
+    mutation: Graph | None = None
+    cluster: Evolve | None = None
+    """Runs the job on other machines. With it, the graph need not hold its links."""
+
+
+class Request(Seeded):
+    """A kind's fields are its options, and its docstring is its help, in every interface."""
+
+    function: ClassVar[str]
+    """Its name in the library and the client."""
+    command: ClassVar[str]
+    takes: ClassVar[Sequence[Literal["warm_start", "mutation"]]] = ()
+    """The results and graphs that it may be given. Each interface has its way to name them."""
+    runs_on_cluster: ClassVar[bool] = False
+    samples: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
+    """Options that between them reach all its kernels, for precompiling."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def kind(self) -> str: ...
+
+    @property
+    def needs(self) -> Needs:
+        return Needs()
+
+    @abstractmethod
+    def prepare(self, context: Context) -> Steps[Solution]:
+        """Check the request against the labels at once, and leave the work to the steps."""
+
+    def proving_gap(self, summary: Summary, vector: str) -> float | None:
+        """Two scores that differ by more than this are in their true order."""
+        return summary.error_bound
+
+    @classmethod
+    def title(cls) -> str:
+        return cls.__name__.removesuffix("Request")
+
+    @classmethod
+    def headline(cls) -> str:
+        return str(cls.__doc__).partition("\n")[0]

@@ -1,0 +1,55 @@
+"""How much memory a job needs at its peak, and when a graph's matrix goes to disk.
+
+The figures are measured peaks in bytes, rounded up.
+"""
+
+from typing import NamedTuple, Self
+
+from branchrank.engine.kinds.kind import Needs
+from branchrank.engine.model.requests import MAX_VECTORS
+from branchrank.graph import Graph
+
+PROCESS = 200 << 20
+"""Python, the libraries and the kernels."""
+_PER_LINK, _PER_WEIGHTED_LINK, _PER_NODE, _PER_VALUE = 16, 24, 64, 100
+_CHAIN_PER_LINK, _CHAIN_PER_NODE, _MOST_FACTORS = 56, 200, 1_600_000_000
+_STORED_LINK, _STORED_WEIGHTED_LINK = 4, 12
+_ONE_VECTOR = Needs()
+
+
+class GraphSize(NamedTuple):
+    nodes: int
+    links: int
+    """An undirected one twice."""
+    weighted: bool
+    stored_bytes: int
+
+    @classmethod
+    def of(cls, graph: Graph) -> Self:
+        return cls(graph.node_count, len(graph.targets), graph.weights is not None, graph.nbytes)
+
+    @property
+    def link_bytes(self) -> int:
+        """Of the links alone, in the graph, and at least as many again in its matrix."""
+        return self.links * (_STORED_WEIGHTED_LINK if self.weighted else _STORED_LINK)
+
+    def for_job(self, needs: Needs = _ONE_VECTOR, on_disk: bool = False) -> int:
+        """`on_disk`, the links and the matrix take nothing."""
+        vectors = min(self.nodes, MAX_VECTORS) if needs.vectors is None else needs.vectors
+        total = PROCESS + self.stored_bytes + self.nodes * (_PER_NODE + vectors * _PER_VALUE)
+        if on_disk:
+            total += self.links * self.weighted * needs.bytes_per_weight - self.link_bytes
+        else:
+            total += self.links * (_PER_WEIGHTED_LINK if self.weighted else _PER_LINK)
+        if needs.solves_chain:
+            total += self.links * _CHAIN_PER_LINK + self.nodes * _CHAIN_PER_NODE
+        return total + needs.other_bytes
+
+    def at_most(self, needs: Needs, on_disk: bool = False) -> int:
+        """`for_job`, and the factors that a hard chain may need: no more than a dense matrix."""
+        factors = min(8 * self.nodes**2, _MOST_FACTORS) * needs.solves_chain
+        return self.for_job(needs, on_disk) + factors
+
+    def needs_disk(self, memory_bytes: int) -> bool:
+        """A matrix in memory is the faster one to solve, so only one without room goes to disk."""
+        return self.for_job() > memory_bytes

@@ -1,0 +1,61 @@
+# Written by `make spec` from the request models. Edit those.
+"""One call from data to a ranking, for each job kind."""
+
+from typing import Any, Unpack
+
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.forest import ForestRequest
+from branchrank.engine.kinds.pagerank import PageRankRequest
+from branchrank.engine.kinds.simulation import SimulationRequest
+from branchrank.engine.kinds.stationary import StationaryRequest
+from branchrank.formats import ImportOptions
+from branchrank.library import methods
+from branchrank.library.graphs import solve
+from branchrank.library.options import ReadingOptions
+from branchrank.library.ranking import Ranking
+from branchrank.library.signatures import spelled_out
+
+
+class _PageRank(methods.PageRankOptions, ReadingOptions): ...
+
+
+@spelled_out(PageRankRequest, ImportOptions)
+def pagerank(data: Any, /, **options: Unpack[_PageRank]) -> Ranking:
+    """PageRank, personalized or not."""
+    return solve(PageRankRequest, data, dict(options))
+
+
+class _Diffusion(methods.DiffusionOptions, ReadingOptions): ...
+
+
+@spelled_out(DiffusionRequest, ImportOptions)
+def diffuse(data: Any, /, **options: Unpack[_Diffusion]) -> Ranking:
+    """Mass that spreads along the links, with no restart."""
+    return solve(DiffusionRequest, data, dict(options))
+
+
+class _Stationary(methods.StationaryOptions, ReadingOptions): ...
+
+
+@spelled_out(StationaryRequest, ImportOptions)
+def stationary(data: Any, /, **options: Unpack[_Stationary]) -> Ranking:
+    """The long run of a Markov chain."""
+    return solve(StationaryRequest, data, dict(options))
+
+
+class _Forest(methods.ForestOptions, ReadingOptions): ...
+
+
+@spelled_out(ForestRequest, ImportOptions)
+def forest(data: Any, /, **options: Unpack[_Forest]) -> Ranking:
+    """The two-phase model on many rows at once."""
+    return solve(ForestRequest, data, dict(options))
+
+
+class _Simulation(methods.SimulationOptions, ReadingOptions): ...
+
+
+@spelled_out(SimulationRequest, ImportOptions)
+def simulate(data: Any, /, **options: Unpack[_Simulation]) -> Ranking:
+    """The branching forest itself, sampled."""
+    return solve(SimulationRequest, data, dict(options))

@@ -1,0 +1,86 @@
+# Written by `make spec` from the request models. Edit those.
+"""The options and the method of each job kind."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Unpack
+
+from branchrank.engine.kinds.diffusion import DiffusionRequest
+from branchrank.engine.kinds.forest import ForestRequest
+from branchrank.engine.kinds.kind import Request
+from branchrank.engine.kinds.pagerank import PageRankRequest
+from branchrank.engine.kinds.simulation import SimulationRequest
+from branchrank.engine.kinds.stationary import StationaryRequest
+from branchrank.library.graph_view import GraphView
+from branchrank.library.options import IterativeOptions, JobOptions
+from branchrank.library.ranking import Ranking
+from branchrank.library.signatures import spelled_out
+
+
+class PageRankOptions(IterativeOptions, total=False):
+    damping: float
+    personalization: Mapping[Any, Any] | Iterable[Any] | None
+    dangling: Literal["personalization", "uniform"] | Mapping[Any, Any] | Iterable[Any]
+    reverse: bool
+    steps: int | None
+    batch: Iterable[Any] | None
+    warm_start: Ranking | str | os.PathLike[str] | None
+
+
+class DiffusionOptions(IterativeOptions, total=False):
+    start: Mapping[Any, Any] | Iterable[Any] | None
+    steps: int | None
+    time: float | None
+    fixed: Mapping[Any, Any] | None
+
+
+class StationaryOptions(IterativeOptions, total=False):
+    start: Mapping[Any, Any] | Iterable[Any] | None
+
+
+class ForestOptions(IterativeOptions, total=False):
+    alpha: float
+    start: Iterable[Any] | None
+    immigration: Iterable[Any] | None
+    steps: int | None
+    mutation: GraphView | None
+
+
+class SimulationOptions(JobOptions, total=False):
+    particles: int
+    generations: int
+    alpha: float
+    start: Mapping[Any, Any] | Iterable[Any] | None
+    immigration: Mapping[Any, Any] | Iterable[Any] | None
+    seed: int
+
+
+class KindMethods(ABC):
+    @abstractmethod
+    def _solve(self, kind: type[Request], options: Mapping[str, Any]) -> Ranking: ...
+
+    @spelled_out(PageRankRequest)
+    def pagerank(self, **options: Unpack[PageRankOptions]) -> Ranking:
+        """PageRank, personalized or not."""
+        return self._solve(PageRankRequest, options)
+
+    @spelled_out(DiffusionRequest)
+    def diffuse(self, **options: Unpack[DiffusionOptions]) -> Ranking:
+        """Mass that spreads along the links, with no restart."""
+        return self._solve(DiffusionRequest, options)
+
+    @spelled_out(StationaryRequest)
+    def stationary(self, **options: Unpack[StationaryOptions]) -> Ranking:
+        """The long run of a Markov chain."""
+        return self._solve(StationaryRequest, options)
+
+    @spelled_out(ForestRequest)
+    def forest(self, **options: Unpack[ForestOptions]) -> Ranking:
+        """The two-phase model on many rows at once."""
+        return self._solve(ForestRequest, options)
+
+    @spelled_out(SimulationRequest)
+    def simulate(self, **options: Unpack[SimulationOptions]) -> Ranking:
+        """The branching forest itself, sampled."""
+        return self._solve(SimulationRequest, options)

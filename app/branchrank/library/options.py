@@ -1,0 +1,86 @@
+# Written by `make spec` from the request models. Edit those.
+"""The keywords of the library, for editors and type checkers."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, TypedDict
+
+from branchrank.engine import Observer
+from branchrank.formats.options import Format
+
+
+class ReadingOptions(TypedDict, total=False):
+    format: Format | None
+    directed: bool | None
+    source: int | str | None
+    target: int | str | None
+    weight: int | str | None
+    where: Iterable[Any]
+    duplicates: Literal["sum", "once"] | None
+    keep_self_links: bool | None
+    split: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
+    orientation: Literal["rows", "columns"] | None
+    header: bool | None
+    separator: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
+    decimal: Literal["point", "comma"] | None
+    comments: bool | None
+    encoding: str | None
+    sheet: int | str | None
+    role: Iterable[Any]
+    node_column: int | str | None
+    numbered_from: int | None
+    missing_shards: Literal["refuse", "ignore"]
+    site: Iterable[Any]
+    nofollow: Literal["lose", "follow", "ignore"] | None
+    outbound: Literal["lose", "keep", "ignore"] | None
+    fold_redirects: bool | None
+    fold_canonicals: bool | None
+    keep_assets: bool | None
+    keep_fragments: bool | None
+    position_weights: Iterable[Any]
+    nodes: Any
+    limits: Mapping[str, int]
+    progress: Callable[[float], None] | None
+
+
+class QueryOptions(TypedDict, total=False):
+    unknown_seeds: Literal["refuse", "ignore"]
+    top: int
+    damping: float
+    tolerance: float
+    prefix: str
+    exclude_seeds: bool
+    time_limit: float
+
+
+class RowsOptions(TypedDict, total=False):
+    node: Iterable[Any]
+    prefix: str
+    contains: str
+    status_code: Iterable[Any]
+    min_in_links: int | None
+    max_in_links: int | None
+    order: Literal["desc", "asc"]
+
+
+class GroupsOptions(TypedDict, total=False):
+    by: Literal["host", "domain", "folder"]
+    depth: int
+
+
+class EditsOptions(TypedDict, total=False):
+    add: Iterable[Any]
+    remove: Iterable[Any]
+    add_nodes: Iterable[Any]
+    remove_nodes: Iterable[Any]
+
+
+class JobOptions(TypedDict, total=False):
+    unknown_seeds: Literal["refuse", "ignore"]
+    observe: Observer | None
+    allow_unconverged: bool
+
+
+class IterativeOptions(JobOptions, total=False):
+    tolerance: float
+    max_iterations: int | None
+    schedule: Mapping[Any, Any]

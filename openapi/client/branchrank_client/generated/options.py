@@ -1,0 +1,386 @@
+"""The keywords of the thin layer, for editors and type checkers."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict
+
+
+class Waiting(TypedDict, total=False):
+    timeout: float | None
+    allow_unconverged: bool
+
+
+class ImportOptions(TypedDict, total=False):
+    """name: Can stand for the id, where it means the newest ready graph of that name.
+    format: What the file holds. Compression and containers (xlsx, Parquet) need no option.
+    directed: Whether links go one way. By default the file decides, and else they do.
+    source: The column that links start from: a name, or a position from 1.
+    target: The column that links lead to: a name, or a position from 1.
+    weight: The column or attribute of weights: a name, a position from 1, or `none`.
+    where: `COLUMN:VALUE` keeps only those rows. Repeat it for more values or columns.
+    duplicates: Whether repeats of a link add up (the default) or count once (the default for
+      crawls).
+    keep_self_links: Whether a node's links to itself count. By default they do, except in a
+      crawl.
+    split: What stands between the items of a target cell that lists several, as in `b|c`.
+    orientation: Whether a node's out-links are a row of a matrix (the default) or a column.
+    header: Whether the table's first row names its columns.
+    separator: What stands between fields; `space` is any run of spaces and tabs.
+    decimal: The decimal mark of weights.
+    comments: Whether a row that starts with # or % is a comment.
+    encoding: The text encoding, such as `utf-8` or `cp1252`.
+    sheet: The sheet of a workbook: a name, or a position from 1.
+    role: `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an archive's member.
+    node_column: The column of the list of nodes that the links refer to: a name, or a position
+      from 1.
+    numbered_from: The number of the first node, where a list's rows name the numbered nodes in
+      turn.
+    missing_shards='refuse': What to do if a shard seems to be missing, as between `part-00000`
+      and `part-00002`.
+    site: Crawls: the hosts to rank; `*.example.com` takes subdomains. By default, those
+      crawled.
+    nofollow: Crawls: a nofollow link's share is lost (the default), passed on, or left to other
+      links.
+    outbound: Crawls: an off-site link's share is lost (the default), kept there, or left to
+      others.
+    fold_redirects: Crawls: merge a redirect into its target (the default), or make it a page
+      with one link.
+    fold_canonicals: Crawls: merge a page into its canonical (the default).
+    keep_assets: Crawls: rank images, scripts, styles and downloads too.
+    keep_fragments: Crawls: treat `/p#x` as another page than `/p`.
+    position_weights: Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Repeat it; other
+      positions weigh 1.
+    """
+
+    name: str | None
+    format: (
+        Literal[
+            "edges",
+            "matrix",
+            "snap",
+            "konect",
+            "ldbc",
+            "common-crawl",
+            "matrix-market",
+            "npz",
+            "graphml",
+            "gexf",
+            "gml",
+            "gdf",
+            "pajek",
+            "node-link",
+            "screaming-frog",
+            "advertools",
+            "ahrefs",
+            "backlinks",
+            "crawl",
+        ]
+        | None
+    )
+    directed: bool | None
+    source: int | str | None
+    target: int | str | None
+    weight: int | str | None
+    where: Iterable[Any]
+    duplicates: Literal["sum", "once"] | None
+    keep_self_links: bool | None
+    split: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
+    orientation: Literal["rows", "columns"] | None
+    header: bool | None
+    separator: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
+    decimal: Literal["point", "comma"] | None
+    comments: bool | None
+    encoding: str | None
+    sheet: int | str | None
+    role: Iterable[Any]
+    node_column: int | str | None
+    numbered_from: int | None
+    missing_shards: Literal["refuse", "ignore"]
+    site: Iterable[Any]
+    nofollow: Literal["lose", "follow", "ignore"] | None
+    outbound: Literal["lose", "keep", "ignore"] | None
+    fold_redirects: bool | None
+    fold_canonicals: bool | None
+    keep_assets: bool | None
+    keep_fragments: bool | None
+    position_weights: Iterable[Any]
+
+
+class Paging(TypedDict, total=False):
+    """limit=100
+    offset=0
+    """
+
+    limit: int
+    offset: int
+
+
+class JobFilter(TypedDict, total=False):
+    """limit=100
+    offset=0
+    """
+
+    limit: int
+    offset: int
+
+
+class ScoreFilter(TypedDict, total=False):
+    """limit=100
+    offset=0
+    node: Only this node. Repeat it for more.
+    prefix='': Only nodes whose labels start with this.
+    contains='': Only nodes whose labels have this text in them, in any letter case.
+    status_code: Only pages with this status, such as `404` or `5xx`. Repeat it for more.
+    min_in_links
+    max_in_links: 0 finds the orphans.
+    order='desc': `asc` reads the ranking from the bottom.
+    """
+
+    limit: int
+    offset: int
+    node: Iterable[Any]
+    prefix: str
+    contains: str
+    status_code: Iterable[Any]
+    min_in_links: int | None
+    max_in_links: int | None
+    order: Literal["desc", "asc"]
+
+
+class Grouping(TypedDict, total=False):
+    """by='host': A `domain` is the registered one: `www.bbc.co.uk` belongs to `bbc.co.uk`.
+    depth=1: For `folder`: how many levels of the path to tell apart.
+    limit=100
+    offset=0
+    """
+
+    by: Literal["host", "domain", "folder"]
+    depth: int
+    limit: int
+    offset: int
+
+
+class Top(TypedDict, total=False):
+    """top=20: How many nodes to give in each list."""
+
+    top: int
+
+
+class ClassPaging(TypedDict, total=False):
+    """limit=100
+    offset=0
+    states=100: How many states of each class's distribution to give.
+    """
+
+    limit: int
+    offset: int
+    states: int
+
+
+class GraphDocument(TypedDict, total=False):
+    """edges: Links as `[source, target]` or `[source, target, weight]`.
+    matrix: A square matrix of weights or transition probabilities.
+    nodes: With `edges`, nodes that may have no links. With `matrix`, its labels ("0", "1", …).
+    directed=True: Whether links go one way.
+    duplicates='sum': Whether repeats of a link add up or count once.
+    orientation: Whether a node's out-links are a row of `matrix` (the default) or a column.
+    name: Can stand for the id, where it means the newest ready graph of that name.
+    """
+
+    edges: Iterable[Any] | None
+    matrix: Iterable[Any] | None
+    nodes: Iterable[Any] | None
+    directed: bool
+    duplicates: Literal["sum", "once"]
+    orientation: Literal["rows", "columns"] | None
+    name: str | None
+
+
+class RankOptions(TypedDict, total=False):
+    """edges: Links as `[source, target]` or `[source, target, weight]`.
+    matrix: A square matrix of weights or transition probabilities.
+    nodes: With `edges`, nodes that may have no links. With `matrix`, its labels ("0", "1", …).
+    directed=True: Whether links go one way.
+    duplicates='sum': Whether repeats of a link add up or count once.
+    orientation: Whether a node's out-links are a row of `matrix` (the default) or a column.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    damping=0.85: The chance of following a link rather than restarting.
+    personalization: Where restarts land: `{label: weight}` or a list of labels. Uniform by
+      default.
+    top: How many rows to answer with. All of them by default.
+    """
+
+    edges: Iterable[Any] | None
+    matrix: Iterable[Any] | None
+    nodes: Iterable[Any] | None
+    directed: bool
+    duplicates: Literal["sum", "once"]
+    orientation: Literal["rows", "columns"] | None
+    unknown_seeds: Literal["refuse", "ignore"]
+    damping: float
+    personalization: Mapping[Any, Any] | Iterable[Any] | None
+    top: int | None
+
+
+class QueryOptions(TypedDict, total=False):
+    """unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    top=20: How many rows to answer with, at most.
+    damping=0.85: The chance of following a link rather than restarting.
+    tolerance=0.0001: The largest L1 distance of all scores from the exact ones that will do.
+    prefix='': Only nodes whose labels start with this.
+    exclude_seeds=False: Leave the seeds out of the rows.
+    time_limit=10: Seconds of solving, after which the query is refused as `too_slow`.
+    """
+
+    unknown_seeds: Literal["refuse", "ignore"]
+    top: int
+    damping: float
+    tolerance: float
+    prefix: str
+    exclude_seeds: bool
+    time_limit: float
+
+
+class Edits(TypedDict, total=False):
+    """add: Sets each link's weight (1 by default), and creates the nodes that it needs.
+    remove: Links that must exist; of a menu, at least one. Nodes that lose their links stay.
+    add_nodes
+    remove_nodes: Nodes that must exist. Their links go with them.
+    name: The new graph's name. It does not take its parent's.
+    """
+
+    add: Iterable[Any]
+    remove: Iterable[Any]
+    add_nodes: Iterable[Any]
+    remove_nodes: Iterable[Any]
+    name: str | None
+
+
+class PageRankOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    tolerance=1e-09: The largest L1 distance from the exact answer that will do.
+    max_iterations: Passes over the links. The default follows from the request and the graph.
+    schedule
+    damping=0.85: The chance of following a link rather than restarting.
+    personalization: Where restarts land: `{label: weight}` or a list of labels. Uniform by
+      default.
+    dangling='personalization': Where the mass of a node without out-links goes.
+    reverse=False: Follow links backwards.
+    steps: Take exactly this many plain generations from the uniform vector.
+    batch: Many seed sets or dampings, which share each pass over the links.
+    warm_start: The id of a finished job to start from, on any graph: its scores are matched by
+      label.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    tolerance: float
+    max_iterations: int | None
+    schedule: Mapping[Any, Any]
+    damping: float
+    personalization: Mapping[Any, Any] | Iterable[Any] | None
+    dangling: Literal["personalization", "uniform"] | Mapping[Any, Any] | Iterable[Any]
+    reverse: bool
+    steps: int | None
+    batch: Iterable[Any] | None
+    warm_start: Any
+
+
+class DiffusionOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    tolerance=1e-09: The largest L1 distance from the exact answer that will do.
+    max_iterations: Passes over the links. The default follows from the request and the graph.
+    schedule
+    start: The mass at first. Uniform by default.
+    steps: The mass after this many steps.
+    time: The heat kernel: the mass after this time, when steps come at random at rate 1.
+    fixed: Values that are held while every other node settles on the mean of its out-
+      neighbours.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    tolerance: float
+    max_iterations: int | None
+    schedule: Mapping[Any, Any]
+    start: Mapping[Any, Any] | Iterable[Any] | None
+    steps: int | None
+    time: float | None
+    fixed: Mapping[Any, Any] | None
+
+
+class StationaryOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    tolerance=1e-09: The largest L1 distance from the exact answer that will do.
+    max_iterations: Passes over the links. The default follows from the request and the graph.
+    schedule
+    start: Where the chain starts. It matters if there are transient states or several classes.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    tolerance: float
+    max_iterations: int | None
+    schedule: Mapping[Any, Any]
+    start: Mapping[Any, Any] | Iterable[Any] | None
+
+
+class ForestOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    tolerance=1e-08: Stop when the spectral norm of the matrix's change is below this.
+    max_iterations: Passes over the links. The default follows from the request and the graph.
+    schedule
+    alpha=1.0: The share of offspring in each generation. The rest are immigrants.
+    start: The rows of F₀. By default every row of the graph's own transition matrix.
+    immigration: Y, the immigrants' law: one distribution, or one per row. Uniform by default.
+    steps: Take exactly this many generations.
+    mutation_graph_id: A graph with the same nodes, along which offspring move. By default,
+      `graph_id`.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    tolerance: float
+    max_iterations: int | None
+    schedule: Mapping[Any, Any]
+    alpha: float
+    start: Iterable[Any] | None
+    immigration: Iterable[Any] | None
+    steps: int | None
+    mutation_graph_id: Any
+
+
+class SimulationOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    particles=100000: The trees in the forest.
+    generations=50
+    alpha=1.0: The chance that a particle is its parent's offspring, not an immigrant.
+    start: The law of the ancestors' types. Uniform by default.
+    immigration: The law of the immigrants' types. Uniform by default.
+    seed=0
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    particles: int
+    generations: int
+    alpha: float
+    start: Mapping[Any, Any] | Iterable[Any] | None
+    immigration: Mapping[Any, Any] | Iterable[Any] | None
+    seed: int

@@ -1,0 +1,78 @@
+# Written by `make client` from aio/kinds.py. Edit that file.
+# Written by `make client` from the job kinds. Edit those.
+"""A method for each job kind."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Unpack
+
+from branchrank_client.generated import options as keywords
+from branchrank_client.signatures import spelled_out
+from branchrank_client.sync.ranking import Ranking
+
+
+class KindMethods(ABC):
+    @abstractmethod
+    def _run(self, kind: str, /, **options: Any) -> Ranking: ...
+
+    @spelled_out
+    def pagerank(self, **options: Unpack[keywords.PageRankOptions]) -> Ranking:
+        """PageRank, personalized or not.
+
+        The scores sum to 1, and are proven to lie within `tolerance` (L1) of the exact ones.
+        Source: Page, Brin, Motwani and Winograd, "The PageRank citation ranking" (1999).
+
+        >>> client.upload([("a", "b"), ("b", "c")]).pagerank(damping=0.85).top(1)[0].node
+        'c'
+        """
+        return self._run("pagerank", **options)
+
+    @spelled_out
+    def diffuse(self, **options: Unpack[keywords.DiffusionOptions]) -> Ranking:
+        """Mass that spreads along the links, with no restart.
+
+        From `start` after `steps` or `time`, under `fixed` values, or else in the long run.
+        Sources: Chung, "The heat kernel as the pagerank of a graph" (2007), for `time`; Zhu and
+        Ghahramani, "Learning from labeled and unlabeled data with label propagation" (2002).
+
+        >>> client.upload([("a", "b"), ("b", "c")]).diffuse(start=["a"], steps=1).score("b")
+        1.0
+        """
+        return self._run("diffusion", **options)
+
+    @spelled_out
+    def stationary(self, **options: Unpack[keywords.StationaryOptions]) -> Ranking:
+        """The long run of a Markov chain.
+
+        The share of time that it spends in each state, with its closed classes and their periods.
+        Source: Grassmann, Taksar and Heyman, Operations Research 33 (1985), for the elimination.
+
+        >>> weather = [("sun", "sun", 9), ("sun", "rain", 1), ("rain", "sun", 1), ("rain", "rain", 1)]
+        >>> round(client.upload(weather).stationary().score("sun"), 4)
+        0.8333
+        """
+        return self._run("stationary", **options)
+
+    @spelled_out
+    def forest(self, **options: Unpack[keywords.ForestOptions]) -> Ranking:
+        """The two-phase model on many rows at once.
+
+        Each row is a distribution over the nodes, and a vector of the result. `mutation` may be a graph
+        with the same nodes, along which offspring move. Source: "A Novel Exploration of Diffusion
+        Process Based on Multi-Type Galton–Watson Forests".
+
+        >>> client.upload([("a", "b"), ("b", "a")]).forest(alpha=0.5).vectors
+        ['a', 'b']
+        """
+        return self._run("forest", **options)
+
+    @spelled_out
+    def simulate(self, **options: Unpack[keywords.SimulationOptions]) -> Ranking:
+        """The branching forest itself, sampled.
+
+        The vectors are each type's `frequency` among the particles, and its `standard_error`.
+        Source: Harris, "The Theory of Branching Processes" (1963), for the Galton–Watson process.
+
+        >>> client.upload([("a", "b"), ("b", "a")]).simulate(start=["a"], generations=3).score("b")
+        1.0
+        """
+        return self._run("simulation", **options)
