@@ -1,4 +1,4 @@
-"""Every job kind, analysis, export and format through each door, on a small and a large graph.
+"""Every job kind, analysis, export and format through each interface, on a small and a large graph.
 
     python -m benchmarks.wide
 
@@ -46,10 +46,13 @@ def command(*words):
     return lambda: subprocess.run([SCRIPT, *words], check=True, capture_output=True)
 
 
-def doors(server, client, path, node, folder):
+def interfaces(server, client, path, node, folder):
     graphs = (branchrank.read_graph(path), client.upload(path))
     stored = {"id": graphs[1].id}
-    print(f"{path.name:<24}", *(f"{door:>9}" for door in ("library", "client", "HTTP", "command")))
+    print(
+        f"{path.name:<24}",
+        *(f"{interface:>9}" for interface in ("library", "client", "HTTP", "command")),
+    )
     show(
         "read",
         lambda: branchrank.read_graph(path),
@@ -131,8 +134,8 @@ def formats(server, folder):
 def main():
     with TemporaryDirectory() as scratch, Server(Path(scratch, "data"), workers=2) as server:
         with Client(server.url, trust_env=False) as client:
-            doors(server, client, ROOT / "examples/links.csv", "/blog", Path(scratch))
-            doors(server, client, shared_path("graphs/cnr-2000.tsv.gz"), "1000", Path(scratch))
+            interfaces(server, client, ROOT / "examples/links.csv", "/blog", Path(scratch))
+            interfaces(server, client, shared_path("graphs/cnr-2000.tsv.gz"), "1000", Path(scratch))
         formats(server, Path(scratch))
 
 

@@ -1,4 +1,4 @@
-"""Every command and Python snippet of the README and of the front doors' pages, as written."""
+"""Every command and Python snippet of the README and of the interfaces' pages, as written."""
 
 import os
 import re

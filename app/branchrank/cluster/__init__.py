@@ -10,5 +10,5 @@ so all take the same decisions. The coordinator only asks for one iteration afte
     halo_exchange   values from every actor to every other
     population      the engine's Population and Sweeper, on a shard
 
-Only `coordinator` and `actor` need Dask, which is the extra `cluster`.
+Only the first two need Dask, which is the extra `cluster`.
 """

@@ -8,10 +8,10 @@ from branchrank.service.admission.limits import Busy, Limiter, MemoryBudget
 
 def test_a_gate_admits_a_few_lets_a_line_wait_and_refuses_the_rest(monkeypatch):
     monkeypatch.setattr(limits, "LONGEST_LINE", 3)
-    gate, inside = Limiter("queries", 2), []
+    limiter, inside = Limiter("queries", 2), []
 
     async def visit(number):
-        async with gate:
+        async with limiter:
             inside.append(number)
             await asyncio.sleep(0.01)
             crowd = len(inside)
@@ -31,8 +31,8 @@ def test_a_gate_admits_a_few_lets_a_line_wait_and_refuses_the_rest(monkeypatch):
 def test_nobody_waits_long_at_a_gate(monkeypatch):
     monkeypatch.setattr(limits, "PATIENCE_SECONDS", 0.01)
 
-    async def enter_twice(gate):
-        async with gate, gate:
+    async def enter_twice(limiter):
+        async with limiter, limiter:
             pass
 
     with pytest.raises(Busy, match="too many queries"):

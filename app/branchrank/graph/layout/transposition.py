@@ -1,6 +1,6 @@
 """Turning out-links into in-links without a random write for each.
 
-Links are first scattered into buckets of neighbouring rows, each in the place that its rows will fill.
+Links first go into buckets of neighbouring rows, each in the place that its rows will fill.
 Then each bucket is sorted alone. Both passes go through the links in order, which suits the cache
 and a mapped file alike.
 """
