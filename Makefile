@@ -2,22 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses=2 --dist=loadfile
-KERNELS := app/branchrank/jit.py $(shell grep -rl --include='*.py' 'branchrank\.jit' app)
 
 .PHONY: run test test-lengthy bench lint spec client constraints
 
-run: .venv/runtime .venv/kernels
+run: .venv/runtime
 	$(BIN)/branchrank serve
 
-test: .venv/dev .venv/kernels
+test: .venv/dev
 	$(BIN)/python -m branchrank.precompile
 	$(PYTEST) -m 'not lengthy'
 
-test-lengthy: .venv/dev .venv/kernels
+test-lengthy: .venv/dev
 	$(BIN)/python -m branchrank.precompile
 	$(PYTEST) -m lengthy
 
-bench: .venv/dev .venv/kernels
+bench: .venv/dev
 	$(PIP) --editable '.[bench]'
 	$(BIN)/python -m branchrank.precompile
 	$(BIN)/python -m benchmarks.solver
@@ -51,8 +50,3 @@ $(BIN)/python:
 .venv/dev: pyproject.toml openapi/client/pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]' --editable openapi/client
 	@touch $@ .venv/runtime
-
-# Numba notices an edit to a kernel's own file, but not to one whose code it has copied in.
-.venv/kernels: $(KERNELS) app/branchrank/engine/kernels/lanes.py app/branchrank/engine/model/rounding.py | $(BIN)/python
-	@find app -name '*.nb[ic]' -delete
-	@touch $@

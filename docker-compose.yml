@@ -5,6 +5,8 @@ x-branchrank: &branchrank
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  # Without a limit, each would plan on three quarters of the whole host.
+  mem_limit: ${BRANCHRANK_CONTAINER_MEMORY:-4g}
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   volumes: ["data:/var/lib/branchrank"]
@@ -20,6 +22,7 @@ x-dask: &dask
   <<: *branchrank
   profiles: [cluster]
   depends_on: {}
+  mem_limit: ${BRANCHRANK_DASK_MEMORY:-8g}
   healthcheck: { disable: true }
   networks: [cluster]
 
@@ -30,6 +33,7 @@ services:
     environment:
       <<: *shared
       BRANCHRANK_API_KEYS: ${BRANCHRANK_API_KEYS:?give one or more keys, separated by commas}
+      BRANCHRANK_READ_KEYS: ${BRANCHRANK_READ_KEYS:-}
     ports: ["${BRANCHRANK_PUBLISH:-127.0.0.1:8000}:8000"]
     networks: [default, queue]
 

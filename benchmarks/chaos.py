@@ -1,4 +1,4 @@
-"""Jobs, while processes are killed at random: `python -m benchmarks.chaos [JOBS [SEED]]`.
+"""Jobs, under random faults: `python -m benchmarks.chaos [JOBS [SEED]]`.
 
 Every accepted job has to end once, with the vector that a direct solve gives.
 """
@@ -6,6 +6,7 @@ Every accepted job has to end once, with the vector that a direct solve gives.
 import os
 import random
 import signal
+import socket
 import sys
 import time
 from collections import Counter
@@ -20,15 +21,25 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.linalg import spsolve
 
-from tests.servers import PATIENCE, Redis, Server, Worker, free_port, wait_until
+from tests.servers import (
+    PATIENCE,
+    Redis,
+    Server,
+    Worker,
+    filled,
+    free_port,
+    half_read,
+    small_disk,
+    wait_until,
+)
 
 NODES = 20_011
 JOBS_PER_GRAPH = 25
-CLIENTS = 6
+CLIENTS, MOST_ROUNDS = 6, 16
 
 
 class Cluster:
-    """Each fault ends one of its own processes with SIGKILL, and starts another."""
+    """A fault harms only its own processes and folder, and then ends."""
 
     def __init__(self, folder, stack, rng):
         self.folder, self._stack, self._rng, self._port = Path(folder), stack, rng, free_port()
@@ -61,6 +72,22 @@ class Cluster:
     def empty_redis(self):
         self.redis.client.flushall()
 
+    def fill_redis(self):
+        self.redis.client.config_set("maxmemory", 1)
+        time.sleep(2 * self._rng.random())
+        self.redis.client.config_set("maxmemory", 0)
+
+    def fill_disk(self):
+        with filled(self.folder):
+            time.sleep(2 * self._rng.random())
+
+    def drop_clients(self):
+        for job in self.server.get("/v1/jobs", limit=10)["items"]:
+            for route in ("scores.csv", "scores.npy", "events"):
+                half_read(self.server, f"/v1/jobs/{job['id']}/{route}").close()
+        with socket.create_connection(("127.0.0.1", self._port)) as sender:
+            sender.sendall(_HALF_AN_UPLOAD)
+
     def starts(self):
         """How often each unfinished import or job has been started, if it has."""
         counts = {}
@@ -77,7 +104,20 @@ class Cluster:
         return self._stack.enter_context(server)
 
 
-FAULTS = ("kill_worker", "kill_job_process", "kill_server", "kill_redis", "empty_redis")
+FAULTS = (
+    "kill_worker",
+    "kill_job_process",
+    "kill_server",
+    "kill_redis",
+    "empty_redis",
+    "fill_redis",
+    "drop_clients",
+)
+_HALF_AN_UPLOAD = (
+    b"POST /v1/graphs/import HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n"
+    b"Content-Type: multipart/form-data; boundary=b\r\n\r\n"
+    b'--b\r\nContent-Disposition: form-data; name="file"; filename="f"\r\n\r\n1,2\n'
+)
 
 
 def targets_of(graph):
@@ -97,7 +137,9 @@ def finish(http, path, key, **sent):
 
     def answer(method, address, **request):
         with suppress(httpx.TransportError):
-            return http.request(method, address, **request).raise_for_status()
+            answered = http.request(method, address, **request)
+            is_full = answered.status_code == 503 and answered.json()["code"] == "disk_full"
+            return None if is_full else answered.raise_for_status()
 
     created = wait_until(lambda: answer("POST", path, headers={"Idempotency-Key": key}, **sent))
     address = created.headers["location"]
@@ -117,6 +159,8 @@ def run(folder, jobs, seed):
         for _ in range(jobs)
     ]
     with ExitStack() as stack:
+        can_fill = stack.enter_context(small_disk(folder, (64 << 20) + jobs * (400 << 10)))
+        kinds = [*FAULTS, *["fill_disk"] * can_fill]
         cluster = Cluster(folder, stack, rng)
         http = httpx.Client(base_url=cluster.url, timeout=PATIENCE, trust_env=False)
         stack.enter_context(http)
@@ -131,15 +175,14 @@ def run(folder, jobs, seed):
         clients = ThreadPoolExecutor(CLIENTS)
         stack.callback(clients.shutdown, cancel_futures=True)
         running = [clients.submit(client, number) for number in range(jobs)]
-        # The faults are spread over the jobs, a round of all kinds for every 25.
-        rounds = [rng.sample(FAULTS, len(FAULTS)) for _ in range(-(-jobs // JOBS_PER_GRAPH))]
+        # The faults are spread over the jobs, in rounds of all kinds.
+        count = min(-(-jobs // JOBS_PER_GRAPH), MOST_ROUNDS)
+        rounds = [rng.sample(kinds, len(kinds)) for _ in range(count)]
         plan = [fault for faults_of_round in rounds for fault in faults_of_round]
         for step, fault in enumerate(plan, 1):
             due = step * (jobs - CLIENTS) // (len(plan) + 1)
             wait_until(lambda due=due: sum(one.done() for one in running) >= due)
             time.sleep(rng.random() / 4)
-            # Three deaths would rightly fail a job, so one that has had two is let finish.
-            wait_until(lambda: max(cluster.starts().values(), default=0) < 3)
             getattr(cluster, fault)()
             faults[fault] += 1
         ended = [one.result() for one in running]

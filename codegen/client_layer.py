@@ -26,7 +26,7 @@ _BODIES = {
     "Edits": "NewEdits",
 }
 _LIBRARY_CALL = r"branchrank\.(\w+)\((\[.*?\)\]|\w+)(?:, )?"  # in an example, and its data
-_FILLED = ("wait", "vector", "kind", "graph_id", "seeds")
+_FILLED = ("wait", "vector", "kind", "seeds")
 _HANDLES = ("warm_start", "mutation_graph_id")  # an id, or the object that has it
 
 
@@ -68,6 +68,7 @@ class Waiting(TypedDict, total=False):
     for name, body in _BODIES.items():
         text += _keywords(name, schemas[body]["properties"])
     for kind in KINDS.values():
+        del schemas[f"{kind.title()}Job"]["properties"]["graph_id"]
         text += _keywords(
             f"{kind.title()}Options", schemas[f"{kind.title()}Job"]["properties"], "Waiting"
         )

@@ -16,14 +16,13 @@ from branchrank.engine import Observer
 from branchrank.engine.kinds.kind import Request
 from branchrank.formats import ImportOptions
 from branchrank.formats.options import Format
-from branchrank.library.graph_view import GraphView
 from branchrank.library.signatures import spelled_out
 """ + "".join(f"from {kind.__module__} import {kind.__name__}\n" for kind in KINDS.values())
-_INPUTS = {"warm_start": "Ranking | str | os.PathLike[str] | None", "mutation": "GraphView | None"}
+_INPUTS = {"warm_start": "Ranking | str | os.PathLike[str] | None", "mutation": "Any"}
 _READING = {
     "format": "Format | None",
     "nodes": "Any",
-    "limits": "Mapping[str, int]",
+    "limits": "Mapping[str, int] | None",
     "progress": "Callable[[float], None] | None",
 }
 

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -225,6 +225,37 @@ def endless_job(server):
     job = server.job(graph, wait=0, steps=1_000_000)
     wait_until(lambda: (server.get(f"/v1/jobs/{job['id']}")["progress"] or {}).get("iteration"))
     return job
+
+
+@contextmanager
+def small_disk(folder, size):
+    """Makes `folder` a file system of its own, and gives True, where mounting is allowed."""
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", str(folder)]
+    is_mounted = not subprocess.run(mount, capture_output=True).returncode
+    try:
+        yield is_mounted
+    finally:
+        if is_mounted:
+            subprocess.run(["umount", "--lazy", str(folder)], check=True)
+
+
+@contextmanager
+def filled(folder):
+    """For a `small_disk` only."""
+    assert os.path.ismount(folder)
+    with TemporaryFile(dir=folder, buffering=0) as filler:
+        with suppress(OSError):
+            while True:
+                filler.write(bytes(1 << 20))
+        yield
+
+
+def half_read(server, path):
+    """A connection that has asked for `path`, and has read only the start of the answer."""
+    connection = socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2])))
+    connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    connection.recv(1000)
+    return connection
 
 
 def _command(name, data_dir, redis_url, workers):

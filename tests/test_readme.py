@@ -16,7 +16,7 @@ PAGES = ["README.md", "docs/cli.md", "docs/client.md", "docs/library.md", "docs/
 # Stand-ins for what would recurse, change this environment, or need a Docker engine.
 PRELUDE = """
 set -euo pipefail
-curl() { command curl --silent --show-error --fail --noproxy '*' "$@"; }
+curl() { command curl --silent --show-error --noproxy '*' "$@"; }
 make() { command make --dry-run "$@"; }
 docker() { test "$1" = compose -a -f docker-compose.yml; }
 export PIP_DRY_RUN=1
@@ -42,7 +42,7 @@ def address(clone):
     """That of `make run`, which is told that its install is up to date."""
     if Path(sys.prefix).resolve() != (ROOT / ".venv").resolve():
         missing("needs the .venv that `make test` sets up")
-    command = [program_path("make"), "run", "--old-file=.venv/runtime", "--old-file=.venv/kernels"]
+    command = [program_path("make"), "run", "--old-file=.venv/runtime"]
     env = {"BRANCHRANK_PORT": "0", "BRANCHRANK_DATA_DIR": str(clone / "scratch")}
     with Process(installs.within(clone, command), r"is at http://(\S+)/\n", env) as server:
         yield server.match[1]

@@ -1,6 +1,6 @@
 """The array types that graphs and kernels share."""
 
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,12 @@ Nodes = NDArray[np.uint32]
 Flags = NDArray[np.bool_]
 
 _Array = TypeVar("_Array", bound=NDArray[Any] | None)
+
+
+class Vectors(Protocol):
+    """A job's k × n values, which may be read only when they are asked for."""
+
+    def __getitem__(self, rows: Any, /) -> Any: ...
 
 
 class Weighted(NamedTuple):

@@ -7,12 +7,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
+import xxhash
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+
+from branchrank.machine import cpu_quota
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -21,19 +26,19 @@ _Result = TypeVar("_Result")
 COMPILING = "Compiling numerical kernels. This happens once, and later runs use the cached ones."
 
 # No `parallel=True`: without libgomp, two jobs at once would abort the process.
-_OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _LIGHT_LOADING = {(0, 68)}
-_INNER = {**_OPTIONS, "cache": False, "_nrt": False, "no_cpython_wrapper": True}
+_INNER = {**_OPTIONS, "_nrt": False, "no_cpython_wrapper": True}
 
 
 def kernel(function: _Function) -> _Function:
     """Compile on first use, keep on disk, and run without the GIL, in strict IEEE arithmetic."""
-    return cast(_Function, _in_turn(_loading_lightly(numba.njit(**_OPTIONS)(function))))
+    return cast(_Function, _cached(function, _OPTIONS))
 
 
 def tight(function: _Function) -> _Function:
     """A `kernel` that allocates nothing, and so counts no references in its loops."""
-    return cast(_Function, _in_turn(_loading_lightly(numba.njit(**_OPTIONS, _nrt=False)(function))))
+    return cast(_Function, _cached(function, _OPTIONS | {"_nrt": False}))
 
 
 def inlined(function: _Function) -> _Function:
@@ -49,6 +54,40 @@ def standalone(part: _Function) -> _Function:
 def vectorised(function: _Function) -> _Function:
     """A part of `tight` kernels whose sums may be reordered. No error bound may rest on one."""
     return cast(_Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
+
+
+def _cached(function: Any, options: dict[str, Any]) -> Any:
+    """Numba notices an edit to a kernel's own file, but not to code or constants that it copies in.
+    It names its files after the function, so that name gets a digest of all such sources."""
+    package = function.__module__.split(".")[1:2]
+    function.__qualname__ = f"{function.__name__}.{_digest(*package)}"
+    try:
+        dispatcher = numba.njit(**options, cache=True)(function)
+    except RuntimeError:  # no folder can be written to, so each process compiles for itself
+        return numba.njit(**options)(function)
+    return _in_turn(_loading_lightly(dispatcher))
+
+
+@cache
+def _digest(package: str = "") -> str:
+    """Of the sources that a kernel in `package` can import."""
+    root, digest = Path(__file__).parent, xxhash.xxh3_64()
+    folders = {"graph", "engine", package} - {"engine" if package == "graph" else ""}
+    files = [
+        *root.glob("*.py"),
+        *(file for name in folders for file in (root / name).rglob("*.py")),
+    ]
+    for file in sorted(files):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def _drop_outdated(dispatcher: Any) -> None:
+    function = dispatcher.py_func
+    for file in Path(dispatcher.stats.cache_path).glob(f"*.{function.__name__}[.-]*.nb[ic]"):
+        is_own = file.name.startswith(f"{Path(function.__code__.co_filename).stem}.")
+        if is_own and function.__qualname__ not in file.name:
+            file.unlink(missing_ok=True)
 
 
 def _loading_lightly(dispatcher: Any) -> Any:
@@ -86,7 +125,14 @@ def _in_turn(dispatcher: Any) -> Any:
                 if time.monotonic() - started > 1:  # longer than loading takes
                     with event.trigger_event("numba:compile", {"dispatcher": dispatcher}):
                         fcntl.flock(source, fcntl.LOCK_EX)
-            return compile_or_load(signature)
+            try:
+                compiled = compile_or_load(signature)
+                if dispatcher.stats.cache_misses:
+                    _drop_outdated(dispatcher)
+                return compiled
+            except (OSError, EOFError, UnpicklingError):  # a cache that is full, foreign or cut off
+                dispatcher._cache.disable()
+                return compile_or_load(signature)
 
     dispatcher.compile = compile_in_turn
     return dispatcher
@@ -128,6 +174,8 @@ event.register(
 )
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
+if "NUMBA_NUM_THREADS" not in os.environ:
+    THREADS = min(THREADS, cpu_quota() or THREADS)
 _pool: ThreadPoolExecutor
 
 

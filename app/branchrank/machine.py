@@ -1,6 +1,7 @@
 """What this machine, or this container, allows."""
 
 import fcntl
+import math
 import resource
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,13 +11,19 @@ import psutil
 
 from branchrank.errors import Conflict
 
-_CGROUPS = Path("/sys/fs/cgroup")
-_LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # versions 2 and 1
+_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
 def usable_memory() -> int:
     """Three quarters, which leaves the system room for the pages of mapped files."""
-    return min([psutil.virtual_memory().total, *_cgroup_limits()]) * 3 // 4
+    limits = _cgroup_numbers("memory", ["memory.max"], ["memory.limit_in_bytes"])
+    return min([psutil.virtual_memory().total, *(limit for (limit,) in limits)]) * 3 // 4
+
+
+def cpu_quota() -> int | None:
+    """The cores that a container may keep busy, if it has a quota."""
+    quotas = _cgroup_numbers("cpu", ["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])
+    return min((math.ceil(quota / period) for quota, period in quotas if quota > 0), default=None)
 
 
 def allow_many_open_files() -> None:
@@ -27,10 +34,13 @@ def allow_many_open_files() -> None:
 
 
 def private_memory(pid: int) -> int:
-    """What a process holds, without the mapped files that the system can take back."""
+    """What a process holds, without the mapped files that the system can take back.
+
+    0 where the system does not tell the two apart, as on macOS.
+    """
     with suppress(psutil.Error):
         use = psutil.Process(pid).memory_info()
-        return use.rss - getattr(use, "shared", 0)
+        return use.rss - getattr(use, "shared", use.rss)
     return 0
 
 
@@ -43,19 +53,25 @@ def holding(data_dir: Path, alone: bool) -> Iterator[None]:
         except BlockingIOError:
             raise Conflict(
                 "data_dir_in_use",
-                f"Another Branchrank is using {data_dir}. Stop it, name another --data-dir, or "
-                "give both the same --redis-url.",
+                f"Another Branchrank is using {data_dir}. Stop it, or name another --data-dir. "
+                "Servers and workers can share one if they have the same --redis-url.",
             ) from None
         yield
 
 
-def _cgroup_limits() -> Iterator[int]:
+def _cgroup_numbers(
+    controller: str, version_2: list[str], version_1: list[str]
+) -> Iterator[list[int]]:
+    """What these files hold, for this process's group and each one above it."""
     with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
-            _, controller, name = line.split(":", 2)
-            if controller in _LIMIT_FILES:
-                own = Path(name.lstrip("/"))
-                for group in (own, *own.parents):
-                    file = _CGROUPS / controller / group / _LIMIT_FILES[controller]
+        for line in _OWN_CGROUPS.read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or controller in controllers.split(","):
+                own, files = Path(name.lstrip("/")), version_1 if controllers else version_2
+                for folder in (_CGROUPS / controllers / group for group in (own, *own.parents)):
                     with suppress(OSError, ValueError):  # no such group here, or "max"
-                        yield int(file.read_text())
+                        yield [
+                            int(word)
+                            for file in files
+                            for word in (folder / file).read_text().split()
+                        ]

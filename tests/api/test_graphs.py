@@ -43,9 +43,9 @@ def test_a_name_means_the_newest_ready_graph(server):
     name = "site é?#%"
     server.graph([["a", "b"]], name=name)
     newest = server.graph([["a", "c"]], name=name)
+    assert server.job({"id": name})["graph_id"] == newest["id"]
     assert server.upload(b"a,b,-1\n", name=name)["status"] == "failed"
     assert server.get("/v1/graphs/site%20%C3%A9%3F%23%25")["id"] == newest["id"]
-    assert server.job({"id": name})["graph_id"] == newest["id"]
     assert server.http.delete("/v1/graphs/site%20%C3%A9%3F%23%25").json()["code"] == "id_required"
 
 

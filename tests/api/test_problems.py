@@ -117,7 +117,11 @@ def test_a_bad_file_leaves_only_a_failed_record(server, content, cause):
     assert (graph["status"], graph["error"]["status"]) == ("failed", 422)
     assert re.search(cause, graph["error"]["detail"], re.IGNORECASE)
     left = settled_files(server) - before
-    assert left == {f"graphs/{graph['id']}.json", f"outcomes/{graph['id']}.json"}
+    assert left == {
+        f"graphs/{graph['id']}.json",
+        f"outcomes/{graph['id']}.json",
+        f"index/accepted/{graph['id']}",
+    }
     refused = server.http.post("/v1/jobs", json={"graph_id": graph["id"]})
     assert (refused.status_code, refused.json()["code"]) == (409, "graph_not_ready")
 

@@ -16,7 +16,7 @@ SPEC = Path(__file__).parents[2] / "openapi" / "openapi.json"
 
 def test_the_committed_spec_is_current():
     is_current = SPEC.read_text() == render() + "\n"
-    assert is_current, "run: python -m branchrank.api.spec > openapi/openapi.json"
+    assert is_current, "run: make spec"
 
 
 def test_a_client_generates_without_warnings(tmp_path):

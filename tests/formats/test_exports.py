@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from branchrank.formats.exports import csv_chunks, parquet_chunks
+from branchrank.formats.exports import csv_chunks, write_parquet
 
 FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", "\r=1", " =1", '=A("x","y")', "＝1"]
 HARMLESS = ["a", "-5", "007", "a,b", 'say "hi"', "two\nlines", "a;=1", "é→ü", "a=b", ""]
@@ -17,7 +17,7 @@ def table_of(labels):
 
 
 def read_csv(table, delimiter=","):
-    text = b"".join(csv_chunks(table)).decode()
+    text = b"".join(csv_chunks(table.iter_slices(3))).decode()
     return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
 
 
@@ -40,4 +40,5 @@ def test_no_formula_starts_where_a_spreadsheet_splits_at_another_separator(delim
 
 def test_parquet_is_exact():
     table = table_of(FORMULAS + HARMLESS)
-    assert pl.read_parquet(b"".join(parquet_chunks(table))).equals(table)
+    write_parquet(table, file := io.BytesIO())
+    assert pl.read_parquet(file.getvalue()).equals(table)

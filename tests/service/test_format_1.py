@@ -1,12 +1,15 @@
 """A data directory that format 1 wrote. Every later version has to open it, so never rewrite it."""
 
 import shutil
+import uuid
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 
+from branchrank.service.settings import Settings
+from branchrank.service.storage.store import open_blobs
 from tests.servers import PATIENCE, Server
 
 SITE = "https://site.example"
@@ -26,10 +29,21 @@ JOBS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def old(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("format") / "data"
-    with Server(shutil.copytree(Path(__file__).with_name("format-1"), folder)) as server:
+@pytest.fixture(scope="module", params=["directory", "s3"])
+def old(tmp_path_factory, request):
+    folder, written = (
+        tmp_path_factory.mktemp("format") / "data",
+        Path(__file__).with_name("format-1"),
+    )
+    env = request.getfixturevalue("seaweed").env(uuid.uuid4().hex) if request.param == "s3" else {}
+    if env:
+        given = {name.removeprefix("BRANCHRANK_").lower(): value for name, value in env.items()}
+        blobs = open_blobs(Settings(data_dir=folder, **given))
+        for file in filter(Path.is_file, written.rglob("*")):
+            blobs.put_file(str(file.relative_to(written)), file)
+    else:
+        shutil.copytree(written, folder)
+    with Server(folder, env=env) as server:
         server.jobs = [server.finished(job) for job in server.get("/v1/jobs")["items"][::-1]]
         yield server
 

@@ -68,4 +68,4 @@ def test_retention_deletes_only_jobs_that_ended_long_ago(tmp_path):
             store.commit(job.id, Outcome(status="cancelled", finished_at=ended))
     with Server(tmp_path, workers=0, env={"BRANCHRANK_RETENTION_DAYS": "2"}):
         wait_until(lambda: not store.exists(ids[2]), 30)
-    assert list(store.oldest_jobs()) == ids[:2]
+    assert store.oldest("jobs") == ids[:2]

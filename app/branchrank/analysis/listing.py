@@ -1,12 +1,13 @@
 """One vector as a ranking: best first, and equal scores in label order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from branchrank.analysis.nodes import find_all, in_degrees, prefix_runs, status_codes
 from branchrank.analysis.ordering import descending, highest, sorted_slice
@@ -37,10 +38,14 @@ def _check_status(status: str) -> str:
     return status
 
 
+def _one_or_many(given: Any) -> Any:
+    return [given] if isinstance(given, str) else given
+
+
 class Selection(Model):
     """Which rows of a ranking to read. A row has to pass every filter."""
 
-    node: list[Label] = Field([])
+    node: Annotated[list[Label], BeforeValidator(_one_or_many)] = Field([])
     """Only this node. Repeat it for more."""
     prefix: str = ""
     """Only nodes whose labels start with this."""
@@ -88,6 +93,14 @@ class Listing:
     def table(self) -> pl.DataFrame:
         """The whole ranking, starting with the columns `node`, `score` and `rank`."""
         return self._table(np.arange(len(self.scores)), self._ranked)
+
+    def tables(self, rows: int) -> Iterator[pl.DataFrame]:
+        """`table` in pieces. The sorting is done at once, and each piece when it is asked for."""
+        ranked, count = self._ranked, len(self.scores)
+        return (
+            self._table(np.arange(at, min(at + rows, count)), ranked)
+            for at in range(0, count, rows)
+        )
 
     @cached_property
     def places(self) -> Nodes:

@@ -1,5 +1,7 @@
 """The nodes nearest to some seeds, as rows."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from branchrank.analysis.nodes import prefix_runs
@@ -20,9 +22,14 @@ class Related(Answer):
     ignored_seeds: list[str]
 
 
-def related(graph: Graph, request: QueryRequest, matrix: Matrix | None = None) -> Related:
+def related(
+    graph: Graph,
+    request: QueryRequest,
+    matrix: Matrix | None = None,
+    check: Callable[[], None] = lambda: None,
+) -> Related:
     """Beyond the `query`, this costs no more than the nodes that were reached."""
-    found = query(graph, request, matrix)
+    found = query(graph, request, matrix, check)
     eligible = _eligible(graph, request, found)
     chosen = eligible[highest(found.scores.values[eligible], min(request.top, len(eligible)))]
     return Related(

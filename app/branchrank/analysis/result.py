@@ -10,7 +10,7 @@ import polars as pl
 from branchrank.analysis.classes import ClosedClasses
 from branchrank.analysis.explain import Flow
 from branchrank.analysis.listing import Listing
-from branchrank.arrays import Floats
+from branchrank.arrays import Vectors
 from branchrank.engine import Solution, Summary, WarmStart
 from branchrank.engine.kinds.kind import Request
 from branchrank.engine.kinds.pagerank import PageRankRequest
@@ -26,7 +26,7 @@ class Result:
     request: Request
     summary: Summary
     names: Sequence[str]
-    vectors: Floats
+    vectors: Vectors
     tables: Mapping[str, pl.DataFrame]
     _listings: dict[int, Listing] = field(default_factory=dict, init=False, repr=False)
     _flows: dict[int, Flow] = field(default_factory=dict, init=False, repr=False)
@@ -43,8 +43,10 @@ class Result:
 
     def listing(self, vector: str | None = None) -> Listing:
         index = self._index(vector)
-        gap = self.request.proving_gap(self.summary, self.names[index])
-        return self._listings.setdefault(index, Listing(self.graph, self.vectors[index], gap))
+        if index not in self._listings:
+            gap = self.request.proving_gap(self.summary, self.names[index])
+            self._listings.setdefault(index, Listing(self.graph, self.vectors[index], gap))
+        return self._listings[index]
 
     def flow(self, vector: str | None = None) -> Flow:
         """What explanations and losses are read from."""
@@ -55,7 +57,7 @@ class Result:
                 "Run a pagerank job without steps.",
             )
         if index not in self._flows:
-            self._flows[index] = Flow(self.graph, request, index, self.vectors[index])
+            self._flows[index] = Flow(self.graph, request, index, self.listing(vector).scores)
         return self._flows[index]
 
     @cached_property

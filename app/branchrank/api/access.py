@@ -6,6 +6,7 @@ that a browser here happens to show.
 
 import hashlib
 import hmac
+import re
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from branchrank.service.settings import Settings
 from branchrank.service.storage.records import Problem
 
 _OPEN_PATHS = ("/", "/docs", "/docs/", "/openapi.json", "/healthz", "/readyz")
+_QUESTIONS = re.compile(r"/v1/(rank|graphs/[^/]+/query(\.npy)?|jobs/[^/]+/suggestions)")
 _OPEN_FOLDERS = ("/static/", "/docs/assets/")
 
 
@@ -28,7 +30,7 @@ def needs_key(path: str) -> bool:
 
 
 def require_keys_beyond_loopback(settings: Settings) -> None:
-    if not settings.api_keys and not _is_loopback(settings.host):
+    if not (settings.api_keys or settings.read_keys) and not _is_loopback(settings.host):
         raise InvalidInput(
             "api_key_required",
             f"Listening on {settings.host!r} would let others read and delete everything. Set "
@@ -40,26 +42,35 @@ class Access:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._digests = [_digest(key.get_secret_value()) for key in settings.api_keys]
+        self._readers = [_digest(key.get_secret_value()) for key in settings.read_keys]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = None
         if scope["type"] != "lifespan":
-            if not self._digests:
+            if not (self._digests or self._readers):
                 refusal = _refuse_foreign(Headers(scope=scope))
             elif needs_key(scope["path"]):
-                refusal = self._refuse_without_key(Headers(scope=scope))
+                refusal = self._refuse_without_key(Headers(scope=scope), _only_reads(scope))
         await (refusal or self._app)(scope, receive, send)
 
-    def _refuse_without_key(self, headers: Headers) -> Response | None:
+    def _refuse_without_key(self, headers: Headers, only_reads: bool) -> Response | None:
         scheme, _, key = headers.get("authorization", "").partition(" ")
         sent = _digest(key.strip())
         if scheme.lower() != "bearer":
             code, detail = "missing_api_key", "Send an API key as `Authorization: Bearer KEY`."
         elif sum(hmac.compare_digest(sent, digest) for digest in self._digests):
             return None
+        elif sum(hmac.compare_digest(sent, digest) for digest in self._readers):
+            detail = "This key may read and query, but not store, cancel or delete."
+            return None if only_reads else respond(Problem.new(403, "read_only_key", detail))
         else:
             code, detail = "wrong_api_key", "This API key is not one of the server's."
         return respond(Problem.new(401, code, detail), {"WWW-Authenticate": "Bearer"})
+
+
+def _only_reads(scope: Scope) -> bool:
+    is_question = scope["method"] == "POST" and _QUESTIONS.fullmatch(scope["path"])
+    return bool(is_question or scope["method"] in ("GET", "HEAD"))
 
 
 def _refuse_foreign(headers: Headers) -> Response | None:

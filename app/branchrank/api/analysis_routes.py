@@ -71,8 +71,9 @@ def explain_score(
     job_id: JobReference, query: Annotated[ExplainQuery, Query()], service: Running
 ) -> Explanation:
     """For `pagerank` jobs without `steps`. `limit` and `offset` page the in-links."""
-    flow = service.results.of(job_id).flow(query.vector)
-    return flow.explain(query.node, query.offset, query.limit)
+    with service.results.reading(job_id) as result:
+        flow = result.flow(query.vector)
+        return flow.explain(query.node, query.offset, query.limit)
 
 
 @router.get("/groups", summary="Total the scores by host, domain or folder")
@@ -80,9 +81,10 @@ def get_groups(
     job_id: JobReference, query: Annotated[GroupQuery, Query()], service: Running
 ) -> GroupPage:
     """The highest total first."""
-    listing = service.results.of(job_id).listing(query.vector)
-    rows, total = groups(listing, query, query.offset, query.limit)
-    return GroupPage(items=rows, total=total)
+    with service.results.reading(job_id) as result:
+        listing = result.listing(query.vector)
+        rows, total = groups(listing, query, query.offset, query.limit)
+        return GroupPage(items=rows, total=total)
 
 
 @router.get("/losses", summary="Say how much rank a crawled site loses")
@@ -90,7 +92,8 @@ def get_losses(
     job_id: JobReference, query: Annotated[TopQuery, Query()], service: Running
 ) -> Losses:
     """To error pages, nofollow links and outbound links. For `pagerank` jobs without `steps`."""
-    return losses(service.results.of(job_id).flow(query.vector), query.top)
+    with service.results.reading(job_id) as result:
+        return losses(result.flow(query.vector), query.top)
 
 
 @router.get("/compare/{other_id}", summary="Compare with another job")
@@ -101,8 +104,8 @@ def compare_jobs(
     service: Running,
 ) -> Comparison:
     """What changed from this job (before) to the other (after), with nodes matched by label."""
-    before = service.results.of(job_id).listing(query.vector)
-    return compare(before, service.results.of(other_id).listing(query.other_vector), query.top)
+    with service.results.reading(job_id) as before, service.results.reading(other_id) as after:
+        return compare(before.listing(query.vector), after.listing(query.other_vector), query.top)
 
 
 @router.get("/classes", summary="List a chain's closed classes")
@@ -110,8 +113,9 @@ def list_classes(
     job_id: JobReference, query: Annotated[ClassQuery, Query()], service: Running
 ) -> ClassPage:
     """For `stationary` jobs, the heaviest first. A single PageRank vector is one class."""
-    rows, total = service.results.of(job_id).classes.page(query.offset, query.limit, query.states)
-    return ClassPage(items=rows, total=total)
+    with service.results.reading(job_id) as result:
+        rows, total = result.classes.page(query.offset, query.limit, query.states)
+        return ClassPage(items=rows, total=total)
 
 
 @router.get("/classes/{index}", summary="List one closed class's distribution")
@@ -122,5 +126,6 @@ def list_class_states(
     service: Running,
 ) -> ClassStatePage:
     """The largest share first."""
-    rows, total = service.results.of(job_id).classes.states(index, query.offset, query.limit)
-    return ClassStatePage(items=rows, total=total)
+    with service.results.reading(job_id) as result:
+        rows, total = result.classes.states(index, query.offset, query.limit)
+        return ClassStatePage(items=rows, total=total)

@@ -1,5 +1,6 @@
 """Parameters and shapes that the routes share."""
 
+import asyncio
 from asyncio import to_thread
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any, Generic, TypeVar
@@ -7,7 +8,9 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Header, Path, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
 
+from branchrank.service.admission.limits import Limiter
 from branchrank.service.running import Service
 from branchrank.validation import Model, validated
 
@@ -118,3 +121,29 @@ class Paging(Model):
 class Page(BaseModel, Generic[_Item]):
     items: list[_Item]
     total: int
+
+
+class RecordPage(Page[_Item], Generic[_Item]):
+    damaged: list[str] = Field(
+        [],
+        exclude_if=lambda ids: not ids,
+        description="Ids on this page whose records cannot be read. They can be deleted.",
+    )
+
+
+async def while_connected(
+    request: Request, limiter: Limiter, work: Callable[[Callable[[], None]], _Item]
+) -> _Item:
+    """Run `work` in a thread. It is given a check, which raises once the client has hung up."""
+    hung_up = asyncio.ensure_future(request.receive())  # the body has been read
+
+    def check() -> None:
+        if hung_up.done():
+            raise ClientDisconnect
+
+    try:
+        async with limiter:
+            check()
+            return await to_thread(work, check)
+    finally:
+        hung_up.cancel()

@@ -15,9 +15,11 @@ from branchrank.api.common import (
     IdempotencyKey,
     Page,
     Paging,
+    RecordPage,
     Running,
     StrictRoute,
     Waiting,
+    while_connected,
 )
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.api.warm_up import COMPILED
@@ -49,7 +51,7 @@ class Deletion(Model):
     """Delete the graph's jobs with it."""
 
 
-class GraphPage(Page[GraphState]):
+class GraphPage(RecordPage[GraphState]):
     pass
 
 
@@ -123,8 +125,8 @@ async def import_from_folder(
 
 @router.get("", summary="List graphs, newest first", responses=declared(422))
 async def list_graphs(query: Annotated[Paging, Query()], service: Running) -> GraphPage:
-    items, total = await service.graphs.page(query.offset, query.limit)
-    return GraphPage(items=items, total=total)
+    items, total, damaged = await service.graphs.page(query.offset, query.limit)
+    return GraphPage(items=items, total=total, damaged=damaged)
 
 
 @router.get("/{graph_id}", summary="Read a graph", responses=declared(404, 422))
@@ -155,13 +157,16 @@ def list_nodes(
     openapi_extra=described(QueryRequest, {"seeds": ["post"], "exclude_seeds": True}),
 )
 async def query_graph(
-    graph_id: GraphReference, body: SmallJsonBody, service: Running
+    graph_id: GraphReference, body: SmallJsonBody, request: Request, service: Running
 ) -> QueryAnswer:
     """Personalized PageRank with no queue. Nothing is stored."""
-    async with service.queries:
-        return await to_thread(
-            lambda: service.graphs.query(graph_id, validated(QueryRequest, parse_json(body)))
-        )
+    return await while_connected(
+        request,
+        service.queries,
+        lambda check: service.graphs.query(
+            graph_id, validated(QueryRequest, parse_json(body)), check
+        ),
+    )
 
 
 @router.post(

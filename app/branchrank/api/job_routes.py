@@ -20,6 +20,7 @@ from branchrank.api.common import (
     JobReference,
     Page,
     Paging,
+    RecordPage,
     Running,
     StrictRoute,
     Waiting,
@@ -67,7 +68,7 @@ class TraceRow(Record):
     """Since the solve began."""
 
 
-class JobPage(Page[Job]):
+class JobPage(RecordPage[Job]):
     pass
 
 
@@ -99,8 +100,9 @@ async def create_job(
     "", summary="List jobs, newest first", response_model=JobPage, responses=declared(404, 422)
 )
 async def list_jobs(query: Annotated[JobFilter, Query()], service: Running) -> Response:
-    items, total = await service.jobs.page(query.offset, query.limit, query.graph_id)
-    return Response(b'{"items":[%b],"total":%d}' % (b",".join(items), total), media_type=JSON)
+    items, total, damaged = await service.jobs.page(query.offset, query.limit, query.graph_id)
+    rest = JobPage(items=[], total=total, damaged=damaged).model_dump_json(exclude={"items"})
+    return Response(b'{"items":[%b],%b' % (b",".join(items), rest[1:].encode()), media_type=JSON)
 
 
 @router.get("/{job_id}", summary="Read a job", response_model=Job, responses=declared(404, 422))

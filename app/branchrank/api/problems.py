@@ -17,7 +17,7 @@ MEDIA_TYPE = "application/problem+json"
 
 _MEANINGS = {
     401: "The server has API keys, and the request has none of them.",
-    403: "The server has no API keys, and the request's Host or Origin is foreign.",
+    403: "The key may only read, or without keys the request's Host or Origin is foreign.",
     404: "There is no such graph, job, vector or node.",
     409: "The request does not fit the present state.",
     413: "The request is past a limit.",

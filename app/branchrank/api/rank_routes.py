@@ -1,23 +1,26 @@
 """A first ranking, in one request."""
 
-from asyncio import to_thread
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import Field
 
 from branchrank import engine
 from branchrank.analysis.listing import Listing
 from branchrank.analysis.rows import ScoreRow
 from branchrank.api.bodies import SmallJsonBody, described
-from branchrank.api.common import EXAMPLE_EDGES, Running, StrictRoute
+from branchrank.api.common import EXAMPLE_EDGES, Running, StrictRoute, while_connected
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.api.warm_up import COMPILED
 from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.model.requests import Damping, Distribution, Seeded
 from branchrank.errors import TooLarge
 from branchrank.formats import GraphDocument, Limits, read_document
+from branchrank.service.admission import memory
 from branchrank.service.results import check_row_count
+from branchrank.service.running import Service
 from branchrank.service.storage.records import Record
 from branchrank.validation import parse_json, validated
 
@@ -49,20 +52,24 @@ class Ranking(Record):
     dependencies=[COMPILED],
     openapi_extra=described(RankRequest, {"edges": EXAMPLE_EDGES, "top": 10}),
 )
-async def rank(body: SmallJsonBody, service: Running) -> Ranking:
+async def rank(body: SmallJsonBody, request: Request, service: Running) -> Ranking:
     """PageRank of a graph of up to 4 MiB of JSON. Nothing is stored."""
-    async with service.queries:
-        return await to_thread(_rank, body, service.settings.limits)
+    return await while_connected(request, service.queries, partial(_within_budget, body, service))
 
 
-def _rank(sent: bytes, limits: Limits) -> Ranking:
+def _within_budget(sent: bytes, service: Service, check: Callable[[], None]) -> Ranking:
+    with service.graphs.cache.budget.reserved(memory.for_json(sent)):
+        return _rank(sent, service.settings.limits, check)
+
+
+def _rank(sent: bytes, limits: Limits, check: Callable[[], None]) -> Ranking:
     body = validated(RankRequest, parse_json(sent))
     options = {"damping", "personalization", "unknown_seeds"}
     request = validated(PageRankRequest, body.model_dump(include=options))
     graph = read_document(body, limits).graph
     check_row_count(rows := min(body.top or graph.node_count, graph.node_count))
     engine.check(graph, request)
-    solution = engine.solve(graph, request, _stop_if_slow)
+    solution = engine.solve(graph, request, partial(_stop_if_slow, check))
     summary = solution.summary
     listing = Listing(graph, solution.vectors[0], summary.error_bound)
     return Ranking(
@@ -72,7 +79,8 @@ def _rank(sent: bytes, limits: Limits) -> Ranking:
     )
 
 
-def _stop_if_slow(row: engine.TraceRow) -> None:
+def _stop_if_slow(check: Callable[[], None], row: engine.TraceRow) -> None:
+    check()
     if row.seconds > MOST_SECONDS:
         raise TooLarge(
             "too_slow",

@@ -1,5 +1,6 @@
 """The application on uvicorn."""
 
+import asyncio
 import socket
 from collections.abc import Callable
 
@@ -16,11 +17,42 @@ LONGEST_HEAD = 1 << 20
 
 
 class _Protocol(HttpToolsProtocol):
-    """uvicorn's own would keep an endless address or header until memory ran out."""
+    """uvicorn's own would keep an endless header, and wait for ever for a client that stalls."""
 
-    _head_bytes = 0
+    stall_seconds: float
+    _head_bytes = _received = _resumed = 0
+    _is_sending = True
+    """Whether the client owes us a request, or the rest of one."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch(None)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._watchdog.cancel()
+        super().connection_lost(exc)
+
+    def _watch(self, before: tuple[int, int, int] | None) -> None:
+        """Drop a connection on which it is the client's turn, and nothing has moved."""
+        unsent = self.transport.get_write_buffer_size()
+        state = (self._received, self._resumed, unsent)
+        is_awaited = self._is_sending and not self.flow.read_paused
+        if state == before and (unsent or is_awaited):
+            self.transport.abort()
+        else:
+            stalled = state if unsent or is_awaited else None
+            self._watchdog = self.loop.call_later(self.stall_seconds / 2, self._watch, stalled)
+
+    def resume_writing(self) -> None:
+        self._resumed += 1
+        super().resume_writing()
+
+    def on_message_begin(self) -> None:
+        self._is_sending = True
+        super().on_message_begin()
 
     def data_received(self, data: bytes) -> None:
+        self._received += len(data)
         self._head_bytes += len(data)
         super().data_received(data)
         if self._head_bytes > LONGEST_HEAD and not self.transport.is_closing():
@@ -31,7 +63,7 @@ class _Protocol(HttpToolsProtocol):
         super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._head_bytes = 0
+        self._head_bytes, self._is_sending = 0, False
         super().on_message_complete()
 
 
@@ -55,7 +87,7 @@ def serve(settings: Settings, on_listening: Callable[[str], None]) -> None:
         app,
         host=settings.host,
         port=settings.port,
-        http=_Protocol,
+        http=type("Protocol", (_Protocol,), {"stall_seconds": settings.stall_seconds}),
         ws="none",
         lifespan="on",
         access_log=False,

@@ -17,7 +17,7 @@ app = typer.Typer(
 )
 for _local in (*job_commands.COMMANDS, *questions.COMMANDS):
     app.command(cls=Command)(_local)
-for _server in (servers.serve, servers.worker):
+for _server in (servers.serve, servers.worker, servers.verify):
     app.command(epilog=servers.VARIABLES)(_server)
 
 

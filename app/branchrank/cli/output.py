@@ -77,7 +77,7 @@ def print_answer(answer: Any, rows: Sequence[Any], as_json: bool) -> None:
 def print_csv(table: Any) -> None:
     from branchrank.formats.exports import csv_chunks
 
-    sys.stdout.buffer.writelines(csv_chunks(table))
+    sys.stdout.buffer.writelines(csv_chunks(table.iter_slices(100_000)))
     sys.stdout.buffer.flush()
 
 

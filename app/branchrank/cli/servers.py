@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Context, Option
+from typer import Context, Exit, Option
 
-from branchrank.cli.output import fail
+from branchrank.cli.output import fail, say
 from branchrank.errors import BranchrankError
 
 if TYPE_CHECKING:
@@ -90,6 +90,43 @@ def worker(
         asyncio.run(work_until_signalled(settings))
 
 
+def verify(
+    data_dir: DataDir = None,
+    s3_url: S3Url = None,
+    repair: Annotated[
+        bool, Option("--repair", help="Rebuild what is derived, and set the rest aside.")
+    ] = False,
+) -> None:
+    """Check every stored record and file. Exits with 1 if any is damaged."""
+    from branchrank.machine import holding
+    from branchrank.service.storage import verifying
+    from branchrank.service.storage.store import open_blobs
+
+    settings = _settings(data_dir=data_dir, s3_url=s3_url)
+    if not settings.s3_url and not any(
+        (settings.data_dir / name).exists() for name in ("format.json", "index")
+    ):
+        fail(f"{settings.data_dir} is no data directory of Branchrank.")
+    with (
+        _refusals_as_messages(),
+        holding(settings.data_dir, alone=True) if repair and not settings.s3_url else nullcontext(),
+    ):
+        blobs, faults = open_blobs(settings), []
+        for fault in verifying.find_faults(blobs):
+            faults.append(fault)
+            print(
+                f"{fault.key} is missing or damaged. --repair would {fault.remedy} {fault.scope}."
+                if not repair
+                else f"{fault.key} is missing or damaged: {fault.remedy} {fault.scope}.",
+                flush=True,
+            )
+        if faults and repair:
+            verifying.repair(blobs, faults)
+    kept = f" What was replaced or set aside is in {verifying.SET_ASIDE}/." * repair
+    say(f"Damaged: {len(faults):,}.{kept}" if faults else "Nothing is damaged.")
+    raise Exit(1 if faults else 0)
+
+
 @contextmanager
 def _refusals_as_messages() -> Iterator[None]:
     try:
@@ -98,20 +135,25 @@ def _refusals_as_messages() -> Iterator[None]:
         fail(error.detail)
 
 
-def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
-    """The settings from options and variables, once they and the data directory are known good."""
+def _settings(**options: Any) -> "Settings":
     from pydantic import ValidationError
 
-    from branchrank.service.logs import configure_logging
     from branchrank.service.settings import Settings
-    from branchrank.service.storage.store import Store, open_blobs
 
     try:
-        settings = Settings(**{name: value for name, value in options.items() if value is not None})
+        return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         message = fault["msg"].removeprefix("Value error, ")
         fail(f"{'.'.join(map(str, fault['loc']))}: {message}" if fault["loc"] else message)
+
+
+def _prepare(needs_redis: bool = False, **options: Any) -> "Settings":
+    """The settings from options and variables, once they and the data directory are known good."""
+    from branchrank.service.logs import configure_logging
+    from branchrank.service.storage.store import Store, open_blobs
+
+    settings = _settings(**options)
     configure_logging(settings.log_level)
     if needs_redis and settings.embedded:
         fail("A worker needs --redis-url, the same as its server's.")

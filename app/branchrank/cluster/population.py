@@ -11,7 +11,7 @@ from branchrank.cluster.halo_exchange import Channel
 from branchrank.cluster.shard import Shard
 from branchrank.engine.kernels import row_sums
 from branchrank.engine.kernels.lanes import aligned_zeros
-from branchrank.engine.model.generation import Brood, Population
+from branchrank.engine.model.generation import Population, Successors
 from branchrank.engine.solvers.gauss_seidel import Sweeper, Task, conclude, mix_block, sweep_block
 from branchrank.jit import in_parallel, standalone
 
@@ -56,8 +56,8 @@ class ShardPopulation(Population):
             row_sums.relay(layout.offsets, layout.sources, layout.relays, self.z)
             boundary.refresh(self.z, self.channel)
 
-    def mutate(self, brood: Brood, then: Callable[[slice], None] | None = None) -> Floats:
-        return self.channel.total(super().mutate(brood, then))
+    def mutate(self, successors: Successors, then: Callable[[slice], None] | None = None) -> Floats:
+        return self.channel.total(super().mutate(successors, then))
 
     def stranded(self, z: Floats) -> tuple[Floats, Floats]:
         dangling, lost = self.channel.total(np.stack(super().stranded(z)))

@@ -33,10 +33,13 @@ class GraphSize(NamedTuple):
         """Of the links alone, in the graph, and at least as many again in its matrix."""
         return self.links * (_STORED_WEIGHTED_LINK if self.weighted else _STORED_LINK)
 
+    def for_vectors(self, vectors: int) -> int:
+        return self.nodes * (_PER_NODE + vectors * _PER_VALUE)
+
     def for_job(self, needs: Needs = _ONE_VECTOR, on_disk: bool = False) -> int:
         """`on_disk`, the links and the matrix take nothing."""
         vectors = min(self.nodes, MAX_VECTORS) if needs.vectors is None else needs.vectors
-        total = PROCESS + self.stored_bytes + self.nodes * (_PER_NODE + vectors * _PER_VALUE)
+        total = PROCESS + self.stored_bytes + self.for_vectors(vectors)
         if on_disk:
             total += self.links * self.weighted * needs.bytes_per_weight - self.link_bytes
         else:

@@ -71,12 +71,18 @@ class Matrix(NamedTuple):
     """Asked once at most, and only if the answer turns out not to be local."""
 
 
-def query(graph: Graph, request: QueryRequest, matrix: Matrix | None = None) -> Proximity:
+def query(
+    graph: Graph,
+    request: QueryRequest,
+    matrix: Matrix | None = None,
+    check: Callable[[], None] = lambda: None,
+) -> Proximity:
+    """`check` is called between steps, and may raise to stop."""
     matrix = matrix or Matrix(graph.layout)
     finder = Seeds(graph, request)
     seeds = finder.shares(request.seeds, "seeds")
     assert seeds is not None
-    transitions, clock = transitions_of(graph, False), _Clock(request.time_limit)
+    transitions, clock = transitions_of(graph, False), _Clock(request.time_limit, check)
     with on_compile(clock.waive):
         if found := _push(transitions, seeds, request, clock, matrix):
             return Proximity(*found, "push", seeds, list(finder.ignored))
@@ -89,10 +95,12 @@ def query(graph: Graph, request: QueryRequest, matrix: Matrix | None = None) -> 
 class _Clock:
     """The time limit is on solving, and not on what is done once, such as compiling."""
 
-    def __init__(self, limit: float) -> None:
+    def __init__(self, limit: float, check: Callable[[], None]) -> None:
+        self._check = check
         self._limit, self._deadline = limit, time.perf_counter() + limit
 
     def check(self) -> None:
+        self._check()
         if time.perf_counter() > self._deadline:
             raise _too_slow(f"more than its time_limit of {self._limit:g} s")
 

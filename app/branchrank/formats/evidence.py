@@ -169,7 +169,7 @@ def _no_node_on_both_sides(reading: Reading, draft: Draft) -> InvalidInput | Non
     has_a_row_each = sources == reading.used > (1 if is_named else 2)
     is_star = sources == 1 or (
         sources == graph.node_count - 1
-        and not (are_unlike and (is_named or shapes[0] == "address"))
+        and not (are_unlike and (is_named or shapes == ["address", "integer"]))
     )
     is_log = (usual.words_in(source) - usual.words_in(target)) & usual.LOG_KEYS
     is_fact = is_log or (has_a_row_each and usual.plain(target) in usual.NODE_FACTS)

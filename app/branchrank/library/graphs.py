@@ -1,12 +1,13 @@
 """A graph in memory, and the jobs that run on it."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, Unpack
 
 from branchrank import engine
+from branchrank import graph as core
 from branchrank.advice import as_keywords
 from branchrank.analysis.related import Related, related
 from branchrank.analysis.result import Result
@@ -14,9 +15,8 @@ from branchrank.analysis.what_if import Edits, edited
 from branchrank.engine.kinds.kind import Request
 from branchrank.engine.query import QueryRequest
 from branchrank.errors import InvalidInput
-from branchrank.formats import ImportOptions, Limits
+from branchrank.formats import ImportOptions, ImportReport, Limits
 from branchrank.formats.cells import as_text
-from branchrank.library.graph_view import GraphView
 from branchrank.library.inputs import parse, read, saved_scores
 from branchrank.library.methods import KindMethods
 from branchrank.library.options import EditsOptions, QueryOptions, ReadingOptions
@@ -29,26 +29,51 @@ def read_graph(data: Any, /, **options: Unpack[ReadingOptions]) -> "Graph":
     """Read a graph once, to run many jobs on it.
 
     `data` is a path, a list of paths (shards), an open file, a list of edges, a pandas or polars
-    frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a file of nodes, or shards.
-    `limits` changes the limits on the input's size, and `progress` is told what fraction of the
-    files has been read.
+    frame, a NumPy or SciPy matrix, or a NetworkX graph.
 
     >>> branchrank.read_graph([("a", "b"), ("b", "c")], directed=False)
     <Graph of 3 nodes and 2 links>
     """
     nodes, progress = options.pop("nodes", None), options.pop("progress", None)
-    limits = parse(Limits, options.pop("limits", {}))
+    limits = parse(Limits, options.pop("limits", None) or {})
     imported = read(data, nodes, parse(ImportOptions, options), limits, progress)
     objects = {as_text(node): node for node in data} if hasattr(data, "is_directed") else {}
     return Graph(imported.graph, imported.report.worded(as_keywords), objects)
 
 
-class Graph(GraphView, KindMethods):
-    """A graph in memory, with a method for each job kind. Besides its own options, each takes:
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph(KindMethods):
+    """A graph in memory, with a method for each job kind."""
 
-    `allow_unconverged` returns a ranking that missed its tolerance, instead of raising.
-    `observe` is called with each row of the trace, and may raise to stop the job.
-    """
+    _core: core.Graph
+    report: ImportReport | None
+    """How the input was read. None for an edited graph."""
+    _objects: Mapping[str, Hashable] = field(default_factory=dict)
+    """By label, the nodes of the NetworkX graph that this came from."""
+
+    def __repr__(self) -> str:
+        return f"<Graph of {self.node_count:,} nodes and {self.edge_count:,} links>"
+
+    @property
+    def node_count(self) -> int:
+        return self._core.node_count
+
+    @property
+    def edge_count(self) -> int:
+        """Distinct links, an undirected one once."""
+        return self._core.edge_count
+
+    @property
+    def directed(self) -> bool:
+        return self._core.directed
+
+    @property
+    def weighted(self) -> bool:
+        return self._core.weights is not None
+
+    def nodes(self) -> list[str]:
+        """The labels, in the order of the vectors."""
+        return self._core.labels.text().to_list()
 
     @spelled_out(QueryRequest)
     def query(self, seeds: Any, **options: Unpack[QueryOptions]) -> Related:

@@ -12,7 +12,6 @@ from branchrank.engine.kinds.kind import Request
 from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.kinds.simulation import SimulationRequest
 from branchrank.engine.kinds.stationary import StationaryRequest
-from branchrank.library.graph_view import GraphView
 from branchrank.library.options import IterativeOptions, JobOptions
 from branchrank.library.ranking import Ranking
 from branchrank.library.signatures import spelled_out
@@ -44,7 +43,7 @@ class ForestOptions(IterativeOptions, total=False):
     start: Iterable[Any] | None
     immigration: Iterable[Any] | None
     steps: int | None
-    mutation: GraphView | None
+    mutation: Any
 
 
 class SimulationOptions(JobOptions, total=False):

@@ -38,7 +38,7 @@ class ReadingOptions(TypedDict, total=False):
     keep_fragments: bool | None
     position_weights: Iterable[Any]
     nodes: Any
-    limits: Mapping[str, int]
+    limits: Mapping[str, int] | None
     progress: Callable[[float], None] | None
 
 

@@ -23,8 +23,7 @@ from branchrank.arrays import Floats
 from branchrank.engine import Summary, TraceRow
 from branchrank.errors import BranchrankError, InvalidInput
 from branchrank.formats.cells import as_text
-from branchrank.formats.exports import csv_chunks, parquet_chunks
-from branchrank.library.graph_view import GraphView
+from branchrank.formats.exports import csv_chunks, write_parquet
 from branchrank.library.inputs import parse
 from branchrank.library.options import GroupsOptions, RowsOptions
 from branchrank.library.signatures import spelled_out
@@ -32,12 +31,14 @@ from branchrank.library.signatures import spelled_out
 if TYPE_CHECKING:
     import pandas as pd
 
+_ROWS_AT_ONCE = 100_000
 SUFFIXES = (".csv", ".parquet", ".npy")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
-    graph: GraphView
+    graph: Any
+    """The `Graph` that was ranked."""
     name: str
     """Which of `vectors` this is."""
     trace: list[TraceRow]
@@ -143,10 +144,11 @@ class Ranking:
         try:
             with partial.open("wb") as file:
                 if suffix == ".npy":
-                    np.save(file, self._result.vectors)
+                    np.save(file, self._result.vectors[:])
+                elif suffix == ".csv":
+                    file.writelines(csv_chunks(self._listing.tables(_ROWS_AT_ONCE)))
                 else:
-                    chunks = csv_chunks if suffix == ".csv" else parquet_chunks
-                    file.writelines(chunks(self.to_polars()))
+                    write_parquet(self.to_polars(), file)
             partial.replace(path)
         except OSError as error:
             error.filename = str(path)  # the caller knows nothing of `partial`

@@ -7,6 +7,16 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_MEANINGS = {
+    "schedule": 'Such as {"type": "constant"}: "adaptive", "constant" or "alternating".',
+    "warm_start": "An earlier ranking, or a file that it saved. Scores are matched by label.",
+    "mutation": "A `Graph` with the same nodes, along which offspring move.",
+    "observe": "Called with each row of the trace. It may raise to stop the job.",
+    "allow_unconverged": "Return a ranking that missed its tolerance, instead of raising.",
+    "nodes": "A file of nodes, or its shards.",
+    "limits": "Other limits on the input's size.",
+    "progress": "Called with the fraction of the files that has been read.",
+}
 _BY_NAME = inspect.Parameter.KEYWORD_ONLY
 
 
@@ -18,10 +28,10 @@ def spelled_out(*models: type[BaseModel]) -> Callable[[_Function], _Function]:
         *own, rest = (signature := inspect.signature(function)).parameters.values()
         meanings = []
         for name, hint in get_args(rest.annotation)[0].__annotations__.items():
-            default = fields[name].default if name in fields else None
+            default = fields[name].default if name in fields else False if hint is bool else None
             own.append(inspect.Parameter(name, _BY_NAME, default=default, annotation=hint))
-            if name in fields and fields[name].description:
-                meanings.append(f"{name}: {fields[name].description}")
+            if meaning := _MEANINGS.get(name) or (name in fields and fields[name].description):
+                meanings.append(f"{name}: {meaning}")
         account = inspect.getdoc(models[0] if "kind" in fields else function)
         function.__doc__ = "\n".join([f"{account}\n", *meanings])
         vars(function)["__signature__"] = signature.replace(parameters=own)

@@ -1,24 +1,29 @@
 """Graphs, as clients create and see them."""
 
 from asyncio import to_thread
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
 from pydantic import ConfigDict
 
 from branchrank.analysis.related import Related, related
+from branchrank.engine.memory import PROCESS
 from branchrank.engine.query import QueryRequest
-from branchrank.errors import Conflict, InvalidInput
+from branchrank.errors import Conflict, InvalidInput, NotFound
 from branchrank.formats import ImportReport
 from branchrank.service.admission import memory
 from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.results import check_row_count
 from branchrank.service.settings import Settings
+from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.graph_files import facts_of
-from branchrank.service.storage.ids import is_id
-from branchrank.service.storage.records import GraphSubmission, Problem, Progress, Record
+from branchrank.service.storage.ids import age_of, is_id
+from branchrank.service.storage.records import GraphSubmission, Problem, Progress, Record, now
 from branchrank.service.storage.store import Store
 from branchrank.service.worker.progress import Tracker
 
@@ -47,6 +52,8 @@ class GraphState(Record):
     """How the input was read. Null for an edited graph."""
     parent_id: str | None
     """The graph that this one is an edit of. It may have been deleted since."""
+    newer_id: str | None = None
+    """Only when it is read by name: a newer graph of that name, which is not ready."""
     progress: Progress | None
     error: Problem | None
 
@@ -62,30 +69,53 @@ class Graphs:
     cache: GraphCache
     tracker: Tracker
 
-    def query(self, reference: str, request: QueryRequest) -> QueryAnswer:
+    def query(
+        self, reference: str, request: QueryRequest, check: Callable[[], None]
+    ) -> QueryAnswer:
+        """`check` is called often, and may raise to stop."""
         graph_id = self.store.graph(reference).id
         graph = self.cache.graph(graph_id)
         check_row_count(min(request.top, graph.node_count))
         needed = facts_of(graph).size.for_job(on_disk=graph.disk is not None)
         memory.require(needed, self.settings.memory_bytes, "A query")
-        with self.cache.matrix(graph_id, graph) as matrix:
-            answer = related(graph, request, matrix)
+        vectors = facts_of(graph).size.for_vectors(1)  # the graph and its matrix are in the cache
+        with (
+            self.cache.budget.reserved(PROCESS + vectors),
+            self.cache.matrix(graph_id, graph) as matrix,
+        ):
+            answer = related(graph, request, matrix, check)
         return QueryAnswer(graph_id=graph_id, **dict(answer))
 
     async def get(self, reference: str, wait: float = 0) -> GraphState:
         if is_id(reference, "g"):  # a name only ever means a ready graph
             await self.tracker.wait_while(self.store.is_open, reference, wait)
         graph = await to_thread(lambda: self._view(self.store.graph(reference)))
+        if graph.id != reference:
+            newest = await to_thread(self.store.newest_named, reference)
+            graph.newer_id = None if newest == graph.id else newest
         return (await self._with_progress([graph]))[0]
 
-    async def page(self, offset: int, limit: int) -> tuple[list[GraphState], int]:
-        def read() -> tuple[list[GraphState], int]:
-            ids, total = self.store.newest_graphs(offset, limit)
-            found = map(self.store.submission, ids)
-            return [self._view(one) for one in found if isinstance(one, GraphSubmission)], total
+    async def page(self, offset: int, limit: int) -> tuple[list[GraphState], int, list[str]]:
+        """Also the total, and the ids on this page that are damaged."""
+        ids, total = await to_thread(self.store.newest_graphs, offset, limit)
+        graphs, damaged = await to_thread(self.store.views, ids, self._view)
+        return await self._with_progress(graphs), total, damaged
 
-        graphs, total = await to_thread(read)
-        return await self._with_progress(graphs), total
+    def expire(self, seconds: float) -> None:
+        """Delete, with their jobs, the graphs that nothing has happened to for so long."""
+        for graph_id in takewhile(lambda one: age_of(one) > seconds, self.store.oldest("graphs")):
+            with suppress(Damaged, NotFound), self.store.closing(graph_id) as jobs:
+                name = self.store.graph(graph_id).name
+                ends = [*map(self.store.outcome, [graph_id, *jobs])]
+                is_idle = all(
+                    end and (now() - end.finished_at).total_seconds() > seconds for end in ends
+                )
+                is_served = (
+                    name and ends[0] and ends[0].graph and self.store.graph(name).id == graph_id
+                )
+                if is_idle and not is_served:
+                    self.store.delete(graph_id)
+                    self.cache.uncache(graph_id)
 
     def labels(self, reference: str, offset: int, limit: int) -> tuple[list[str], int]:
         labels = self.cache.graph(self.store.graph(reference).id).labels
@@ -98,22 +128,24 @@ class Graphs:
 
     def _delete(self, graph_id: str, cascade: bool) -> list[str]:
         """Returns the work that was still open."""
-        graph = self.store.graph(graph_id)
-        if graph.id != graph_id:
+        if is_id(graph_id, "g"):
+            with suppress(Damaged):
+                self.store.graph(graph_id)
+        else:
             raise InvalidInput(
                 "id_required",
                 f"Deleting takes an id, since graphs can share a name. The newest graph named "
-                f"{graph_id!r} is {graph.id}.",
+                f"{graph_id!r} is {self.store.graph(graph_id).id}.",
             )
-        jobs = self.store.jobs_of(graph_id)
-        if jobs and not cascade:
-            raise Conflict(
-                "graph_has_jobs",
-                f"The graph {graph_id} has jobs ({len(jobs)}). Delete them first, or add "
-                "?cascade=true to delete them with it.",
-            )
-        stopped = list(filter(self.store.is_open, [graph_id, *jobs]))
-        self.store.delete(graph)
+        with self.store.closing(graph_id) as jobs:
+            if jobs and not cascade:
+                raise Conflict(
+                    "graph_has_jobs",
+                    f"The graph {graph_id} has jobs ({len(jobs)}). Delete them first, or add "
+                    "?cascade=true to delete them with it.",
+                )
+            stopped = list(filter(self.store.is_open, [graph_id, *jobs]))
+            self.store.delete(graph_id)
         self.cache.uncache(graph_id)
         self.cache.tidy()
         return stopped

@@ -13,6 +13,7 @@ from branchrank.errors import Conflict, NotFound
 from branchrank.service.admission.job_requests import ANY_JOB
 from branchrank.service.storage import keys, traces
 from branchrank.service.storage.array_files import read_array, write_files
+from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.ids import age_of, is_id
 from branchrank.service.storage.records import (
     JobResult,
@@ -61,27 +62,29 @@ class Jobs:
         job = await to_thread(lambda: self._view(self.store.job(job_id)))
         return (await self._with_progress([job]))[0]
 
-    async def page(self, offset: int, limit: int, graph: str | None) -> tuple[list[bytes], int]:
-        """Each `Job` as JSON. The page ends early once it holds `PAGE_BYTES`."""
-
-        def read() -> tuple[list[JobState], int]:
-            graph_id = None if graph is None else self.store.graph(graph).id
-            ids, total = self.store.newest_jobs(offset, limit, graph_id)
-            found = map(self.store.submission, ids)
-            return [self._view(one) for one in found if isinstance(one, JobSubmission)], total
+    async def page(
+        self, offset: int, limit: int, graph: str | None
+    ) -> tuple[list[bytes], int, list[str]]:
+        """Each `Job` as JSON, the total, and the damaged ids. It ends early at `PAGE_BYTES`."""
+        graph_id = None if graph is None else (await to_thread(self.store.graph, graph)).id
+        ids, total = await to_thread(self.store.newest_jobs, offset, limit, graph_id)
+        jobs, damaged = await to_thread(self.store.views, ids, self._view)
 
         def render(jobs: Sequence[JobState]) -> list[bytes]:
             items, size = [], 0
             for job in jobs:
-                with suppress(NotFound):  # deleted in the meantime
+                try:
                     items.append(self.as_json(job))
                     size += len(items[-1])
+                except Damaged:
+                    damaged.append(job.id)
+                except NotFound:  # deleted in the meantime
+                    pass
                 if size >= PAGE_BYTES:
                     break
             return items
 
-        jobs, total = await to_thread(read)
-        return await to_thread(render, await self._with_progress(jobs)), total
+        return await to_thread(render, await self._with_progress(jobs)), total, damaged
 
     def as_json(self, job: JobState) -> bytes:
         """The whole `Job`, with its request just as it is stored."""
@@ -105,13 +108,16 @@ class Jobs:
 
     def expire(self, seconds: float) -> None:
         """Delete the jobs that ended longer ago than this."""
-        for job_id in takewhile(lambda one: age_of(one) > seconds, self.store.oldest_jobs()):
-            ended, job = self.store.outcome(job_id), self.store.submission(job_id)
-            if job and ended and (now() - ended.finished_at).total_seconds() > seconds:
-                self.store.delete(job)
+        for job_id in takewhile(lambda one: age_of(one) > seconds, self.store.oldest("jobs")):
+            with suppress(Damaged):
+                ended = self.store.outcome(job_id)
+                if ended and (now() - ended.finished_at).total_seconds() > seconds:
+                    self.store.delete(job_id)
 
     async def delete(self, job_id: str) -> None:
-        await to_thread(lambda: self.store.delete(self.store.job(job_id)))
+        with suppress(Damaged):
+            await to_thread(self.store.job, job_id)
+        await to_thread(self.store.delete, job_id)
         await self.tracker.announce(job_id)
 
     async def trace(self, job_id: str, after: int) -> tuple[JobState, Floats]:
@@ -135,8 +141,9 @@ class Jobs:
 
     def _commit_cancelled(self, job_id: str, trace: Floats) -> tuple[JobSubmission, Outcome] | None:
         """None if the job has ended in another way."""
-        job = self.store.job(job_id)
-        files = write_files(self.store.blobs, keys.new_attempt(job_id), {"trace": trace})
+        job, files = self.store.job(job_id), None
+        with suppress(OSError):  # on a full disk, it ends without its trace
+            files = write_files(self.store.blobs, keys.new_attempt(job_id), {"trace": trace})
         outcome = Outcome(status="cancelled", files=files)
         is_first = self.store.commit(job_id, outcome)
         self.store.tidy(job_id)
@@ -146,7 +153,11 @@ class Jobs:
         outcome = self.store.outcome(job_id)
         if outcome is None or outcome.files is None:
             return traces.pack([])
-        return read_array(self.store.blobs, outcome.files, "trace")
+        try:
+            return read_array(self.store.blobs, outcome.files, "trace")
+        except Damaged:
+            self.store.job(job_id)  # a deleted job is "not found" instead
+            raise
 
     def _view(self, submission: JobSubmission) -> JobState:
         ended = self.store.outcome(submission.id)

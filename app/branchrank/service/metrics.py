@@ -11,6 +11,9 @@ _SECONDS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300, 1800, 10_800)
 QUEUE_DEPTH = Gauge(
     "branchrank_queue_depth", "Unfinished imports and jobs.", ["state"], registry=REGISTRY
 )
+JOB_PROCESSES = Gauge(
+    "branchrank_job_processes", "Of all workers that are there.", registry=REGISTRY
+)
 REQUEST_SECONDS = Histogram(
     "branchrank_request_seconds",
     "Time to answer over HTTP.",

@@ -1,16 +1,19 @@
 """What finished jobs have computed. These calls read files, so make them from a thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from typing import BinaryIO
 
 from branchrank.analysis.result import Result
 from branchrank.engine import WarmStart
-from branchrank.errors import Conflict, TooLarge
+from branchrank.errors import BranchrankError, Conflict, TooLarge
 from branchrank.graph import Graph
+from branchrank.service.admission import memory
 from branchrank.service.admission.job_requests import stored_request
 from branchrank.service.cache.loaded_graphs import GraphCache
-from branchrank.service.storage.array_files import FileSet, checked_path, read_array, read_tables
+from branchrank.service.storage.array_files import FileSet, StoredArray, open_checked, read_tables
+from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.records import JobResult
 from branchrank.service.storage.store import Store
 
@@ -28,25 +31,49 @@ class Results:
     store: Store
     cache: GraphCache
 
-    def of(self, job_id: str) -> Result:
+    @contextmanager
+    def reading(self, job_id: str) -> Iterator[Result]:
+        """With memory set aside for a question about it."""
+        graph_id = self.store.job(job_id).graph_id
+
         def load() -> Result:
             request, blobs = stored_request(self.store.request(job_id)), self.store.blobs
             summary, files = self._finished(job_id)
-            vectors, tables = read_array(blobs, files, "vectors"), read_tables(blobs, files)
-            graph = self.cache.graph(request.graph_id)
-            return Result(graph, request, summary, summary.vectors, vectors, tables)
+            vectors, tables = StoredArray(blobs, files, "vectors"), read_tables(blobs, files)
+            return Result(
+                self.cache.graph(graph_id), request, summary, summary.vectors, vectors, tables
+            )
 
-        self.store.job(job_id)
-        return self.cache.lru.get((job_id, "result"), load)
+        with self._unless_deleted(job_id):
+            with suppress(Damaged):
+                self.cache.check(graph_id)
+            result = self.cache.lru.get((job_id, "result"), load)
+            with self.cache.budget.reserved(memory.for_reading(self.cache.size(graph_id))):
+                yield result
 
-    def warm_start(self, graph_of: Callable[[str], Graph], job_id: str) -> WarmStart:
+    def warm_start(
+        self, graph_of: Callable[[str], Graph], job_id: str, is_needed: bool = True
+    ) -> WarmStart:
+        """Unless it `is_needed`, the vectors are left unread."""
         job, (summary, files) = self.store.job(job_id), self._finished(job_id)
-        vectors = read_array(self.store.blobs, files, "vectors")
-        return WarmStart(graph_of(job.graph_id).labels, vectors, summary.vectors)
+        with self._unless_deleted(job_id):
+            vectors = StoredArray(self.store.blobs, files, "vectors")
+            whole = vectors[:] if is_needed else vectors
+        return WarmStart(graph_of(job.graph_id).labels, whole, summary.vectors)
 
-    def vectors_file(self, job_id: str) -> Path:
+    def open_vectors(self, job_id: str) -> BinaryIO:
         self.store.job(job_id)
-        return checked_path(self.store.blobs, self._finished(job_id)[1], "vectors.npy")
+        with self._unless_deleted(job_id):
+            return open_checked(self.store.blobs, self._finished(job_id)[1], "vectors.npy")
+
+    @contextmanager
+    def _unless_deleted(self, job_id: str) -> Iterator[None]:
+        """Files that a deletion took away are "not found", and no damage."""
+        try:
+            yield
+        except BranchrankError:
+            self.store.job(job_id)
+            raise
 
     def _finished(self, job_id: str) -> tuple[JobResult, FileSet]:
         outcome = self.store.outcome(job_id)

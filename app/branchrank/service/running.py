@@ -23,13 +23,14 @@ from branchrank.service.storage.blobs.base import StoreUnreachable
 from branchrank.service.storage.store import Store, open_blobs
 from branchrank.service.worker.pool import Pool
 from branchrank.service.worker.progress import Tracker
-from branchrank.service.worker.queue import Queue, open_queue
+from branchrank.service.worker.queue import Queue, end_task, open_queue
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 5
 _SWEEPS_PER_CLEANUP = 120
 _MOST_REQUEUED = 1000  # the rest of a long queue follows as its head is done
+_MOST_DOWNLOADS = 64
 _THREADS = 40  # mostly waiting for the disk
 
 
@@ -44,6 +45,7 @@ class Service:
     results: Results
     queries: Limiter
     readings: Limiter
+    downloads: Limiter
 
 
 @asynccontextmanager
@@ -55,9 +57,9 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
     async with AsyncExitStack() as stack:
         queue = await stack.enter_async_context(open_queue(settings.redis_url, store.namespace))
         tracker = Tracker(queue.redis, store.namespace)
-        jobs = Jobs(store, tracker)
-        for background in (tracker.listen(), _sweep(settings, store, cache, jobs, queue)):
-            stack.push_async_callback(_end, asyncio.create_task(background))
+        jobs, graphs = Jobs(store, tracker), Graphs(settings, store, cache, tracker)
+        for background in (tracker.listen(), _sweep(graphs, jobs, queue)):
+            stack.push_async_callback(end_task, asyncio.create_task(background))
         if settings.workers:
             await stack.enter_async_context(Pool(settings, store, tracker).serving(queue))
         elif settings.embedded:
@@ -67,11 +69,12 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             store,
             tracker,
             Submitter(Acceptor(settings, store, cache), queue),
-            Graphs(settings, store, cache, tracker),
+            graphs,
             jobs,
             Results(store, cache),
             queries=Limiter("queries", settings.max_queries),
             readings=Limiter("questions about results", settings.max_queries),
+            downloads=Limiter("downloads", _MOST_DOWNLOADS),
         )
 
 
@@ -86,16 +89,18 @@ async def work_until_signalled(settings: Settings) -> None:
             await signalled.wait()
 
 
-async def _sweep(
-    settings: Settings, store: Store, cache: GraphCache, jobs: Jobs, queue: Queue
-) -> None:
+async def _sweep(graphs: Graphs, jobs: Jobs, queue: Queue) -> None:
     """Queue whatever is open, which is why losing Redis loses nothing."""
+    settings, store, cache = graphs.settings, graphs.store, graphs.cache
     for sweep in itertools.count():
         try:
+            await to_thread(cache.give_way)
             await queue.add_missing(await to_thread(store.pending, _MOST_REQUEUED))
             await to_thread(cache.tidy)
             if settings.retention_days:
                 await to_thread(jobs.expire, settings.retention_days * 24 * 3600)
+            if settings.graph_retention_days:
+                await to_thread(graphs.expire, settings.graph_retention_days * 24 * 3600)
             if sweep % _SWEEPS_PER_CLEANUP == 0:
                 await to_thread(store.sweep)
         except StoreUnreachable as error:
@@ -103,9 +108,3 @@ async def _sweep(
         except Exception:
             log.exception("The sweep failed, and will be tried again")
         await asyncio.sleep(SWEEP_SECONDS)
-
-
-async def _end(task: asyncio.Task[None]) -> None:
-    while not task.done():  # a read from Redis can swallow a cancellation
-        task.cancel()
-        await asyncio.wait([task], timeout=0.1)

@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     api_keys: Annotated[list[SecretStr], NoDecode, Field(exclude=True)] = []
+    read_keys: Annotated[list[SecretStr], NoDecode, Field(exclude=True)] = []
     data_dir: Path = Path("branchrank-data")
     redis_url: str = IN_PROCESS
     workers: Annotated[int, Field(ge=0)] = 2
@@ -39,6 +40,8 @@ class Settings(BaseSettings):
     max_job_seconds: Annotated[float, Field(gt=0)] = 24 * 3600
     limits: Limits = Limits()
     retention_days: Annotated[float, Field(gt=0)] | None = None
+    graph_retention_days: Annotated[float, Field(gt=0)] | None = None
+    stall_seconds: Annotated[float, Field(gt=0)] = 60
     import_dir: Path | None = None
     checkpoint_seconds: Annotated[float, Field(gt=0)] = 60
     dask_scheduler: str | None = None
@@ -48,10 +51,11 @@ class Settings(BaseSettings):
     # Keys are never passed on. Each process reads them from its own environment.
     s3_access_key_id: Annotated[SecretStr | None, Field(exclude=True)] = None
     s3_secret_access_key: Annotated[SecretStr | None, Field(exclude=True)] = None
+    s3_session_token: Annotated[SecretStr | None, Field(exclude=True)] = None
     s3_cache_bytes: ByteSize = ByteSize(20 * GIB)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
-    @field_validator("api_keys", mode="before")
+    @field_validator("api_keys", "read_keys", mode="before")
     @classmethod
     def _split_keys(cls, given: object) -> object:
         if not isinstance(given, str):
@@ -87,7 +91,9 @@ class Settings(BaseSettings):
             raise ValueError("must be https://HOST[:PORT] or http://HOST[:PORT]")
         return url and url.rstrip("/")
 
-    @field_validator("s3_region", "s3_access_key_id", "s3_secret_access_key", mode="before")
+    @field_validator(
+        "s3_region", "s3_access_key_id", "s3_secret_access_key", "s3_session_token", mode="before"
+    )
     @classmethod
     def _check_word(cls, given: object) -> object:
         """They go into a header. One that was read from a file may end in a line break."""

@@ -39,10 +39,10 @@ def test_only_the_newest_is_kept_and_starts_are_counted_from_it(store, tmp_path)
     start(store)[0].offer(after(1))
     start(store)[0].offer(after(2))
     assert len(list(tmp_path.rglob("manifest.json"))) == 1
-    assert fruitless_starts(store, JOB) == 0
+    assert not fruitless_starts(store, JOB)
     _, (trace, vectors) = start(store)
     assert (trace, vectors["mass"].tolist()) == (after(2)().trace, [2, 2, 2])
-    assert fruitless_starts(store, JOB) == 1
+    assert len(fruitless_starts(store, JOB)) == 1
 
 
 def test_a_short_job_writes_nothing(store, tmp_path):

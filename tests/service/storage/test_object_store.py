@@ -138,3 +138,42 @@ def test_a_server_and_a_worker_share_no_disk_and_outlast_the_store(seaweed, s3_e
         shown = worker.log() + server.log() + str(commands)
         assert "Traceback" not in shown
         assert "0123456789" not in shown
+
+
+def test_a_put_that_was_stored_but_answered_500_is_its_own_and_no_token_leaks(
+    tmp_path, monkeypatch
+):
+    objects, headers = {}, []
+
+    class Flaky(BaseHTTPRequestHandler):
+        def answer(self, status, body=b""):
+            headers.append(self.headers)
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(body)))
+            self.send_header("ETag", '"1"')
+            self.send_header("Last-Modified", self.date_time_string())
+            self.end_headers()
+            self.wfile.write(body * (self.command != "HEAD"))
+
+        def do_PUT(self):
+            body, is_new = (
+                self.rfile.read(int(self.headers["Content-Length"])),
+                self.path not in objects,
+            )
+            objects.setdefault(self.path, body)
+            self.answer(500 if is_new else 412)
+
+        def do_GET(self):
+            self.answer(200, objects[self.path])
+
+        do_HEAD = do_GET
+
+    monkeypatch.setenv("AWS_SESSION_TOKEN", "ambient")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Flaky) as mock:
+        threading.Thread(target=mock.serve_forever, daemon=True).start()
+        where = {"s3_url": "s3://b", "s3_endpoint": f"http://127.0.0.1:{mock.server_port}"}
+        secrets = {"s3_region": "r", "s3_access_key_id": "id", "s3_secret_access_key": "secret"}
+        blobs = S3Blobs(Settings(data_dir=tmp_path, **where, **secrets))
+        assert (blobs.put("key", b"mine"), blobs.put("key", b"another's")) == (True, False)
+        mock.shutdown()
+    assert not any("ambient" in str(sent) for sent in headers)

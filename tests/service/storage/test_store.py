@@ -18,8 +18,9 @@ from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.settings import Settings
 from branchrank.service.storage import array_files
 from branchrank.service.storage import store as store_module
-from branchrank.service.storage.array_files import Damaged, StoredArray
+from branchrank.service.storage.array_files import StoredArray
 from branchrank.service.storage.blobs.local import LocalBlobs
+from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.ids import new_id
 from branchrank.service.storage.records import (
     GraphSubmission,
@@ -206,7 +207,7 @@ def test_deleting_writes_nothing_so_it_works_on_a_full_disk(store, place, monkey
     graph = add_graph(store)
     add_job(store, graph)
     monkeypatch.setattr(LocalBlobs, "put", None)
-    store.delete(graph)
+    store.delete(graph.id)
     assert place.files() == before
 
 
@@ -228,7 +229,7 @@ def test_a_sweep_finishes_an_interrupted_deletion(store, place, monkeypatch):
     add_job(store, graph)
     with monkeypatch.context() as crashing:
         crashing.setattr(type(store.blobs), "delete", lambda *_: None)
-        store.delete(graph)
+        store.delete(graph.id)
     store.sweep()
     assert place.files() == before
 

@@ -45,11 +45,21 @@ def test_a_job_that_kills_its_process_fails_after_three_starts(tmp_path):
         assert server.job(server.graph(PAIR))["status"] == "succeeded"
 
 
+def test_kills_of_the_server_do_not_fail_a_job(tmp_path):
+    job = None
+    for start in range(1, 5):
+        with Server(tmp_path) as server:
+            job = job or endless_job(server)
+            wait_until(lambda: starts_of(server, job) == start)  # noqa: B023
+            assert server.get(f"/v1/jobs/{job['id']}")["status"] == "running"
+            server.kill()
+
+
 def test_results_stay_readable_and_work_is_kept_while_redis_is_down(tmp_path):
     with Redis() as redis, Server(tmp_path, redis.url) as server:
         graph = server.graph(PAIR, name="pair")
         done = server.job(graph)
-        wait_until(lambda: server.http.get("/readyz").json() == {"status": "ok"})
+        wait_until(lambda: server.http.get("/readyz").json() == {"status": "ok", "workers": 1})
         redis.kill()
 
         assert server.http.get("/readyz").json()["code"] == "redis_unreachable"

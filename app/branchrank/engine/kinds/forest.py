@@ -67,9 +67,8 @@ class ForestSchedule(Schedule):
 class ForestRequest(Iterative, Request):
     """The two-phase model on many rows at once.
 
-    Each row is a distribution over the nodes, and a vector of the result. `mutation` may be a graph
-    with the same nodes, along which offspring move. Source: "A Novel Exploration of Diffusion
-    Process Based on Multi-Type Galton–Watson Forests".
+    Each row is a distribution over the nodes, and a vector of the result.
+    Source: "A Novel Exploration of Diffusion Process Based on Multi-Type Galton–Watson Forests".
 
     >>> branchrank.forest([("a", "b"), ("b", "a")], alpha=0.5).vectors
     ['a', 'b']

@@ -20,7 +20,7 @@ from branchrank.graph import Layout
 from branchrank.jit import in_parallel
 
 
-class Brood(NamedTuple):
+class Successors(NamedTuple):
     """What branching hands to mutation, besides z."""
 
     shares: Floats
@@ -66,15 +66,15 @@ class Population:
         """Replace the mass by G(mass). Returns how far each vector moved, in L1."""
         return self.mutate(self.branch(), then)
 
-    def branch(self) -> Brood:
+    def branch(self) -> Successors:
         """The first phase: share each node's mass out over its links, and count the immigrants."""
         self.spread()
         shares = np.empty((2, *self._lanes))
         shares[0] = self.damping
         shares[1], immigrants = self._immigrants()
-        return Brood(shares, frozen(immigrants))
+        return Successors(shares, frozen(immigrants))
 
-    def mutate(self, brood: Brood, then: Callable[[slice], None] | None = None) -> Floats:
+    def mutate(self, successors: Successors, then: Callable[[slice], None] | None = None) -> Floats:
         """The second phase: each node gathers the offspring on its in-links, and its immigrants.
 
         `then` is called with each block of rows as it is done, while that is still in the cache.
@@ -84,7 +84,7 @@ class Population:
 
         def pull(rows: tuple[int, int]) -> Floats:
             change = np.empty((1, *self._lanes))
-            row_sums.pull(*matrix, self.z, *brood, self.mass, change, *rows)
+            row_sums.pull(*matrix, self.z, *successors, self.mass, change, *rows)
             if then is not None:
                 then(slice(*rows))
             return change

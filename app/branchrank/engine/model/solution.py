@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from branchrank.arrays import Floats
+from branchrank.arrays import Floats, Vectors
 from branchrank.engine.model.driver import TraceRow
 from branchrank.graph import Labels
 from branchrank.validation import Model
@@ -80,5 +80,5 @@ class WarmStart(NamedTuple):
     """An earlier result. Each restart starts from the vector of its name, or from the first."""
 
     labels: Labels
-    vectors: Floats
+    vectors: Vectors
     names: Sequence[str]

@@ -5,6 +5,7 @@ Parsing holds the GIL, so a large body is read in a process of its own.
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -30,8 +31,7 @@ from branchrank.service.logs import configure_logging
 from branchrank.service.results import Results
 from branchrank.service.settings import Settings
 from branchrank.service.storage import keys
-from branchrank.service.storage.array_files import checksum
-from branchrank.service.storage.graph_files import facts_of
+from branchrank.service.storage.checksums import checksum
 from branchrank.service.storage.records import GraphSubmission, Idempotency, JobSubmission, Problem
 from branchrank.service.storage.store import KeyTaken, Store, open_blobs
 from branchrank.validation import parse_json, validated
@@ -59,7 +59,6 @@ class Acceptor:
         """Returns the id of the job, or of the graph, which is ready."""
 
         def make(idempotency: Idempotency | None) -> str:
-            memory.require(memory.for_json(body), self.settings.memory_bytes, "Reading this body")
             if purpose.makes == "graph":
                 return self._graph(validated(NewGraph, parse_json(body)), idempotency)
             if purpose.makes == "edit":
@@ -69,9 +68,10 @@ class Acceptor:
             self.require_room_in_queue()
             return self._job(validated(_NewJob, parse_json(body)).root, idempotency)
 
-        return self.once(
-            purpose.key, lambda: checksum(purpose.model_dump_json().encode(), body), make
-        )
+        with self.cache.budget.reserved(memory.for_json(body), "Reading this body"):
+            return self.once(
+                purpose.key, lambda: checksum(purpose.model_dump_json().encode(), body), make
+            )
 
     def once(
         self,
@@ -102,10 +102,13 @@ class Acceptor:
         return new.id
 
     def _edit(self, reference: str, edits: NewEdits, idempotency: Idempotency | None) -> str:
-        parent_id, limits = self.store.graph(reference).id, self.settings.limits
-        parent = self.cache.graph(parent_id)
-        needed = memory.for_edits(facts_of(parent).size, edits)
-        memory.require(needed, self.settings.memory_bytes, "This edit")
+        parent_id = self.store.current_graph(reference)
+        needed = memory.for_edits(self.cache.size(parent_id), edits)
+        with self.cache.budget.reserved(needed, "This edit"):
+            return self._store_edit(parent_id, edits, idempotency)
+
+    def _store_edit(self, parent_id: str, edits: NewEdits, idempotency: Idempotency | None) -> str:
+        parent, limits = self.cache.graph(parent_id), self.settings.limits
         graph = edited(parent, edits)
         check_limit(limits, "nodes", graph.node_count, "The edited graph")
         check_limit(limits, "rows", graph.edge_count, "The edited graph")
@@ -117,9 +120,11 @@ class Acceptor:
         return new.id
 
     def _job(self, request: JobRequest, idempotency: Idempotency | None) -> str:
-        request = request.resolved(lambda reference: self.store.graph(reference).id)
+        request = request.resolved(self.store.current_graph)
         read = self.cache.outline if request.placement == "cluster" else self.cache.graph
-        inputs = request.inputs(read, partial(Results(self.store, self.cache).warm_start, read))
+        inputs = request.inputs(
+            read, partial(Results(self.store, self.cache).warm_start, read, is_needed=False)
+        )
         engine.check(read(request.graph_id), request, **inputs)
         job = JobSubmission(
             graph_id=request.graph_id,
@@ -127,17 +132,21 @@ class Acceptor:
             memory_bytes=placement.admit(request, self.store, self.settings),
             idempotency=idempotency,
         )
-        with self.store.accepting(job, request.model_dump_json().encode()):
-            self.store.graph(request.graph_id)  # from here on, deleting the graph finds this job
+        self.store.accept_job(job, request.model_dump_json().encode())
         return job.id
 
     def accept_apart(self, purpose: Purpose, body: bytes) -> str:
         """`accept` in another process."""
         os.environ["PYTHONSAFEPATH"] = "1"  # it must import nothing from the working directory
+        # What an edit needs shows only once it is parsed.
+        needed = self.settings.memory_bytes if purpose.makes == "edit" else memory.for_json(body)
         try:
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            with (
+                self.cache.budget.reserved(needed, "Reading this body"),
+                ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
+            ):
                 answer = process.submit(_accept, self.settings, purpose, body).result()
-        except BrokenExecutor:
+        except (BrokenExecutor, KeyboardInterrupt):
             raise TooLarge(
                 "reader_died",
                 "The process that read this body died, most likely for lack of memory. A graph "
@@ -154,6 +163,7 @@ def _accept(settings: Settings, purpose: Purpose, body: bytes) -> str | Problem:
         os._exit(1)
 
     threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server finishes its answers, and then ends
     configure_logging(settings.log_level)
     try:
         store = Store(open_blobs(settings))

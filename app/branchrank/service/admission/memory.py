@@ -18,7 +18,7 @@ from branchrank.validation import derived_model
 
 _PER_TEXT_BYTE, _PER_PACKED_BYTE = 6, 30
 _PER_JSON_BYTE, _PER_JSON_ITEM = 4, 80
-_PER_EDITED_LINK = 80
+_PER_EDITED_LINK, _PER_READ_NODE = 80, 110
 _PLAIN = {name: kind.model_construct().needs._replace(vectors=1) for name, kind in KINDS.items()}
 
 MemoryEstimates: Any = derived_model(
@@ -41,6 +41,11 @@ def for_import(files: Sequence[InputFile]) -> int:
             is_packed = b"\0" in opened.read(4096)
         total += file.path.stat().st_size * (_PER_PACKED_BYTE if is_packed else _PER_TEXT_BYTE)
     return total
+
+
+def for_reading(graph: GraphSize) -> int:
+    """An export, a grouping or any other question about one result."""
+    return PROCESS + graph.nodes * _PER_READ_NODE
 
 
 def for_json(body: bytes) -> int:

@@ -1,12 +1,9 @@
 """Where every new graph and job comes in."""
 
-import hashlib
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-
-import xxhash
 
 from branchrank.formats import ImportOptions, InputFile
 from branchrank.service.admission import memory
@@ -15,7 +12,8 @@ from branchrank.service.admission.documents import FolderFiles
 from branchrank.service.admission.import_folder import ImportFolder, stamp
 from branchrank.service.admission.limits import Limiter
 from branchrank.service.storage import keys
-from branchrank.service.storage.array_files import checksum
+from branchrank.service.storage.checksums import checksum
+from branchrank.service.storage.inputs import file_checksum
 from branchrank.service.storage.records import GraphSubmission, Idempotency, Upload
 from branchrank.service.worker.queue import Queue
 
@@ -55,8 +53,12 @@ class Submitter:
             options=options,
         )
 
+        sums = await to_thread(lambda: [file_checksum(file.path) for file in received])
+        sent = f"{name!r}{upload.model_dump_json(exclude={'checksums'})}".encode()
+        upload.checksums = sums
+
         def fingerprint() -> str:
-            return checksum(f"{name!r}{upload.model_dump_json()}".encode(), *map(_sum, received))
+            return checksum(sent, *map(bytes.fromhex, sums))
 
         def make(idempotency: Idempotency | None) -> str:
             needed = memory.for_import(received)
@@ -106,8 +108,3 @@ class Submitter:
         graph_id = await to_thread(self.acceptor.once, key, fingerprint, make)
         await self.queue.add(graph_id)
         return graph_id
-
-
-def _sum(file: InputFile) -> bytes:
-    with file.path.open("rb") as opened:
-        return hashlib.file_digest(opened, xxhash.xxh3_64).digest()

@@ -8,17 +8,28 @@ from dataclasses import replace
 from functools import partial
 
 from branchrank.analysis.nodes import in_degrees
+from branchrank.engine.kinds.kind import Needs
+from branchrank.engine.memory import PROCESS, GraphSize
 from branchrank.engine.model.transitions import per_graph, transitions_of
 from branchrank.engine.query import Matrix
 from branchrank.errors import Conflict
 from branchrank.formats import ImportReport
 from branchrank.graph.graph import Graph
 from branchrank.graph.layout.matrix import LAYOUT_VERSION, Layout
+from branchrank.service.admission.budget import ThreadBudget
 from branchrank.service.cache.lru import LruCache
 from branchrank.service.cache.redis_matrices import RedisMatrices
 from branchrank.service.settings import Settings
 from branchrank.service.storage import keys
-from branchrank.service.storage.array_files import Array, Damaged, FileSet, read_arrays, write_files
+from branchrank.service.storage.array_files import (
+    FILE_SET,
+    Array,
+    FileSet,
+    check_mappings,
+    read_arrays,
+    write_files,
+)
+from branchrank.service.storage.checksums import Damaged, sealed, unsealed
 from branchrank.service.storage.graph_files import (
     facts_of,
     read_graph,
@@ -26,7 +37,13 @@ from branchrank.service.storage.graph_files import (
     write_graph,
     write_imported,
 )
-from branchrank.service.storage.records import GraphFacts, GraphSubmission, MatrixSource, Outcome
+from branchrank.service.storage.records import (
+    GraphFacts,
+    GraphSubmission,
+    MatrixSource,
+    Outcome,
+    is_disk_full,
+)
 from branchrank.service.storage.store import Store
 from branchrank.space import Disk
 
@@ -38,6 +55,7 @@ class GraphCache:
         self.disk = Disk.within(settings.memory_bytes, settings.data_dir)
         share = settings.memory_bytes // (2 * max(settings.workers, 1))
         self.lru = LruCache(min(settings.memory_cache_bytes, share))
+        self.budget = ThreadBudget(settings.memory_bytes)
         self._background = ThreadPoolExecutor(1, thread_name_prefix="branchrank-matrix")
         self._redis = (
             None  # the files are local, and nobody else could read the cache
@@ -76,11 +94,26 @@ class GraphCache:
         facts = facts.model_copy(update={"report": report})
         return Outcome(status="ready", files=files, graph=facts)
 
+    def size(self, graph_id: str) -> GraphSize:
+        return self.lru.get((graph_id, "size"), lambda: self._ready(graph_id)[1].size)
+
+    def check(self, graph_id: str, thorough: bool = False) -> None:
+        """Raise if a file that is mapped for the graph has been damaged since, and let go of it."""
+        try:
+            check_mappings(keys.files(graph_id), thorough)
+        except Damaged:
+            self.lru.keep_only(lambda _: False)  # results hold on to their graphs
+            raise
+
     def graph(self, graph_id: str) -> Graph:
+        with suppress(Damaged):  # reading it again shows whether that can be repaired
+            self.check(graph_id)
         return self.lru.get((graph_id, "graph"), lambda: self._read_graph(graph_id))
 
     def outline(self, graph_id: str) -> Graph:
         """The graph for whoever only names and lists its nodes: `targets` may be left empty."""
+        with suppress(Damaged):
+            self.check(graph_id)
         return self.lru.get((graph_id, "outline"), lambda: self._read_graph(graph_id, True))
 
     @contextmanager
@@ -113,16 +146,20 @@ class GraphCache:
         if redis and (arrays := redis.get(_cache_name(graph_id, reverse))):
             graph.layouts[reverse] = Layout.from_arrays(arrays)
             return "redis"
-        if arrays := self._read_layout(graph_id, reverse):
+        if arrays := self._read_layout(graph_id, reverse, on_disk):
             graph.layouts[reverse] = Layout.from_arrays(arrays)
             if redis:
                 redis.put(_cache_name(graph_id, reverse), arrays)
             return "store"
         if on_disk:
             files = self._build_on_disk(graph_id, graph, reverse)
-            graph.layouts[reverse] = Layout.from_arrays(read_arrays(self.blobs, files))
+            graph.layouts[reverse] = Layout.from_arrays(read_arrays(self.blobs, files, mapped=True))
         else:
-            self._publish(graph_id, reverse, graph.layout(reverse), shared=True)
+            try:
+                self._publish(graph_id, reverse, graph.layout(reverse), shared=True)
+            except OSError as error:  # a query can do without a stored copy
+                if not is_disk_full(error):
+                    raise
         return "built"
 
     def stored_matrix(self, graph_id: str, reverse: bool) -> tuple[FileSet, MatrixSource]:
@@ -135,6 +172,10 @@ class GraphCache:
     def tidy(self) -> None:
         """Free the memory and the mapped files of what was deleted, or is over the budget."""
         self.lru.keep_only(self._store.exists)
+
+    def give_way(self) -> None:
+        if self._redis:
+            self._redis.give_way()
 
     def uncache(self, graph_id: str) -> None:
         if self._redis:
@@ -169,18 +210,28 @@ class GraphCache:
     def _read_graph(self, graph_id: str, is_outline: bool = False) -> Graph:
         files, facts = self._ready(graph_id)
         files = without_links(files) if is_outline else files
-        return read_graph(self.blobs, files, facts.directed, self._disk_for(facts))
+        disk = self._disk_for(facts)
+        try:
+            with self.budget.reserved(
+                PROCESS + facts.stored_bytes - facts.size.link_bytes * bool(disk)
+            ):
+                return read_graph(self.blobs, files, facts.directed, disk)
+        except Damaged:
+            self._store.graph(graph_id)  # a deleted graph is "not found" instead
+            raise
 
     def _layout_files(self, graph_id: str, reverse: bool) -> FileSet | None:
-        with suppress(ValueError):
-            if manifest := self.blobs.get(f"{_layout_folder(graph_id, reverse)}/manifest.json"):
-                return FileSet.model_validate_json(manifest)
+        with suppress(Damaged):
+            if manifest := self.blobs.get(
+                key := f"{_layout_folder(graph_id, reverse)}/manifest.json"
+            ):
+                return unsealed(key, manifest, FILE_SET)
         return None
 
-    def _read_layout(self, graph_id: str, reverse: bool) -> dict[str, Array] | None:
+    def _read_layout(self, graph_id: str, reverse: bool, mapped: bool) -> dict[str, Array] | None:
         with suppress(Damaged, ValueError):
             if files := self._layout_files(graph_id, reverse):
-                return read_arrays(self.blobs, files)
+                return read_arrays(self.blobs, files, mapped)
         return None
 
     def _build_on_disk(self, graph_id: str, graph: Graph, reverse: bool) -> FileSet:
@@ -189,7 +240,10 @@ class GraphCache:
         return self._publish(graph_id, reverse, layout, shared=False)
 
     def _forward(self, graph_id: str, graph: Graph) -> Layout:
-        with _lock_of(graph):
+        if False in graph.layouts:
+            return graph.layout()
+        needed = GraphSize.of(graph).for_job(Needs(vectors=0), on_disk=graph.disk is not None)
+        with self.budget.reserved(needed), _lock_of(graph):
             was_built = self.load_matrix(graph_id, graph, False) == "built"
         if was_built and not self._store.is_wanted(graph_id):  # deleted in the meantime
             self._store.tidy(graph_id)
@@ -202,7 +256,7 @@ class GraphCache:
         folder, arrays = _layout_folder(graph_id, reverse), layout.arrays()
         self.blobs.delete(folder)
         files = write_files(self.blobs, folder, arrays, durable=False)
-        self.blobs.put(f"{folder}/manifest.json", files.model_dump_json().encode(), durable=False)
+        self.blobs.put(f"{folder}/manifest.json", sealed(files), durable=False)
         if self._redis and shared:
             self._redis.put(_cache_name(graph_id, reverse), arrays)
         return files

@@ -1,6 +1,7 @@
 """Transition matrices in Redis, where every worker finds them.
 
-The cache has its own byte budget, because letting Redis evict would put the queue at risk.
+The cache has its own byte budget, because letting Redis evict would put the queue at risk. Under a
+`maxmemory` it keeps to half of what other data leaves, and it empties itself if Redis is full.
 Anything missing, damaged or unreachable is a miss.
 """
 
@@ -8,13 +9,14 @@ import json
 import logging
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import numpy as np
-from redis import Redis, RedisError
+from redis import OutOfMemoryError, Redis, RedisError, ResponseError
 
-from branchrank.service.storage.array_files import Array, bytes_of, checksum
+from branchrank.service.storage.array_files import Array, bytes_of
+from branchrank.service.storage.checksums import checksum
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +46,13 @@ class RedisMatrices:
 
     def put(self, name: str, arrays: Mapping[str, Array]) -> None:
         size = sum(array.nbytes for array in arrays.values())
-        if size > self._budget:
-            return
-        with _forgiving():
+        with _forgiving(), ExitStack() as unless_whole:
+            if size > (budget := self._allowed()):
+                return
+            unless_whole.callback(self.drop, name)
             self._redis.zadd(self._last_use, {name: time.time()})
             self._redis.hset(self._sizes, name, size)
-            self._evict()
+            self._evict(budget)
             manifest = []
             for part, array in arrays.items():
                 content = bytes_of(array)
@@ -58,11 +61,22 @@ class RedisMatrices:
                     chunk = content[start : start + CHUNK_BYTES]
                     self._redis.hset(self._prefix + name, f"{part}:{start}", chunk)
             self._redis.hset(self._prefix + name, "manifest", json.dumps(manifest))
-            if not self._redis.hexists(self._sizes, name):  # evicted while it was being written
-                self.drop(name)
+            if self._redis.hexists(self._sizes, name):  # else evicted while it was being written
+                unless_whole.pop_all()
+
+    def give_way(self) -> None:
+        """Shrink to what is allowed now. If Redis is full all the same, drop everything."""
+        with suppress(RedisError):
+            self._evict(self._allowed())
+            try:
+                self._redis.set(f"{self._sizes}-probe", 1, ex=1)
+            except OutOfMemoryError:
+                found = self._redis.scan_iter(f"{self._prefix}*", count=1000)
+                self._redis.delete(self._sizes, self._last_use, *found)
 
     def drop(self, name: str) -> None:
-        with _forgiving(), self._redis.pipeline() as together:
+        # A full Redis refuses a transaction, even one that only deletes.
+        with _forgiving(), self._redis.pipeline(transaction=False) as together:
             together.unlink(self._prefix + name).zrem(self._last_use, name).hdel(self._sizes, name)
             together.execute()
 
@@ -77,9 +91,16 @@ class RedisMatrices:
         array.flags.writeable = False
         return array
 
-    def _evict(self) -> None:
+    def _allowed(self) -> int:
+        with suppress(ResponseError):  # some hosts forbid INFO
+            if (state := self._redis.info("memory")).get("maxmemory"):
+                others = state["used_memory"] - sum(map(int, self._redis.hvals(self._sizes)))
+                return int(min(self._budget, max(state["maxmemory"] - others, 0) // 2))
+        return self._budget
+
+    def _evict(self, budget: int) -> None:
         sizes = {name: int(size) for name, size in self._redis.hgetall(self._sizes).items()}
-        excess = sum(sizes.values()) - self._budget
+        excess = sum(sizes.values()) - budget
         for name in self._redis.zrange(self._last_use, 0, -1) if excess > 0 else ():
             self.drop(name.decode())
             excess -= sizes.get(name, 0)

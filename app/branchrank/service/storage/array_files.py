@@ -1,26 +1,32 @@
 """Named arrays and tables, stored as `.npy` and Parquet files, and checked when they are read."""
 
+import hashlib
 import io
 import math
 import mmap
+import os
 import sys
-from collections.abc import Mapping
+import threading
+import weakref
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, ClassVar, TypeVar
 
 import numpy as np
 import polars as pl
 import xxhash
 from numpy.lib import format as npy
 from numpy.typing import NDArray
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
-from branchrank.errors import BranchrankError
 from branchrank.service.storage.blobs.base import Blobs
+from branchrank.service.storage.checksums import Damaged, checksum
 
 Array = NDArray[Any]
+_Content = TypeVar("_Content")
 # Each mapping holds a file descriptor, so only large files get one.
 _WORTH_MAPPING = 1 << 20
 _WORTH_A_THREAD = 1 << 20
@@ -38,13 +44,7 @@ class FileSet(BaseModel):
     """A long file has one for each `PIECE_BYTES`, so that a range of it can be checked."""
 
 
-class Damaged(BranchrankError):
-    def __init__(self, key: str) -> None:
-        super().__init__(
-            "damaged_data",
-            f"The stored file {key} is missing or damaged. Restore it from a backup, or send the "
-            "graph or job again.",
-        )
+FILE_SET = TypeAdapter(FileSet)
 
 
 def write_files(
@@ -97,10 +97,10 @@ def _encoded(content: Array | pl.DataFrame) -> list[memoryview]:
     return [encoded.getbuffer(), bytes_of(array)]
 
 
-def read_array(blobs: Blobs, files: FileSet, name: str) -> Array:
-    """The array, read-only, and memory-mapped if it is large."""
-    content = _read_checked(blobs, files, f"{name}.npy")
-    shape, dtype, offset = _header(content[:_LONGEST_NPY_HEADER])
+def read_array(blobs: Blobs, files: FileSet, name: str, mapped: bool = False) -> Array:
+    """Read-only. A copy stays as it was checked, so only what has no room is `mapped`."""
+    content = _read_checked(blobs, files, f"{name}.npy", mapped)
+    shape, dtype, offset = _header(bytes(content[:_LONGEST_NPY_HEADER]))
     return np.frombuffer(content, dtype, offset=offset).reshape(shape)
 
 
@@ -118,8 +118,11 @@ class StoredArray:
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __getitem__(self, rows: slice) -> Array:
+    def __getitem__(self, rows: slice | int) -> Array:
         """Read-only. The slice has no step."""
+        if isinstance(rows, int):
+            row: Array = self[rows : rows + 1][0]
+            return row
         start, stop, _ = rows.indices(len(self))
         count, row_bytes = max(stop - start, 0), math.prod(self.shape[1:]) * self.dtype.itemsize
         first = self._offset + start * row_bytes
@@ -148,49 +151,111 @@ def _header(start: bytes) -> tuple[tuple[int, ...], np.dtype[Any], int]:
     return shape, dtype, header.tell()
 
 
-def read_arrays(blobs: Blobs, files: FileSet) -> dict[str, Array]:
+def read_arrays(blobs: Blobs, files: FileSet, mapped: bool = False) -> dict[str, Array]:
     names = [file.removesuffix(".npy") for file in files.checksums if file.endswith(".npy")]
-    return {name: read_array(blobs, files, name) for name in names}
+    return {name: read_array(blobs, files, name, mapped) for name in names}
 
 
 def read_tables(blobs: Blobs, files: FileSet) -> dict[str, pl.DataFrame]:
     return {
-        file.removesuffix(".parquet"): pl.read_parquet(_read_checked(blobs, files, file)[:])
+        file.removesuffix(".parquet"): pl.read_parquet(bytes(_read_checked(blobs, files, file)))
         for file in files.checksums
         if file.endswith(".parquet")
     }
 
 
-def checked_path(blobs: Blobs, files: FileSet, file: str) -> Path:
-    _read_checked(blobs, files, file)
-    return blobs.path(f"{files.folder}/{file}")
+def open_checked(blobs: Blobs, files: FileSet, file: str) -> BinaryIO:
+    """The file, which stays whole while it is open even if it is deleted. Checked in pieces."""
+    expected = files.checksums[file]
+
+    def opened(path: Path) -> BinaryIO:
+        with ExitStack() as unless_sound:
+            stream = unless_sound.enter_context(path.open("rb"))
+            if isinstance(expected, str):
+                found: str | list[str] = hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()
+            else:
+                found = [*map(checksum, iter(lambda: stream.read(PIECE_BYTES), b""))]
+            if found != expected:
+                raise Damaged(f"{files.folder}/{file}")
+            unless_sound.pop_all()
+        stream.seek(0)
+        return stream
+
+    return _from_local_copy(blobs, f"{files.folder}/{file}", opened)
+
+
+class _Mapping(mmap.mmap):
+    """A mapped file can change after it was checked, and reading past its end kills a process."""
+
+    live: ClassVar["weakref.WeakSet[_Mapping]"] = weakref.WeakSet()
+    lock = threading.Lock()
+    key: str
+    path: Path
+    expected: str | list[str]
+    stamp: int
+
+
+def check_mappings(folder: str, thorough: bool = False) -> None:
+    """Raise for a mapped file under `folder` that has been damaged, and stop watching it.
+
+    Unless `thorough`, only a file with a new time stamp is summed again.
+    """
+    with _Mapping.lock:
+        mappings = [one for one in _Mapping.live if one.key.startswith(folder)]
+    damage = None
+    for mapping in mappings:
+        stamp = mapping.stamp
+        with suppress(FileNotFoundError):  # what is mapped outlives its name
+            stamp = mapping.path.stat().st_ctime_ns
+        try:
+            if mapping.size() < len(mapping):
+                raise Damaged(mapping.key)
+            if thorough or stamp != mapping.stamp:
+                _check(mapping.key, memoryview(mapping), mapping.expected)
+            mapping.stamp = stamp
+        except Damaged as error:
+            damage = error
+            with _Mapping.lock:
+                _Mapping.live.discard(mapping)
+    if damage:
+        raise damage
 
 
 def bytes_of(array: Array) -> memoryview:
     return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
 
 
-def checksum(*parts: bytes | memoryview) -> str:
-    digest = xxhash.xxh3_64()
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()
+def _read_checked(blobs: Blobs, files: FileSet, file: str, mapped: bool = False) -> memoryview:
+    key, expected = f"{files.folder}/{file}", files.checksums[file]
 
-
-def _read_checked(blobs: Blobs, files: FileSet, file: str) -> bytes | mmap.mmap:
-    key = f"{files.folder}/{file}"
-    try:
-        path = blobs.path(key)
+    def read(path: Path) -> memoryview:
         with path.open("rb") as opened:
-            content = (
-                mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
-                if path.stat().st_size >= _WORTH_MAPPING
-                else opened.read()
-            )
+            status = os.fstat(opened.fileno())
+            if not mapped or status.st_size < _WORTH_MAPPING:
+                content = np.fromfile(opened, np.uint8).data.toreadonly()
+                _check(key, content, expected)
+                return content
+            mapping = _Mapping(opened.fileno(), 0, access=mmap.ACCESS_READ)
+        _check(key, memoryview(mapping), expected)
+        vars(mapping).update(key=key, path=path, expected=expected, stamp=status.st_ctime_ns)
+        with _Mapping.lock:
+            _Mapping.live.add(mapping)
+        return memoryview(mapping)
+
+    return _from_local_copy(blobs, key, read)
+
+
+def _from_local_copy(blobs: Blobs, key: str, read: Callable[[Path], _Content]) -> _Content:
+    """A download that is damaged is fetched once more."""
+    try:
+        try:
+            return read(path := blobs.path(key))
+        except Damaged:
+            if not blobs.drop_download(path):
+                raise
+            return read(blobs.path(key))
     except FileNotFoundError:
         raise Damaged(key) from None
-    _check(key, memoryview(content), files.checksums[file])
-    return content
 
 
 def _check(key: str, content: memoryview, expected: str | list[str]) -> None:

@@ -5,20 +5,14 @@ import math
 import time
 from collections.abc import Callable, Iterator
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from branchrank.engine import Checkpoint, TraceRow
 from branchrank.graph import Layout
 from branchrank.service.storage import keys, traces
-from branchrank.service.storage.array_files import (
-    Damaged,
-    FileSet,
-    bytes_of,
-    checksum,
-    read_arrays,
-    write_files,
-)
+from branchrank.service.storage.array_files import FileSet, bytes_of, read_arrays, write_files
 from branchrank.service.storage.blobs.base import Blobs
+from branchrank.service.storage.checksums import Damaged, checksum, sealed, unsealed
 from branchrank.service.storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -31,6 +25,9 @@ class _Manifest(BaseModel):
 
     files: FileSet
     row_order: str
+
+
+MANIFEST = TypeAdapter(_Manifest)
 
 
 class Checkpoints:
@@ -47,9 +44,9 @@ class Checkpoints:
         self._due = time.monotonic() + self._seconds
         for name, record in _finished(self._blobs, self._job_id):
             try:
-                manifest = _Manifest.model_validate_json(record)
+                manifest = unsealed(name, record, MANIFEST)
                 arrays = read_arrays(self._blobs, manifest.files)
-            except (Damaged, ValueError):
+            except Damaged:
                 log.warning("The checkpoint %s is damaged, and is ignored", name)
                 continue
             if manifest.row_order == self._row_order():
@@ -73,7 +70,7 @@ class Checkpoints:
         try:
             files = write_files(blobs, f"{home}/{name}", contents)
             manifest = _Manifest(files=files, row_order=self._row_order())
-            blobs.put(f"{home}/{name}/manifest.json", manifest.model_dump_json().encode())
+            blobs.put(f"{home}/{name}/manifest.json", sealed(manifest))
         except OSError as error:  # the job may well finish all the same
             log.warning("A checkpoint could not be saved: %s", error)
             blobs.delete(f"{home}/{name}")
@@ -88,11 +85,12 @@ class Checkpoints:
         return checksum(bytes_of(layout.row_of), bytes_of(layout.relays))
 
 
-def fruitless_starts(store: Store, work_id: str) -> int:
-    """How often the work has been started since the last start that saved a checkpoint."""
+def fruitless_starts(store: Store, work_id: str) -> list[str]:
+    """The folders of the attempts since the last one that saved a checkpoint."""
     attempts = store.attempts(work_id)
     newest = next(_finished(store.blobs, work_id), None) if attempts else None
-    return sum(newest is None or attempt > newest[0] for attempt in attempts)
+    fruitless = (one for one in attempts if newest is None or one > newest[0])
+    return [f"{keys.attempts(work_id)}/{attempt}" for attempt in fruitless]
 
 
 def _finished(blobs: Blobs, job_id: str) -> Iterator[tuple[str, bytes]]:

@@ -41,7 +41,7 @@ def without_links(files: FileSet) -> FileSet:
 
 
 def read_graph(blobs: Blobs, files: FileSet, directed: bool, disk: Disk | None) -> Graph:
-    arrays, tables = read_arrays(blobs, files), read_tables(blobs, files)
+    arrays, tables = read_arrays(blobs, files, mapped=disk is not None), read_tables(blobs, files)
     return Graph(
         Labels(tables["labels"].to_series().rechunk()),
         arrays["offsets"],

@@ -17,6 +17,10 @@ def is_id(text: str, prefix: Prefix) -> bool:
     return text.startswith(prefix) and _PATTERN.fullmatch(text) is not None
 
 
+def time_of(made_id: str) -> float:
+    return int(made_id[2:16], 16) / 1e6
+
+
 def age_of(made_id: str) -> float:
     """Seconds since the id was made."""
-    return time.time() - int(made_id[2:16], 16) / 1e6
+    return time.time() - time_of(made_id)

@@ -3,9 +3,10 @@
 import hashlib
 
 from branchrank.service.storage.ids import is_id, new_id
-from branchrank.service.storage.records import GraphSubmission, JobSubmission, Submission
+from branchrank.service.storage.records import JobSubmission, Submission
 
-PENDING, TOMBSTONES = "index/pending", "tombstones"
+PENDING, ACCEPTED, TOMBSTONES = "index/pending", "index/accepted", "tombstones"
+INDEX_COMPLETE = "index/complete-2"
 
 
 def submission(work_id: str) -> str:
@@ -44,6 +45,18 @@ def pending(work_id: str) -> str:
     return f"{PENDING}/{work_id}"
 
 
+def accepted(work_id: str) -> str:
+    return f"{ACCEPTED}/{work_id}"
+
+
+def tombstone(work_id: str) -> str:
+    return f"{TOMBSTONES}/{work_id}"
+
+
+def spare_outcome(status: str) -> str:
+    return f"outcomes/spare-{status}.json"
+
+
 def jobs_of(graph_id: str) -> str:
     return f"index/jobs-of/{graph_id}"
 
@@ -57,7 +70,7 @@ def receipt(key_digest: str) -> str:
 
 
 def index_entries(work: Submission) -> list[str]:
-    entries = [pending(work.id)]
+    entries = [pending(work.id), accepted(work.id)]
     if isinstance(work, JobSubmission):
         entries.append(f"{jobs_of(work.graph_id)}/{work.id}")
     elif work.name is not None:
@@ -67,13 +80,7 @@ def index_entries(work: Submission) -> list[str]:
 
 def belongings(work_id: str) -> list[str]:
     """What can be found from the id alone."""
-    return [outcome(work_id), files(work_id), pending(work_id)]
-
-
-def everything(work: Submission) -> list[str]:
-    """All but the receipt. The submission comes first: without it, nothing else shows."""
-    own_index = [jobs_of(work.id)] if isinstance(work, GraphSubmission) else []
-    return [submission(work.id), *belongings(work.id), *index_entries(work), *own_index]
+    return [accepted(work_id), outcome(work_id), files(work_id), pending(work_id)]
 
 
 def digest(text: str) -> str:

@@ -70,11 +70,17 @@ class Problem(Record):
         return kind(self.code, self.cause or self.detail, *self.advice, **(self.model_extra or {}))
 
 
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 def _explain(error: Exception) -> BranchrankError:
     if isinstance(error, MemoryError):
         return TooLarge("out_of_memory", "This needs more memory than the server has.")
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(error):
         return Unavailable("disk_full", "The server's disk is full. Delete graphs or jobs.")
+    if isinstance(error, OSError) and error.errno == errno.EROFS:
+        return Unavailable("store_read_only", "The server's disk is read-only. Check its mount.")
     log.error("Unexpected error", exc_info=error)
     return BranchrankError("internal_error", "Branchrank failed. The server's log has the cause.")
 
@@ -131,6 +137,7 @@ class Upload(Record):
     files: list[str]
     nodes: list[str]
     options: ImportOptions
+    checksums: list[str] = Field([])
     stamps: list[str] | None = None
     """Only for files that lie in the import folder: how each of `names` was when accepted."""
 
@@ -177,6 +184,7 @@ class JobSubmission(_Submission):
     id: str = Field(default_factory=lambda: new_id("j"))
     kind: str
     graph_id: str
+    request_checksum: str | None = None
 
 
 Submission = GraphSubmission | JobSubmission
@@ -196,6 +204,9 @@ class Outcome(Record):
     @classmethod
     def failure(cls, error: Exception, wording: Wording = as_fields) -> Self:
         return cls(status="failed", error=Problem.of(error, wording))
+
+
+OUTCOME = TypeAdapter(Outcome)
 
 
 class Tally(Record):

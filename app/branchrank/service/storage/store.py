@@ -6,31 +6,50 @@ double delivery. Index entries are written before the submission, so one can be 
 missing.
 """
 
-import json
+import errno
+import logging
 import secrets
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from importlib.util import find_spec
-from itertools import islice
+from typing import TypeVar
 
-from branchrank.errors import Conflict, InvalidInput, NotFound, Unavailable
+from pydantic import BaseModel, TypeAdapter
+
+from branchrank.errors import Conflict, InvalidInput, Unavailable
 from branchrank.service.settings import Settings
 from branchrank.service.storage import keys
 from branchrank.service.storage.blobs.base import Blobs
 from branchrank.service.storage.blobs.local import LocalBlobs
-from branchrank.service.storage.ids import age_of, is_id
+from branchrank.service.storage.catalog import Catalog
+from branchrank.service.storage.checksums import Damaged, checksum, sealed, unsealed
+from branchrank.service.storage.ids import age_of, is_id, new_id
 from branchrank.service.storage.records import (
-    SUBMISSION,
-    GraphSubmission,
     Idempotency,
     JobSubmission,
     Outcome,
     Submission,
+    is_disk_full,
 )
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 ABANDONED_SECONDS = 3600
-_FIRST_READ = 64 << 10
+ROOM_PATIENCE_SECONDS = 5
+_Written = TypeVar("_Written")
+_STEP_SECONDS = 30  # a marker of a step that takes moments is stale after this
+_PROBE = bytes(64 << 10)
+
+
+class Format(BaseModel):
+    format: int
+    id: str
+
+
+FORMAT_RECORD = TypeAdapter(Format)
 
 
 class KeyTaken(Conflict):
@@ -54,105 +73,52 @@ def open_blobs(settings: Settings, patient: bool = False) -> Blobs:
     return blobs
 
 
-class Store:
+def when_there_is_room(write: Callable[[], _Written]) -> _Written:
+    """A disk is often full for moments only, as while an upload is being refused."""
+    deadline = time.monotonic() + ROOM_PATIENCE_SECONDS
+    while True:
+        try:
+            return write()
+        except OSError as error:
+            if not is_disk_full(error) or time.monotonic() > deadline:
+                raise
+        time.sleep(0.5)
+
+
+class Store(Catalog):
     def __init__(self, blobs: Blobs) -> None:
-        self.blobs = blobs
-        self._seen_pending: set[str] = set()  # spares each sweep a request for each
+        super().__init__(blobs)
         if not blobs.exists("format.json"):
-            fresh = {"format": FORMAT, "id": secrets.token_hex(6)}
-            blobs.put("format.json", json.dumps(fresh).encode())
-        found = json.loads(blobs.read("format.json", 0, _FIRST_READ))
-        if found["format"] != FORMAT:
+            blobs.put("format.json", sealed(Format(format=FORMAT, id=secrets.token_hex(6))))
+        try:
+            found = unsealed(
+                "format.json", record := blobs.get("format.json") or b"", FORMAT_RECORD
+            )
+        except Damaged as error:
+            log.warning("%s", error)
+            found = Format(format=FORMAT, id=checksum(record))
+            with suppress(ValueError):  # a later format is never taken for damage
+                found.format = max(FORMAT_RECORD.validate_json(record).format, FORMAT)
+        if found.format != FORMAT:
             raise Conflict(
                 "unknown_format",
-                f"The data directory has format {found['format']}, and this version of Branchrank "
+                f"The data directory has format {found.format}, and this version of Branchrank "
                 f"reads format {FORMAT}. Upgrade Branchrank, or name another directory.",
             )
-        self.namespace = f"branchrank:{found['id']}"
+        self.namespace = f"branchrank:{found.id}"
         """Starts every Redis key, so that stores which share a Redis never mix their work."""
-        if not blobs.exists("index/complete"):
-            blobs.put(f"{keys.TOMBSTONES}/keep")  # a full disk has no room for a new folder
-            self._rebuild_index()
+        if not blobs.exists(keys.INDEX_COMPLETE):
+            try:
+                self.rebuild_derived()
+            except OSError as error:  # whoever has a full disk needs the server, to delete things
+                if not (is_disk_full(error) and blobs.exists("index/complete")):
+                    raise
 
-    # Reading
-
-    def is_reachable(self) -> bool:
-        return self.blobs.exists("format.json")
-
-    def submission(self, work_id: str) -> Submission | None:
-        return self._submission_at(keys.submission(work_id))
-
-    def job(self, job_id: str) -> JobSubmission:
-        found = self.submission(job_id) if is_id(job_id, "j") else None
-        if not isinstance(found, JobSubmission):
-            raise _no_job(job_id)
-        return found
-
-    def request(self, job_id: str) -> bytes:
-        """As JSON. It can hold millions of seeds, so only those who need them parse it."""
-        record = self.blobs.get(keys.submission(job_id))
-        if record is None:
-            raise _no_job(job_id)
-        return record[record.index(b"\n") + 1 :]
-
-    def graph(self, reference: str) -> GraphSubmission:
-        """The graph with this id, or the newest ready one with this name."""
-        by_id = is_id(reference, "g")
-        for graph_id in [reference] if by_id else self.blobs.names(keys.named(reference))[::-1]:
-            found = self.submission(graph_id)
-            if isinstance(found, GraphSubmission) and (by_id or self._is_ready(graph_id)):
-                return found
-        raise NotFound(
-            "graph_not_found",
-            f"No graph has the id {reference!r}, and no ready graph has that name. "
-            "GET /v1/graphs lists them.",
-        )
-
-    def outcome(self, work_id: str) -> Outcome | None:
-        record = self.blobs.get(keys.outcome(work_id))
-        return None if record is None else Outcome.model_validate_json(record)
-
-    def exists(self, work_id: str) -> bool:
-        return self.blobs.exists(keys.submission(work_id))
-
-    def is_wanted(self, work_id: str) -> bool:
-        """Whether the work is being accepted, or was accepted and has not been deleted."""
-        return self.blobs.exists(keys.pending(work_id)) or self.exists(work_id)
-
-    def is_open(self, work_id: str) -> bool:
-        """Whether the work was accepted, and has neither ended nor been deleted."""
-        return self.exists(work_id) and not self.blobs.exists(keys.outcome(work_id))
-
-    def newest_graphs(self, offset: int, limit: int) -> tuple[list[str], int]:
-        """A page of ids, newest first, and how many there are."""
-        return self._page("graphs", offset, limit)
-
-    def newest_jobs(
-        self, offset: int, limit: int, graph_id: str | None = None
-    ) -> tuple[list[str], int]:
-        return self._page("jobs" if graph_id is None else keys.jobs_of(graph_id), offset, limit)
-
-    def oldest_jobs(self) -> Iterator[str]:
-        return (one for one in map(_id_in, self.blobs.names("jobs")) if is_id(one, "j"))
-
-    def jobs_of(self, graph_id: str) -> list[str]:
-        return list(filter(self.exists, self.blobs.names(keys.jobs_of(graph_id))))
-
-    def pending(self, most: int | None = None) -> list[str]:
-        """The ids of accepted work that may still be open: imports, then jobs, oldest first."""
-        listed, seen = self.blobs.names(keys.PENDING), self._seen_pending
-        accepted = list(islice((one for one in listed if one in seen or self.exists(one)), most))
-        self._seen_pending = seen.intersection(listed).union(accepted)
-        return accepted
-
-    def backlog(self) -> int:
-        """About `len(self.pending())`, without a look at each."""
-        return len(self.blobs.names(keys.PENDING))
-
-    def attempts(self, work_id: str) -> Sequence[str]:
-        return self.blobs.names(keys.attempts(work_id))
-
-    # Writing
+    def require_writable(self) -> None:
+        if not self.blobs.exists("format.json"):
+            raise Unavailable("store_unreachable", "The data directory is gone. Check its mount.")
+        self.blobs.put(probe := f"{keys.TOMBSTONES}/probe-{new_id('a')}", _PROBE, durable=False)
+        self.blobs.delete(probe)
 
     @contextmanager
     def accepting(self, work: Submission, request: bytes = b"") -> Iterator[None]:
@@ -161,7 +127,9 @@ class Store:
         Of requests that share an idempotency key, the first to store its receipt is accepted. The
         receipt is the submission itself, so after a crash a repeat can finish accepting it.
         """
-        record = (work.model_dump_json().encode(), b"\n", request)
+        if isinstance(work, JobSubmission):
+            work.request_checksum = checksum(request)
+        record = (sealed(work), b"\n", request)
         try:
             for entry in keys.index_entries(work):
                 self.blobs.put(entry)
@@ -173,7 +141,7 @@ class Store:
             else:
                 raise KeyTaken
         except BaseException:
-            self._remove(work)
+            self._remove(work.id, work)
             raise
 
     def accepted_before(self, idempotency: Idempotency | None) -> str | None:
@@ -181,7 +149,7 @@ class Store:
         if idempotency is None:
             return None
         receipt = keys.receipt(idempotency.key)
-        if (work := self._submission_at(receipt)) is None:
+        if (work := self.submission_at(receipt)) is None:
             return None
         if not self.is_wanted(work.id):  # never accepted, and swept up since
             self.blobs.delete(receipt)
@@ -197,7 +165,11 @@ class Store:
     def start_attempt(self, work_id: str) -> str:
         """Count a start, and return the folder that it alone writes to."""
         folder = keys.new_attempt(work_id)
-        self.blobs.put(f"{folder}/started")
+        try:
+            self.blobs.put(f"{folder}/started")
+        except OSError:
+            self.blobs.delete(folder)
+            raise
         return folder
 
     def withdraw_attempt(self, work_id: str, folder: str) -> None:
@@ -205,13 +177,55 @@ class Store:
         if self.is_open(work_id):
             self.blobs.delete(folder)
 
+    def accept_job(self, job: JobSubmission, request: bytes) -> None:
+        """Either a deletion of its graph sees the job, or the job sees that deletion."""
+        with self.accepting(job, request):
+            while self._is_closing(job.graph_id):
+                time.sleep(0.01)
+            self.graph(job.graph_id)
+        if not self.exists(job.graph_id):  # a cascade came just before the submission
+            self.delete(job.id)
+            self.graph(job.graph_id)
+
+    @contextmanager
+    def closing(self, graph_id: str) -> Iterator[list[str]]:
+        """Hold new jobs off a graph, and give those that it has or is just getting."""
+        marker = keys.tombstone(f"closing-{graph_id}-{new_id('a')}")
+        self.blobs.copy(keys.submission(graph_id), marker)
+        try:
+            listed = self.blobs.names(keys.jobs_of(graph_id))
+            yield [
+                one
+                for one in listed
+                if (self.is_wanted if age_of(one) < _STEP_SECONDS else self.exists)(one)
+            ]
+        finally:
+            self.blobs.delete(marker)
+
     def commit(self, work_id: str, outcome: Outcome) -> bool:
         """End the work. False if it had ended already."""
-        return self.blobs.put(keys.outcome(work_id), outcome.model_dump_json().encode())
+        key = keys.outcome(work_id)
+        try:
+            if outcome.status in ("failed", "cancelled") or not self.exists(work_id):
+                return self.blobs.put(key, sealed(outcome))
+            return when_there_is_room(lambda: self.blobs.put(key, sealed(outcome)))
+        except OSError as error:
+            if not is_disk_full(error) or not self.exists(work_id):
+                raise
+            # A second name for a spare outcome takes no room.
+            was_open, status = (
+                self.is_open(work_id),
+                "cancelled" if outcome.status == "cancelled" else "failed",
+            )
+            self.blobs.copy(keys.spare_outcome(status), key)
+            if not self.blobs.exists(key):
+                raise
+            return was_open
 
     def tidy(self, work_id: str) -> None:
         """Drop whatever ended or deleted work no longer needs. Not for work being accepted."""
         if not self.exists(work_id):
+            self.submission(work_id)  # if that is only lost, the rest must stay
             self._erase(keys.belongings(work_id))
         elif outcome := self.outcome(work_id):
             kept = outcome.files.folder if outcome.files else None
@@ -220,74 +234,75 @@ class Store:
             unused += [one for one in folders if one != kept]
             self._erase([*(unused if kept else [keys.files(work_id)]), keys.pending(work_id)])
 
-    def delete(self, work: Submission) -> None:
+    def delete(self, work_id: str) -> None:
         """A tombstone lets a sweep finish after a crash. It is a link, which a full disk allows."""
-        tombstone = f"{keys.TOMBSTONES}/{work.id}"
-        self.blobs.copy(keys.submission(work.id), tombstone)
-        self._remove(work)
+        tombstone, work = keys.tombstone(work_id), None
+        self.blobs.copy(keys.submission(work_id), tombstone)
+        with suppress(Damaged):
+            work = self.submission_at(tombstone)
+        self._remove(work_id, work)
         self.blobs.delete(tombstone)
 
     def sweep(self) -> None:
         """Finish interrupted deletions, and remove what was never accepted."""
-        for work_id in self._ids(keys.TOMBSTONES):
-            if work := self._submission_at(f"{keys.TOMBSTONES}/{work_id}"):
-                self.delete(work)
-        for work_id in self._ids("files", "outcomes", keys.PENDING) - self._accepted():
-            if age_of(work_id) > ABANDONED_SECONDS:
-                self.tidy(work_id)
+        for work_id in self.ids(keys.TOMBSTONES):
+            self.delete(work_id)
+        for work_id in self.ids("files", "outcomes", keys.PENDING) - self.ids("graphs", "jobs"):
+            with suppress(Damaged):
+                if age_of(work_id) > ABANDONED_SECONDS:
+                    self.tidy(work_id)
+        for name in self.blobs.names(keys.TOMBSTONES):
+            if is_id(made := name.rpartition("-")[2], "a") and age_of(made) > ABANDONED_SECONDS:
+                self.blobs.delete(keys.tombstone(name))
         self.blobs.sweep_scratch(ABANDONED_SECONDS)
 
-    def _remove(self, work: Submission) -> None:
-        if work.idempotency:
-            receipt = keys.receipt(work.idempotency.key)
-            if (holder := self._submission_at(receipt)) and holder.id == work.id:
-                self.blobs.delete(receipt)
-        if isinstance(work, GraphSubmission):
-            self.blobs.delete(keys.submission(work.id))  # so that it gets no more jobs
-            for job in filter(None, map(self.submission, self.jobs_of(work.id))):
-                self.delete(job)
-        self._erase(keys.everything(work))
+    def rebuild_derived(self) -> None:
+        """The index, and what a full disk would have no room for."""
+        self.blobs.put(keys.tombstone("keep"))
+        for spare in (Outcome(status="cancelled"), Outcome.failure(OSError(errno.ENOSPC, ""))):
+            spare.finished_at = datetime.fromtimestamp(0, UTC)
+            self.blobs.put(keys.spare_outcome(spare.status), sealed(spare))
+        for work_id in self.ids("graphs", "jobs"):
+            with suppress(Damaged):
+                for entry in keys.index_entries(work) if (work := self.submission(work_id)) else ():
+                    is_wanted = entry != keys.pending(work_id) or self.is_open(work_id)
+                    if is_wanted and not self.blobs.exists(entry):
+                        self.blobs.put(entry)
+        self.blobs.put(keys.INDEX_COMPLETE)
 
-    def _submission_at(self, place: str) -> Submission | None:
-        """Without a job's request, which follows on the next line and can be long."""
-        with suppress(FileNotFoundError):
-            size = _FIRST_READ
-            while b"\n" not in (start := self.blobs.read(place, 0, size)) and len(start) == size:
-                size *= 16
-            return SUBMISSION.validate_json(start.partition(b"\n")[0])
-        return None
+    def _is_closing(self, graph_id: str) -> bool:
+        markers = (name.rpartition("-") for name in self.blobs.names(keys.TOMBSTONES))
+        return any(
+            of == f"closing-{graph_id}" and age_of(made) < _STEP_SECONDS for of, _, made in markers
+        )
 
-    def _is_ready(self, graph_id: str) -> bool:
-        outcome = self.outcome(graph_id)
-        return outcome is not None and outcome.status == "ready"
+    def _remove(self, work_id: str, work: Submission | None) -> None:
+        """The submission goes first: without it, nothing else shows. `work` is None if damaged."""
+        for receipt in self._receipts_of(work_id, work):
+            self.blobs.delete(receipt)
+        self.blobs.delete(keys.submission(work_id))
+        if is_id(work_id, "g"):
+            for job_id in self.jobs_of(work_id):
+                self.delete(job_id)
+            self.blobs.delete(keys.jobs_of(work_id))
+        self._erase(keys.belongings(work_id))
+        if work:
+            self._erase(keys.index_entries(work))
+            return
+        index = "index/named" if is_id(work_id, "g") else "index/jobs-of"
+        self._erase([f"{index}/{folder}/{work_id}" for folder in self.blobs.names(index)])
 
-    def _page(self, prefix: str, offset: int, limit: int) -> tuple[list[str], int]:
-        names = self.blobs.names(prefix)
-        end = max(len(names) - offset, 0)
-        return [_id_in(name) for name in reversed(names[max(end - limit, 0) : end])], len(names)
-
-    def _ids(self, *prefixes: str) -> set[str]:
-        stems = (_id_in(name) for prefix in prefixes for name in self.blobs.names(prefix))
-        return {stem for stem in stems if is_id(stem, "g") or is_id(stem, "j")}
-
-    def _accepted(self) -> set[str]:
-        return self._ids("graphs", "jobs")
+    def _receipts_of(self, work_id: str, work: Submission | None) -> Iterator[str]:
+        """A damaged submission cannot name its receipt, which as a link to it is damaged too."""
+        own = [work.idempotency.key] if work and work.idempotency else []
+        for receipt in map(keys.receipt, own if work else self.blobs.names("receipts")):
+            try:
+                if (holder := self.submission_at(receipt)) and holder.id == work_id:
+                    yield receipt
+            except Damaged:
+                if self.blobs.get(receipt) == self.blobs.get(keys.tombstone(work_id)):
+                    yield receipt
 
     def _erase(self, doomed: Sequence[str]) -> None:
         for key in doomed:
             self.blobs.delete(key)
-
-    def _rebuild_index(self) -> None:
-        for work in filter(None, map(self.submission, self._accepted())):
-            for entry in keys.index_entries(work):
-                if entry != keys.pending(work.id) or self.is_open(work.id):
-                    self.blobs.put(entry)
-        self.blobs.put("index/complete")
-
-
-def _id_in(file_name: str) -> str:
-    return file_name.partition(".")[0]
-
-
-def _no_job(job_id: str) -> NotFound:
-    return NotFound("job_not_found", f"There is no job {job_id!r}. GET /v1/jobs lists them.")

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from branchrank import engine
 from branchrank.advice import as_fields, as_query
@@ -28,10 +28,11 @@ from branchrank.service.storage.records import (
     Seconds,
     now,
 )
-from branchrank.service.storage.store import Store
+from branchrank.service.storage.store import Store, when_there_is_room
 from branchrank.service.worker.importing import import_graph
 
 TOP = 10
+_Written = TypeVar("_Written")
 
 
 class Stopped(Exception):
@@ -56,6 +57,20 @@ class Attempt:
         self.check()
         self.progress = progress
 
+    def writing(self, store: Store, write: Callable[[], _Written]) -> _Written:
+        """`write` to the attempt's folder, which is emptied for each new try on a full disk."""
+
+        def afresh() -> _Written:
+            self.check()
+            try:
+                return write()
+            except OSError:
+                for name in set(store.blobs.names(self.folder)) - {"started"}:
+                    store.blobs.delete(f"{self.folder}/{name}")
+                raise
+
+        return when_there_is_room(afresh)
+
     def observe(self, row: engine.TraceRow) -> None:
         self.check()
         if row.iteration > len(self.rows):  # else the job has gone back to a checkpoint
@@ -63,16 +78,18 @@ class Attempt:
 
 
 def perform(attempt: Attempt, store: Store, cache: GraphCache, settings: Settings) -> None:
-    try:
+    def work() -> Outcome:
         submission = store.submission(attempt.work_id)
         if isinstance(submission, JobSubmission):
-            outcome = _solve(attempt, submission, store, cache, settings)
-        elif submission and submission.upload:
-            outcome = import_graph(
-                attempt.work_id, attempt.folder, submission.upload, cache, settings, attempt.advance
-            )
-        else:
-            return
+            return _solve(attempt, submission, store, cache, settings)
+        if not (submission and submission.upload):
+            raise Stopped
+        return import_graph(
+            submission.id, attempt.folder, submission.upload, cache, settings, attempt.advance
+        )
+
+    try:
+        outcome = attempt.writing(store, work)
     except Stopped:
         return
     except Exception as error:
@@ -131,10 +148,13 @@ def _solve(
     checkpoints = Checkpoints(store.blobs, job.id, attempt.folder, run.layout, every)
     solution = run.solve(attempt.observe, attempt.check, checkpoints, **inputs)
 
+    cache.check(request.graph_id, thorough=True)  # a bound on a damaged matrix proves nothing
+
     attempt.advance(Progress(phase="storing"))
     started = time.perf_counter()
     arrays = {"vectors": solution.vectors, "trace": traces.pack(solution.trace)}
-    files = write_files(store.blobs, attempt.folder, {**solution.tables, **arrays})
+    contents: dict[str, Any] = {**solution.tables, **arrays}
+    files = attempt.writing(store, lambda: write_files(store.blobs, attempt.folder, contents))
     top = Result.of(run.graph, request, solution).listing().top(TOP)
     storing = time.perf_counter() - started
 

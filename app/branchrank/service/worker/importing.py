@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 from branchrank.formats import InputFile, read_files
@@ -10,6 +11,7 @@ from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.settings import Settings
 from branchrank.service.storage import keys
 from branchrank.service.storage.blobs.base import Blobs
+from branchrank.service.storage.inputs import check_input
 from branchrank.service.storage.records import Outcome, Progress, Upload
 
 
@@ -49,10 +51,12 @@ def import_graph(
 @contextmanager
 def _uploaded(graph_id: str, upload: Upload, blobs: Blobs) -> Iterator[list[InputFile]]:
     with blobs.scratch() as folder:
-        yield [
-            InputFile(blobs.path(keys.input_file(graph_id, number), folder), name)
-            for number, name in enumerate(upload.names)
-        ]
+        files = []
+        for number, (name, expected) in enumerate(zip_longest(upload.names, upload.checksums)):
+            key = keys.input_file(graph_id, number)
+            files.append(InputFile(blobs.path(key, folder), name))
+            check_input(key, files[-1].path, expected)
+        yield files
 
 
 @contextmanager

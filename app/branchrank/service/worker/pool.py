@@ -17,18 +17,22 @@ from branchrank.errors import BranchrankError, TooLarge
 from branchrank.service import logs
 from branchrank.service.admission.limits import MemoryBudget
 from branchrank.service.settings import Settings
+from branchrank.service.storage import keys
 from branchrank.service.storage.blobs.base import StoreUnreachable
 from branchrank.service.storage.checkpoints import fruitless_starts
+from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.records import Outcome, Submission
-from branchrank.service.storage.store import Store
+from branchrank.service.storage.store import Store, when_there_is_room
+from branchrank.service.worker.express import LONGEST_TURN_SECONDS, TURN_SECONDS, Express
 from branchrank.service.worker.process_handle import ProcessHandle, Start
 from branchrank.service.worker.progress import HEARTBEAT_SECONDS, Tracker
-from branchrank.service.worker.queue import Queue
+from branchrank.service.worker.queue import Queue, end_task
 
 log = logging.getLogger(__name__)
 
-MAX_STARTS = 3
-"""In a row, without a new checkpoint."""
+MAX_DEATHS, MAX_STARTS = 3, 30
+"""In a row, without a new checkpoint: of its job process alone, and of anything."""
+_BLOCKED_SECONDS, _LOOK_SECONDS, _EXPRESS_IDLE_SECONDS = 1.0, 0.25, 60
 STOP_GRACE_SECONDS = 0.5
 _WEIGHING_SECONDS = 0.05
 
@@ -45,18 +49,23 @@ class Pool:
         self._outgrown: set[ProcessHandle] = set()
         self._winding_up: set[asyncio.Task[None]] = set()
         self._closing = False
+        self._taken: dict[object, float] = {}
+        """When each delivery that is in hand came."""
+        self._express = ProcessHandle(settings)
 
     @asynccontextmanager
     async def serving(self, queue: Queue) -> AsyncIterator[None]:
         """Work during the block, and hand unfinished work back after it."""
-        tasks = [asyncio.create_task(work) for work in (self._deliver(queue), self._weigh())]
+        present = self._tracker.be_present(len(self._children))
+        duties = (self._deliver(queue), self._weigh(), self._serve_express(), present)
+        tasks = [*map(asyncio.create_task, duties)]
         try:
             yield
         finally:
             self._closing = True
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*(child.close() for child in self._children))
+            tasks[0].cancel()
+            await asyncio.gather(*(child.close() for child in (*self._children, self._express)))
+            await asyncio.gather(*map(end_task, (tasks[1], tasks[3])))
             await asyncio.wait(tasks)
             await asyncio.gather(*self._winding_up)
 
@@ -67,10 +76,78 @@ class Pool:
 
     async def _handle(self, work_id: str) -> None:
         logs.work_id.set(work_id)
+        self._taken[delivery := object()] = time.monotonic()
         try:
-            await self._see_through(work_id)
-        except StoreUnreachable as error:  # a sweep queues the work again
+            try:
+                await self._see_through(work_id)
+            except Damaged as error:
+                log.warning("%s", error)
+                await to_thread(self._store.commit, work_id, Outcome.failure(error))
+                await to_thread(self._store.blobs.delete, keys.pending(work_id))
+        except (StoreUnreachable, OSError) as error:  # a sweep queues the work again
             log.warning("%s", error)
+        finally:
+            del self._taken[delivery]
+
+    async def _serve_express(self) -> None:
+        """While long work holds every process, one more lets short work through."""
+        express, needed = Express(self._store), time.monotonic()
+        while not self._closing:
+            await asyncio.sleep(_LOOK_SECONDS)
+            held = [time.monotonic() - since > _BLOCKED_SECONDS for since in self._taken.values()]
+            if sum(held) < len(self._children):
+                if time.monotonic() - needed > _EXPRESS_IDLE_SECONDS:
+                    await self._express.kill()
+                continue
+            needed = time.monotonic()
+            try:
+                while not self._closing and (
+                    work := await to_thread(express.next_work, self._spare())
+                ):
+                    await self._take_turn(express, work)
+            except (BranchrankError, OSError) as error:
+                log.warning("%s", error)
+
+    def _spare(self) -> int:
+        return self._settings.memory_bytes - sum(child.memory() for child in self._children)
+
+    async def _take_turn(self, express: Express, work: Submission) -> None:
+        await self._express.start()
+        express.turns[work.id] += 1
+        if self._closing or not await self._tracker.claim(work.id):
+            return
+        start = None
+        try:
+            if start := await to_thread(self._next_start, work.id):
+                attempt = asyncio.create_task(self._attempt(self._express, start))
+                await self._end_of_turn(express, work.id, attempt)
+                self._express.ask_to_stop()
+                if not (await asyncio.wait([attempt], timeout=STOP_GRACE_SECONDS))[0]:
+                    self._outgrown.add(self._express)
+                    await self._express.kill()
+                await attempt
+        finally:
+            if start:
+                await to_thread(self._store.withdraw_attempt, work.id, start.folder)
+            await self._tracker.announce(work.id)
+            await self._tracker.release(work.id)
+        await self._wind_up(work)
+
+    async def _end_of_turn(
+        self, express: Express, work_id: str, attempt: asyncio.Task[_Ending]
+    ) -> None:
+        began = None
+        while not (await asyncio.wait([attempt], timeout=_LOOK_SECONDS))[0]:
+            progress = (await self._tracker.progress([work_id])).get(work_id)
+            if began is None and (not progress or progress.phase in ("starting", "compiling")):
+                continue  # the process is still loading its kernels
+            began = began or time.monotonic() - _LOOK_SECONDS
+            if time.monotonic() - began > LONGEST_TURN_SECONDS:
+                return express.give_up(work_id)
+            rival = await to_thread(express.next_work, self._spare(), express.turns[work_id])
+            if rival and time.monotonic() - began > TURN_SECONDS:
+                return None
+        return None
 
     async def _see_through(self, work_id: str) -> None:
         work, was_started = await to_thread(self._look_up, work_id)
@@ -116,7 +193,9 @@ class Pool:
         return "over"
 
     async def _wind_up(self, work: Submission) -> None:
-        with suppress(StoreUnreachable):  # it stays pending, so it is delivered and tidied later
+        with suppress(
+            StoreUnreachable, Damaged
+        ):  # it stays pending, so it is delivered and tidied later
             outcome = await to_thread(self._store.outcome, work.id)
             await to_thread(self._store.tidy, work.id)
             if outcome and outcome.status != "cancelled":
@@ -125,13 +204,24 @@ class Pool:
     def _next_start(self, work_id: str) -> Start | None:
         if not self._store.is_open(work_id):
             return None
-        if fruitless_starts(self._store, work_id) < MAX_STARTS:
-            return Start(work_id=work_id, folder=self._store.start_attempt(work_id))
-        error = BranchrankError(
-            "worker_died",
-            f"This was started {MAX_STARTS} times, and each time its worker died, most likely for "
-            "lack of memory. Give the workers more, or run fewer of them.",
+        starts = fruitless_starts(self._store, work_id)
+        deaths = sum(self._store.blobs.exists(f"{folder}/died") for folder in starts)
+        cause = (
+            f"This was started {deaths} times, and each time its process died, most likely for "
+            "lack of memory. Give the workers more, or run fewer of them."
+            if deaths >= MAX_DEATHS
+            else f"This was started {len(starts)} times, and each time its worker was killed. Find "
+            "out what kills the workers, and send it again."
         )
+        error: Exception = BranchrankError("worker_died", cause)
+        if deaths < MAX_DEATHS and len(starts) < MAX_STARTS:
+            try:
+                return Start(
+                    work_id=work_id,
+                    folder=when_there_is_room(partial(self._store.start_attempt, work_id)),
+                )
+            except OSError as refusal:
+                error = refusal
         self._store.commit(work_id, Outcome.failure(error))
         return None
 
@@ -148,6 +238,8 @@ class Pool:
         if self._closing or child in self._outgrown:
             await to_thread(self._store.withdraw_attempt, start.work_id, start.folder)
             return "over" if self._closing else "outgrew"
+        with suppress(OSError):
+            await to_thread(self._store.blobs.put, f"{start.folder}/died")
         log.warning("The job process for %s has ended. Starting another.", start.work_id)
         await child.start()
         return "died"
@@ -175,14 +267,20 @@ class Pool:
         return True
 
     async def _weigh(self) -> None:
-        """End a job process before the system would: an idle one first, else the largest."""
+        """End a job process before the system would: the express, an idle one, or the largest."""
         while True:
             await asyncio.sleep(_WEIGHING_SECONDS)
             if len(self._idle) == len(self._children):
                 continue
-            sizes = {child: size for child in self._children if (size := child.memory())}
+            sizes = {
+                child: size
+                for child in (*self._children, self._express)
+                if (size := child.memory())
+            }
             if sum(sizes.values()) > self._settings.memory_bytes:
-                child = max(sizes, key=lambda child: (child in self._idle, sizes[child]))
+                child = max(
+                    sizes, key=lambda one: (one is self._express, one in self._idle, sizes[one])
+                )
                 self._outgrown.add(child)
                 await child.kill()
 

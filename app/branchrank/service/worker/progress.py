@@ -6,14 +6,17 @@ in-process Redis shares with the real one are used.
 
 import asyncio
 import logging
+import secrets
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
 from typing import Any
 
-from redis import RedisError
+from redis import OutOfMemoryError, RedisError, ResponseError
 
 from branchrank.arrays import Floats
+from branchrank.errors import Unavailable
 from branchrank.service import metrics
 from branchrank.service.storage import traces
 from branchrank.service.storage.records import Outcome, Progress, Submission, Tally
@@ -23,21 +26,49 @@ log = logging.getLogger(__name__)
 
 CLAIM_SECONDS = 5
 HEARTBEAT_SECONDS = 1.0
+_WORK_WAITS = "Stored results can be read, and new work waits for it."
 
 
 class Tracker:
     def __init__(self, redis: Any, namespace: str) -> None:
         self._redis, self._namespace = redis, namespace
         self._news, self._tallies = f"{namespace}:news", f"{namespace}:tallies"
-        self._steps = f"{namespace}:steps"
+        self._steps, self._workers = f"{namespace}:steps", f"{namespace}:workers"
         self._watchers: defaultdict[str, dict[asyncio.Event, bool]] = defaultdict(dict)
         self.closing = False
 
-    async def is_reachable(self) -> bool:
+    async def require_writable(self) -> None:
         async with if_redis_answers():
-            await self._redis.exists(self._news)
-            return True
-        return False
+            try:
+                await self._redis.set(f"{self._namespace}:probe", "1", ex=1)
+                return
+            except ResponseError as error:
+                state = "full" if isinstance(error, OutOfMemoryError) else "refusing writes"
+                raise Unavailable("redis_unwritable", f"Redis is {state}. {_WORK_WAITS}") from None
+        raise Unavailable("redis_unreachable", f"Redis does not answer. {_WORK_WAITS}")
+
+    async def job_processes(self) -> int:
+        """How many the workers that were heard from lately have between them."""
+        async with if_redis_answers():
+            since = time.time() - 3 * CLAIM_SECONDS
+            workers = await self._redis.zrangebyscore(self._workers, since, "+inf")
+            return sum(int(worker.partition(b":")[0]) for worker in workers)
+        return 0
+
+    # For the worker
+
+    async def be_present(self, processes: int) -> None:
+        """Runs until cancelled."""
+        name = f"{processes}:{secrets.token_hex(6)}"
+        try:
+            while True:
+                async with if_redis_answers():
+                    await self._redis.zadd(self._workers, {name: time.time()})
+                    await self._redis.zremrangebyscore(self._workers, 0, time.time() - 3600)
+                await asyncio.sleep(2 * HEARTBEAT_SECONDS)
+        finally:
+            async with if_redis_answers():
+                await self._redis.zrem(self._workers, name)
 
     # For the worker
 

@@ -85,3 +85,9 @@ async def open_queue(url: str, namespace: str) -> AsyncIterator[Queue]:
     docket = Docket(name=f"{namespace}:queue", url=url, execution_ttl=timedelta(0))
     async with docket, docket.redis() as redis:
         yield Queue(docket, redis)
+
+
+async def end_task(task: asyncio.Task[None]) -> None:
+    while not task.done():  # a read from Redis can swallow a cancellation
+        task.cancel()
+        await asyncio.wait([task], timeout=0.1)

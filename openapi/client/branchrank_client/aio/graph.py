@@ -31,6 +31,11 @@ class AsyncGraph(AsyncKindMethods):
         """Start a job, and do not wait for it."""
         return await self._submit(kind, options, wait=0)
 
+    @property
+    def _reference(self) -> str:
+        """By its name, if a newer graph has that name, so that the server refuses the old one."""
+        return str(self.info.name) if self.info.newer_id else self.id
+
     @spelled_out
     async def query(
         self, seeds: Any, **options: Unpack[keywords.QueryOptions]
@@ -46,7 +51,7 @@ class AsyncGraph(AsyncKindMethods):
     @spelled_out
     async def edit(self, **edits: Unpack[keywords.Edits]) -> "AsyncGraph":
         """A new graph, with these changes. Removals come first."""
-        info = await self._session.call(routes.edit_graph(self.id), body=edits)
+        info = await self._session.call(routes.edit_graph(self._reference), body=edits)
         return AsyncGraph(self._session, info, self._objects)
 
     async def nodes(self) -> list[str]:
@@ -74,6 +79,6 @@ class AsyncGraph(AsyncKindMethods):
             name: value.id if isinstance(value, AsyncGraph | AsyncJob | AsyncRanking) else value
             for name, value in options.items()
         }
-        body = {**fields, "kind": kind, "graph_id": self.id}
+        body = {**fields, "kind": kind, "graph_id": self._reference}
         info = await self._session.call(routes.create_job, query={"wait": wait}, body=body)
         return AsyncJob(self._session, info, self._objects)

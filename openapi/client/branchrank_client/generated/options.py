@@ -117,10 +117,12 @@ class Paging(TypedDict, total=False):
 class JobFilter(TypedDict, total=False):
     """limit=100
     offset=0
+    graph_id: Only the jobs of this graph.
     """
 
     limit: int
     offset: int
+    graph_id: str | None
 
 
 class ScoreFilter(TypedDict, total=False):

@@ -32,6 +32,11 @@ class Graph(KindMethods):
         """Start a job, and do not wait for it."""
         return self._submit(kind, options, wait=0)
 
+    @property
+    def _reference(self) -> str:
+        """By its name, if a newer graph has that name, so that the server refuses the old one."""
+        return str(self.info.name) if self.info.newer_id else self.id
+
     @spelled_out
     def query(self, seeds: Any, **options: Unpack[keywords.QueryOptions]) -> models.QueryAnswer:
         """The nodes nearest to `seeds`, by personalized PageRank, at once.
@@ -45,7 +50,7 @@ class Graph(KindMethods):
     @spelled_out
     def edit(self, **edits: Unpack[keywords.Edits]) -> "Graph":
         """A new graph, with these changes. Removals come first."""
-        info = self._session.call(routes.edit_graph(self.id), body=edits)
+        info = self._session.call(routes.edit_graph(self._reference), body=edits)
         return Graph(self._session, info, self._objects)
 
     def nodes(self) -> list[str]:
@@ -73,6 +78,6 @@ class Graph(KindMethods):
             name: value.id if isinstance(value, Graph | Job | Ranking) else value
             for name, value in options.items()
         }
-        body = {**fields, "kind": kind, "graph_id": self.id}
+        body = {**fields, "kind": kind, "graph_id": self._reference}
         info = self._session.call(routes.create_job, query={"wait": wait}, body=body)
         return Job(self._session, info, self._objects)

@@ -56,9 +56,8 @@ class KindMethods(ABC):
     def forest(self, **options: Unpack[keywords.ForestOptions]) -> Ranking:
         """The two-phase model on many rows at once.
 
-        Each row is a distribution over the nodes, and a vector of the result. `mutation` may be a graph
-        with the same nodes, along which offspring move. Source: "A Novel Exploration of Diffusion
-        Process Based on Multi-Type Galton–Watson Forests".
+        Each row is a distribution over the nodes, and a vector of the result.
+        Source: "A Novel Exploration of Diffusion Process Based on Multi-Type Galton–Watson Forests".
 
         >>> client.upload([("a", "b"), ("b", "a")]).forest(alpha=0.5).vectors
         ['a', 'b']

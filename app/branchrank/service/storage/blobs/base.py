@@ -76,6 +76,10 @@ class Blobs(ABC):
     def delete(self, prefix: str) -> None:
         """Remove a blob, or everything under a prefix."""
 
+    def drop_download(self, path: Path) -> bool:
+        """Remove what `path` gave, if it is only a copy of the blob."""
+        return False
+
     @contextmanager
     def scratch(self, owner: str | None = None) -> Iterator[Path]:
         """An empty local folder, removed afterwards."""
@@ -126,7 +130,9 @@ def sync(path: Path) -> None:
 
 
 def remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)
-    else:
+    try:
         path.unlink(missing_ok=True)
+    except (IsADirectoryError, PermissionError):  # macOS raises the second for a folder
+        if path.is_file():
+            raise
+        shutil.rmtree(path, ignore_errors=True)

@@ -70,7 +70,7 @@ class LocalBlobs(Blobs):
             kept_stamp, names = self._listings.get(prefix, (None, ()))
             if stamp != kept_stamp:
                 names = sorted(os.listdir(folder))  # noqa: PTH208 (five times as fast)
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return ()
         settled = now - stamp > (_FINE_STAMP_NS if stamp % 10**9 else _COARSE_STAMP_NS)
         if settled and len(names) >= _LISTING_WORTH_KEEPING:

@@ -29,7 +29,7 @@ from branchrank.service.storage.blobs.downloads import Downloads
 log = logging.getLogger(__name__)
 _Answer = TypeVar("_Answer")
 
-_LARGEST_DIRECT = MIB
+_LARGEST_DIRECT, _RETRIES = MIB, 2
 _POINTER, _BODIES = b"branchrank-body ", ".body"
 _PART_BYTES, _MOST_PARTS, _PARTS_AT_ONCE = 8 * MIB, 9000, 4
 _ANSWER_SECONDS, _TRANSFER_SILENCE_SECONDS, _PAUSE_SECONDS = 4, 60, 1
@@ -41,6 +41,7 @@ class S3Blobs(Blobs):
         super().__init__(settings.data_dir)
         self._settings, self._patient = settings, patient
         self._records = _client(settings, _ANSWER_SECONDS)
+        self._creations = _client(settings, _ANSWER_SECONDS, retries=0)  # `_create` counts its own
         self._bodies = _client(settings, _TRANSFER_SILENCE_SECONDS)
         self._downloads = Downloads(self._scratch / "branchrank-downloads", settings.s3_cache_bytes)
 
@@ -50,7 +51,7 @@ class S3Blobs(Blobs):
         return _reopened, (where,)
 
     def require_conditional_puts(self) -> None:
-        if self.put("probe") and self.put("probe"):
+        if self.put("probe", secrets.token_bytes()) and self.put("probe", secrets.token_bytes()):
             raise Conflict(
                 "store_unfit",
                 "The object store ignores If-None-Match on a PUT, so two workers could overwrite "
@@ -69,8 +70,7 @@ class S3Blobs(Blobs):
                 body, _slices(parts), chunk_size=part_bytes, max_concurrency=_PARTS_AT_ONCE
             )
         )
-        # A PUT whose answer was lost is sent again, and then finds its own pointer.
-        if self._create(key, pointer) or self._object(key) == pointer:
+        if self._create(key, pointer):
             return True
         self._ask(lambda: self._records.delete(body))
         return False
@@ -112,6 +112,10 @@ class S3Blobs(Blobs):
                 return self._downloads.keep(self._download(key, stored, folder / name))
         return self._scratch_path()
 
+    def drop_download(self, path: Path) -> bool:
+        path.unlink(missing_ok=True)
+        return True
+
     def exists(self, key: str) -> bool:
         with suppress(FileNotFoundError):
             return bool(self._ask(lambda: self._records.head(key)))
@@ -132,15 +136,24 @@ class S3Blobs(Blobs):
         self._downloads.make_room(0)
 
     def _create(self, key: str, content: bytes) -> bool:
+        tries = 0
+
         def create() -> bool:
+            nonlocal tries
+            tries += 1
             try:
-                return bool(self._records.put(key, content, mode="create"))
+                return bool(self._creations.put(key, content, mode="create"))
             except exceptions.AlreadyExistsError:
                 # S3 answers the same while a rival PUT is under way, which may yet fail.
                 if not self.exists(key):
                     self._records.put(key, content, mode="create")
                     return True
-                return False
+                # A PUT that was stored but not answered is sent again, and then finds itself.
+                return tries > 1 and self._object(key) == content
+            except exceptions.GenericError as error:
+                if tries > _RETRIES or "timed out" in str(error).lower():
+                    raise
+                return create()
 
         return self._ask(create)
 
@@ -177,12 +190,18 @@ class S3Blobs(Blobs):
             time.sleep(_PAUSE_SECONDS)
 
 
-def _client(settings: Settings, silence_seconds: float) -> S3Store:
+def _client(settings: Settings, silence_seconds: float, retries: int = _RETRIES) -> S3Store:
     """Nothing is left for obstore to find out: it would ask a cloud's metadata address."""
     url, endpoint, region = settings.s3_url, settings.s3_endpoint, settings.s3_region
     key_id, secret = settings.s3_access_key_id, settings.s3_secret_access_key
     if not (url and endpoint and region and key_id and secret):
         raise ValueError("these settings name no object store")
+    credential: Any = {
+        "access_key_id": key_id.get_secret_value(),
+        "secret_access_key": secret.get_secret_value(),
+        "token": settings.s3_session_token and settings.s3_session_token.get_secret_value(),
+        "expires_at": None,
+    }
     bucket, _, prefix = url.removeprefix("s3://").partition("/")
     return S3Store(
         bucket,
@@ -190,8 +209,9 @@ def _client(settings: Settings, silence_seconds: float) -> S3Store:
         endpoint=endpoint,
         aws_endpoint_url_s3=endpoint,  # as a variable, this one would win
         region=region,
-        access_key_id=key_id.get_secret_value(),
-        secret_access_key=secret.get_secret_value(),
+        credential_provider=lambda: (
+            credential
+        ),  # as options, they would be mixed with AWS_ variables
         virtual_hosted_style_request=False,
         conditional_put="etag",
         client_options={
@@ -200,7 +220,7 @@ def _client(settings: Settings, silence_seconds: float) -> S3Store:
             "read_timeout": timedelta(seconds=silence_seconds),
             "timeout": timedelta(days=1),
         },
-        retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=_PAUSE_SECONDS)},
+        retry_config={"max_retries": retries, "retry_timeout": timedelta(seconds=_PAUSE_SECONDS)},
     )
 
 
@@ -211,8 +231,9 @@ def _reopened(settings: str) -> S3Blobs:
 
 def _body(key: str, pointer: bytes) -> tuple[str, int]:
     """Its key, and its size."""
-    _, token, size = pointer.decode().split()
-    return f"{key}{_BODIES}/{token}", int(size)
+    if not (parts := re.fullmatch(rb"%b(\w+) (\d+)" % _POINTER, pointer)):
+        raise FileNotFoundError  # a damaged pointer leads nowhere
+    return f"{key}{_BODIES}/{parts[1].decode()}", int(parts[2])
 
 
 def _slices(parts: Iterable[Part]) -> Iterator[Part]:

@@ -8,6 +8,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..models.graph_status import GraphStatus, check_graph_status
+from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.import_report import ImportReport
@@ -41,6 +42,8 @@ class Graph:
     """ The graph that this one is an edit of. It may have been deleted since. """
     progress: Progress | None
     error: Problem | None
+    newer_id: str | Unset | None = UNSET
+    """ Only when it is read by name: a newer graph of that name, which is not ready. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -91,6 +94,9 @@ class Graph:
         error: dict[str, Any] | None
         error = self.error.to_dict() if isinstance(self.error, Problem) else self.error
 
+        newer_id: str | Unset | None
+        newer_id = UNSET if isinstance(self.newer_id, Unset) else self.newer_id
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -111,6 +117,8 @@ class Graph:
                 "error": error,
             }
         )
+        if newer_id is not UNSET:
+            field_dict["newer_id"] = newer_id
 
         return field_dict
 
@@ -233,6 +241,15 @@ class Graph:
 
         error = _parse_error(d.pop("error"))
 
+        def _parse_newer_id(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        newer_id = _parse_newer_id(d.pop("newer_id", UNSET))
+
         graph = cls(
             id=id,
             name=name,
@@ -248,6 +265,7 @@ class Graph:
             parent_id=parent_id,
             progress=progress,
             error=error,
+            newer_id=newer_id,
         )
 
         graph.additional_properties = d

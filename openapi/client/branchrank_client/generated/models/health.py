@@ -6,16 +6,23 @@ from typing import Any, Literal, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="Health")
 
 
 @_attrs_define
 class Health:
     status: Literal["ok"]
+    workers: int | Unset | None = UNSET
+    """ From /readyz: the job processes of all workers. With none, work waits. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         status = self.status
+
+        workers: int | Unset | None
+        workers = UNSET if isinstance(self.workers, Unset) else self.workers
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -24,6 +31,8 @@ class Health:
                 "status": status,
             }
         )
+        if workers is not UNSET:
+            field_dict["workers"] = workers
 
         return field_dict
 
@@ -34,8 +43,18 @@ class Health:
         if status != "ok":
             raise ValueError(f"status must match const 'ok', got '{status}'")
 
+        def _parse_workers(data: object) -> int | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | Unset | None, data)
+
+        workers = _parse_workers(d.pop("workers", UNSET))
+
         health = cls(
             status=status,
+            workers=workers,
         )
 
         health.additional_properties = d

@@ -1,10 +1,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.job import Job
@@ -17,6 +19,8 @@ T = TypeVar("T", bound="JobPage")
 class JobPage:
     items: list[Job]
     total: int
+    damaged: list[str] | Unset = UNSET
+    """ Ids on this page whose records cannot be read. They can be deleted. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -27,6 +31,10 @@ class JobPage:
 
         total = self.total
 
+        damaged: list[str] | Unset = UNSET
+        if not isinstance(self.damaged, Unset):
+            damaged = self.damaged
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -35,6 +43,8 @@ class JobPage:
                 "total": total,
             }
         )
+        if damaged is not UNSET:
+            field_dict["damaged"] = damaged
 
         return field_dict
 
@@ -52,9 +62,12 @@ class JobPage:
 
         total = d.pop("total")
 
+        damaged = cast(list[str], d.pop("damaged", UNSET))
+
         job_page = cls(
             items=items,
             total=total,
+            damaged=damaged,
         )
 
         job_page.additional_properties = d

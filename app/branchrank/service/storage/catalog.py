@@ -1,0 +1,212 @@
+"""Reading the store's records. One that is damaged, or has gone missing, raises `Damaged`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any, Literal, TypeVar
+
+from branchrank.errors import Conflict, NotFound
+from branchrank.service.storage import keys
+from branchrank.service.storage.blobs.base import Blobs
+from branchrank.service.storage.checksums import Damaged, checksum, unsealed
+from branchrank.service.storage.ids import is_id, time_of
+from branchrank.service.storage.records import (
+    OUTCOME,
+    SUBMISSION,
+    GraphSubmission,
+    JobSubmission,
+    Outcome,
+    Submission,
+)
+
+_View = TypeVar("_View")
+_FIRST_READ = 64 << 10
+_NEWEST_CHECKED = 100
+
+
+class Catalog:
+    def __init__(self, blobs: Blobs) -> None:
+        self.blobs = blobs
+        self._seen_pending: set[str] = set()  # spares each sweep a request for each
+        self._names: dict[str, str | None] = {}
+
+    def submission(self, work_id: str) -> Submission | None:
+        work = self.submission_at(keys.submission(work_id))
+        if work is None and self._is_lost(work_id):
+            raise Damaged(keys.submission(work_id))
+        return work
+
+    def submission_at(self, key: str) -> Submission | None:
+        """Without a job's request, which follows on the next line and can be long."""
+        with suppress(FileNotFoundError):
+            size = _FIRST_READ
+            while b"\n" not in (start := self.blobs.read(key, 0, size)) and len(start) == size:
+                size *= 16
+            return unsealed(key, start.partition(b"\n")[0], SUBMISSION)
+        return None
+
+    def job(self, job_id: str) -> JobSubmission:
+        found = self.submission(job_id) if is_id(job_id, "j") else None
+        if not isinstance(found, JobSubmission):
+            raise _no_job(job_id)
+        return found
+
+    def request(self, job_id: str) -> bytes:
+        """As JSON. It can hold millions of seeds, so only those who need them parse it."""
+        key = keys.submission(job_id)
+        if (record := self.blobs.get(key)) is None:
+            raise _no_job(job_id)
+        first, _, request = record.partition(b"\n")
+        expected = getattr(unsealed(key, first, SUBMISSION), "request_checksum", None)
+        if not request.endswith(b"}") or (expected and expected != checksum(request)):
+            raise Damaged(key)
+        return request
+
+    def graph(self, reference: str) -> GraphSubmission:
+        """The graph with this id, or the newest ready one with this name."""
+        by_id = is_id(reference, "g")
+        for found in [self.submission(reference)] if by_id else self._named(reference):
+            if isinstance(found, GraphSubmission) and (by_id or self._is_ready(found.id)):
+                return found
+        if not by_id and (unindexed := self.newest_named(reference)) and self._is_ready(unindexed):
+            return self.graph(unindexed)
+        raise NotFound(
+            "graph_not_found",
+            f"No graph has the id {reference!r}, and no ready graph has that name. "
+            "GET /v1/graphs lists them.",
+        )
+
+    def current_graph(self, reference: str) -> str:
+        """The id for a job or an edit, which must not fall back on an older graph of the name."""
+        if is_id(reference, "g") or (newest := self.newest_named(reference)) is None:
+            return self.graph(reference).id
+        outcome, last_ready = self.outcome(newest), None
+        if outcome and outcome.graph:
+            return newest
+        with suppress(NotFound):
+            last_ready = self.graph(reference).id
+        state = "could not be imported" if outcome else "is still importing"
+        advice = " says why" if outcome else "?wait=300 waits for it"
+        older = f" The last ready one is {last_ready}: give that id to use it." * bool(last_ready)
+        raise Conflict(
+            "graph_not_ready",
+            f"The newest graph named {reference!r}, {newest}, {state}. "
+            f"GET /v1/graphs/{newest}{advice}.{older}",
+            graph_id=newest,
+            last_ready_id=last_ready,
+        )
+
+    def newest_named(self, name: str) -> str | None:
+        """Ready or not. The newest graphs are asked themselves, in case the index has lost one."""
+        indexed = next((graph.id for graph in self._named(name)), None)
+        latest, _ = self.newest_graphs(0, _NEWEST_CHECKED)
+        names = self._names = {one: self._names[one] for one in latest if one in self._names}
+        for graph_id in (one for one in latest if one > (indexed or "")):
+            if graph_id not in names:
+                with suppress(Damaged):
+                    names[graph_id] = getattr(self.submission(graph_id), "name", None)
+            if names.get(graph_id) == name:
+                return graph_id
+        return indexed
+
+    def outcome(self, work_id: str) -> Outcome | None:
+        key = keys.outcome(work_id)
+        record = self.blobs.get(key)
+        # Work stays pending until after its outcome is stored, and a deletion takes it last.
+        if record is None and not self.blobs.exists(keys.pending(work_id)):
+            record = self.blobs.get(key)
+            if record is None and self.exists(work_id):
+                raise Damaged(key)
+        if record is None:
+            return None
+        outcome = unsealed(key, record, OUTCOME)
+        if not outcome.finished_at.timestamp():  # a spare, which a full disk had to take
+            outcome.finished_at = datetime.fromtimestamp(time_of(work_id), UTC)
+        return outcome
+
+    def exists(self, work_id: str) -> bool:
+        return self.blobs.exists(keys.submission(work_id))
+
+    def is_wanted(self, work_id: str) -> bool:
+        """Whether the work is being accepted, or was accepted and has not been deleted."""
+        return self.blobs.exists(keys.pending(work_id)) or self.exists(work_id)
+
+    def is_open(self, work_id: str) -> bool:
+        """Whether the work was accepted, and has neither ended nor been deleted."""
+        return self.exists(work_id) and not self.blobs.exists(keys.outcome(work_id))
+
+    def newest_graphs(self, offset: int, limit: int) -> tuple[list[str], int]:
+        """A page of ids, newest first, and how many there are."""
+        return self._page("graphs", offset, limit)
+
+    def newest_jobs(
+        self, offset: int, limit: int, graph_id: str | None = None
+    ) -> tuple[list[str], int]:
+        return self._page("jobs" if graph_id is None else keys.jobs_of(graph_id), offset, limit)
+
+    def oldest(self, folder: Literal["graphs", "jobs"]) -> list[str]:
+        return sorted(self.ids(folder))
+
+    def views(
+        self, ids: Sequence[str], view: Callable[[Any], _View]
+    ) -> tuple[list[_View], list[str]]:
+        """A `view` of each submission that is sound and still there, and the damaged ids."""
+        views, damaged = [], []
+        for work_id in ids:
+            try:
+                if work := self.submission(work_id):
+                    views.append(view(work))
+            except Damaged:
+                damaged.append(work_id)
+        return views, damaged
+
+    def jobs_of(self, graph_id: str) -> list[str]:
+        return list(filter(self.exists, self.blobs.names(keys.jobs_of(graph_id))))
+
+    def pending(self, most: int | None = None) -> list[str]:
+        """The ids of accepted work that may still be open: imports, then jobs, oldest first."""
+        listed, seen = self.blobs.names(keys.PENDING), self._seen_pending
+        accepted = list(islice((one for one in listed if one in seen or self.exists(one)), most))
+        self._seen_pending = seen.intersection(listed).union(accepted)
+        return accepted
+
+    def backlog(self) -> int:
+        """About `len(self.pending())`, without a look at each."""
+        return len(self.blobs.names(keys.PENDING))
+
+    def attempts(self, work_id: str) -> Sequence[str]:
+        return self.blobs.names(keys.attempts(work_id))
+
+    def ids(self, *prefixes: str) -> set[str]:
+        stems = (_id_in(name) for prefix in prefixes for name in self.blobs.names(prefix))
+        return {stem for stem in stems if is_id(stem, "g") or is_id(stem, "j")}
+
+    def _named(self, name: str) -> Iterator[Submission]:
+        """Newest first."""
+        return filter(None, map(self.submission, self.blobs.names(keys.named(name))[::-1]))
+
+    def _is_lost(self, work_id: str) -> bool:
+        """Of work with no submission: it is neither being accepted nor deleted. Order counts."""
+        exists = self.blobs.exists
+        if not exists(keys.accepted(work_id)) or exists(keys.tombstone(work_id)):
+            return False
+        is_settled = not exists(keys.pending(work_id)) and exists(keys.accepted(work_id))
+        return is_settled and not self.exists(work_id)
+
+    def _is_ready(self, graph_id: str) -> bool:
+        outcome = self.outcome(graph_id)
+        return outcome is not None and outcome.status == "ready"
+
+    def _page(self, prefix: str, offset: int, limit: int) -> tuple[list[str], int]:
+        names = self.blobs.names(prefix)
+        end = max(len(names) - offset, 0)
+        return [_id_in(name) for name in reversed(names[max(end - limit, 0) : end])], len(names)
+
+
+def _id_in(file_name: str) -> str:
+    return file_name.partition(".")[0]
+
+
+def _no_job(job_id: str) -> NotFound:
+    return NotFound("job_not_found", f"There is no job {job_id!r}. GET /v1/jobs lists them.")
