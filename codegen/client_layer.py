@@ -16,6 +16,7 @@ _QUERIES = {
     "JobFilter": "list_jobs",
     "ScoreFilter": "get_scores",
     "Grouping": "get_groups",
+    "FindingFilter": "get_findings",
     "Top": "get_losses",
     "ClassPaging": "list_classes",
 }
@@ -24,9 +25,10 @@ _BODIES = {
     "RankOptions": "RankRequest",
     "QueryOptions": "QueryRequest",
     "Edits": "NewEdits",
+    "SuggestionOptions": "SuggestionRequest",
 }
 _LIBRARY_CALL = r"branchrank\.(\w+)\((\[.*?\)\]|\w+)(?:, )?"  # in an example, and its data
-_FILLED = ("wait", "vector", "kind", "seeds")
+_FILLED = ("wait", "vector", "kind", "seeds", "lift")
 _HANDLES = ("warm_start", "mutation_graph_id")  # an id, or the object that has it
 
 

@@ -22,6 +22,7 @@ _INPUTS = {"warm_start": "Ranking | str | os.PathLike[str] | None", "mutation": 
 _READING = {
     "format": "Format | None",
     "nodes": "Any",
+    "metrics": "Any",
     "limits": "Mapping[str, int] | None",
     "progress": "Callable[[float], None] | None",
 }
@@ -42,8 +43,8 @@ def _options() -> str:
     classes = [
         typed_dict("ReadingOptions", _hints(MODELS["Reading"]) | _READING),
         *(
-            typed_dict(f"{title}Options", _hints(MODELS[title], "seeds"))
-            for title in ("Query", "Rows", "Groups", "Edits")
+            typed_dict(f"{title}Options", _hints(MODELS[title], "seeds", "lift"))
+            for title in ("Query", "Rows", "Groups", "Edits", "Findings", "Suggestions")
         ),
         typed_dict("JobOptions", _hints(Seeded) | running),
         typed_dict("IterativeOptions", _hints(Iterative, *Seeded.model_fields), "JobOptions"),

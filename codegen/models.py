@@ -5,8 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from branchrank.analysis.findings import FindingFilter
 from branchrank.analysis.groups import Grouping
 from branchrank.analysis.listing import Selection
+from branchrank.analysis.suggestions import SuggestionRequest
 from branchrank.analysis.what_if import Edits
 from branchrank.engine.kinds import KINDS
 from branchrank.engine.kinds.kind import Request
@@ -23,6 +25,8 @@ _FILES = {
 class _Reading(ImportOptions):
     nodes: list[Path] | None = None
     """A file that lists the nodes, or a crawl's pages. Repeat it for shards."""
+    metrics: list[Path] | None = None
+    """A table of numbers about the pages, such as Search Console's. Repeat it for more."""
     limits: Limits | None = None
     """Other limits on the input's size."""
 
@@ -48,4 +52,6 @@ MODELS: dict[str, type[BaseModel]] = {
     "Rows": Selection,
     "Groups": Grouping,
     "Edits": Edits,
+    "Findings": FindingFilter,
+    "Suggestions": SuggestionRequest,
 }

@@ -62,10 +62,16 @@ class Flow:
         item = request.batch[index] if request.batch else None
         self.damping = request.damping_of(item) if item else request.damping
         seeds, own = Seeds(graph, request), item.personalization if item else None
-        self._restart = seeds.shares(own or request.personalization, "personalization")
-        self._dangling = self._restart if request.dangling == "personalization" else None
+        self.restart = seeds.shares(own, "personalization") or request.restart(seeds)
+        self._dangling = self.restart if request.dangling == "personalization" else None
         if not isinstance(request.dangling, str):
             self._dangling = seeds.shares(request.dangling, "dangling")
+
+    @property
+    def dangles_to_restart(self) -> bool:
+        if self.restart is None or self._dangling is None:
+            return self.restart is self._dangling
+        return all(map(np.array_equal, self.restart, self._dangling))
 
     def explain(self, label: str, offset: int = 0, limit: int = 100) -> Explanation:
         node = int(find_all(self.graph, [label])[0])
@@ -82,9 +88,9 @@ class Flow:
         ]
         linked, shares[shown] = shares.sum(), 0
         dangling, lost = self._stranded
-        from_restart = (1 - self.damping) * self._share(self._restart, node)
+        from_restart = (1 - self.damping) * self._share(self.restart, node)
         from_dangling = self.damping * dangling * self._share(self._dangling, node)
-        from_lost = self.damping * lost * self._share(self._restart, node)
+        from_lost = self.damping * lost * self._share(self.restart, node)
         immigrants = from_restart + from_dangling + from_lost
         return Explanation(
             node=self.graph.labels.text([node])[0],

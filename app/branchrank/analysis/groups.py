@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import Field
 
 from branchrank.analysis.listing import Listing, Page
+from branchrank.analysis.nodes import depths
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
 from branchrank.arrays import Ints, Nodes
@@ -28,7 +29,7 @@ _LABELS_AT_ONCE = 1 << 18
 
 
 class Grouping(Model):
-    by: Literal["host", "domain", "folder"] = "host"
+    by: Literal["host", "domain", "folder", "depth"] = "host"
     """A `domain` is the registered one: `www.bbc.co.uk` belongs to `bbc.co.uk`."""
     depth: Annotated[int, Field(ge=1, le=10)] = 1
     """For `folder`: how many levels of the path to tell apart."""
@@ -36,7 +37,7 @@ class Grouping(Model):
 
 class Group(Answer):
     group: str | None
-    """Null for the labels that name no host."""
+    """Null for the labels that name no host, or the pages that have no depth."""
     score: float
     """The total of its nodes' scores."""
     nodes: int
@@ -57,13 +58,17 @@ def groups(listing: Listing, grouping: Grouping, offset: int = 0, limit: int = 1
 def _membership(graph: Graph, by: str, depth: int) -> tuple[pl.Series, Ints, Nodes]:
     """The groups' names in order, their sizes, and each node's group."""
     slices = graph.labels.text().to_frame().iter_slices(_LABELS_AT_ONCE)
-    keys = pl.concat(_keys(some.to_series(), by, depth) for some in slices)
+    keys = (
+        depths(graph, "by")
+        if by == "depth"
+        else pl.concat(_keys(some.to_series(), by, depth) for some in slices)
+    )
     rank = pl.first().rank("dense")
     group_of = keys.to_frame().select((rank - 1).fill_null(rank.max().fill_null(0))).to_series()
     sizes = np.bincount(group_of)
     members = np.empty(len(sizes), np.uint32)
     members[group_of] = np.arange(len(keys), dtype=np.uint32)
-    return keys.gather(members), sizes, group_of.to_numpy()
+    return keys.gather(members).cast(pl.String), sizes, group_of.to_numpy()
 
 
 def _keys(labels: pl.Series, by: str, depth: int) -> pl.Series:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from branchrank.analysis.nodes import find_all, in_degrees, prefix_runs, status_codes
+from branchrank.analysis.nodes import depths, find_all, in_degrees, prefix_runs, status_codes
 from branchrank.analysis.ordering import descending, highest, sorted_slice
 from branchrank.analysis.rows import ScoreRow, are_certain, score_rows, score_table
 from branchrank.arrays import Flags, Floats, Ints, Nodes
@@ -55,7 +55,10 @@ class Selection(Model):
     """Only pages with this status, such as `404` or `5xx`. Repeat it for more."""
     min_in_links: Annotated[int, Field(ge=0, lt=1 << 32)] | None = None
     max_in_links: Annotated[int, Field(ge=0, lt=1 << 32)] | None = None
-    """0 finds the orphans."""
+    """0 finds the pages that no followed link leads to."""
+    min_depth: Annotated[int, Field(ge=0, lt=1 << 32)] | None = None
+    max_depth: Annotated[int, Field(ge=0, lt=1 << 32)] | None = None
+    """Crawls: in clicks from the home page. A page that cannot be reached passes neither."""
     order: Literal["desc", "asc"] = "desc"
     """`asc` reads the ranking from the bottom."""
 
@@ -143,6 +146,14 @@ class Listing:
             tests.append(in_degrees(self.graph) >= selection.min_in_links)
         if selection.max_in_links is not None:
             tests.append(in_degrees(self.graph) <= selection.max_in_links)
+        if selection.min_depth is not None:
+            tests.append(
+                (depths(self.graph, "min_depth") >= selection.min_depth).fill_null(False).to_numpy()
+            )
+        if selection.max_depth is not None:
+            tests.append(
+                (depths(self.graph, "max_depth") <= selection.max_depth).fill_null(False).to_numpy()
+            )
         if selection.status_code:
             if (codes := status_codes(self.graph)) is None:
                 raise InvalidInput.about(

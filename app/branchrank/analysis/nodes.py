@@ -9,9 +9,10 @@ import polars as pl
 
 from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.engine.model.transitions import per_graph
-from branchrank.errors import NotFound, name_some
+from branchrank.errors import Conflict, NotFound, name_some
 from branchrank.graph import Graph
 from branchrank.graph.labels import prefix_run
+from branchrank.graph.search import search
 
 
 def find_all(graph: Graph, labels: Sequence[str]) -> Ints:
@@ -29,6 +30,28 @@ def find_all(graph: Graph, labels: Sequence[str]) -> Ints:
 def in_degrees(graph: Graph) -> Nodes:
     known = graph.known_in_degrees
     return graph.links.in_degrees().astype(np.uint32) if known is None else known
+
+
+@per_graph
+def page_facts(graph: Graph) -> pl.DataFrame | None:
+    """The attributes that are shown. Depths are counted here, so they stay right in an edit."""
+    if graph.attributes is None:
+        return None
+    facts = graph.attributes.select(pl.exclude("^_.*$"))
+    if "_home" in graph.attributes:
+        homes = graph.attributes["_home"].fill_null(False).arg_true().to_numpy().astype(np.int64)
+        clicks = pl.Series("depth", search(graph.links, homes).levels).replace(-1, None)
+        facts.insert_column(facts.get_column_index("indexable"), clicks)
+    return facts
+
+
+def depths(graph: Graph, field: str) -> pl.Series:
+    if (facts := page_facts(graph)) is None or "depth" not in facts:
+        problem = (
+            "this graph has no depths. If it is a crawl of an earlier version, import it again."
+        )
+        raise Conflict.about(field, "not_applicable", problem)
+    return facts["depth"]
 
 
 def status_codes(graph: Graph) -> pl.Series | None:

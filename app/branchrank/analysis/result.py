@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import polars as pl
 
 from branchrank.analysis.classes import ClosedClasses
 from branchrank.analysis.explain import Flow
+from branchrank.analysis.findings import all_findings
 from branchrank.analysis.listing import Listing
+from branchrank.analysis.suggestions import SuggestionRequest, Suggestions, suggest
 from branchrank.arrays import Vectors
 from branchrank.engine import Solution, Summary, WarmStart
 from branchrank.engine.kinds.kind import Request
@@ -29,6 +31,7 @@ class Result:
     vectors: Vectors
     tables: Mapping[str, pl.DataFrame]
     _listings: dict[int, Listing] = field(default_factory=dict, init=False, repr=False)
+    _findings: dict[int, pl.DataFrame] = field(default_factory=dict, init=False, repr=False)
     _flows: dict[int, Flow] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -59,6 +62,17 @@ class Result:
         if index not in self._flows:
             self._flows[index] = Flow(self.graph, request, index, self.listing(vector).scores)
         return self._flows[index]
+
+    def findings(self, vector: str | None = None) -> pl.DataFrame:
+        if (index := self._index(vector)) not in self._findings:
+            self._findings[index] = all_findings(self.flow(vector))
+        return self._findings[index]
+
+    def suggestions(
+        self, vector: str | None, request: SuggestionRequest, *helps: Any
+    ) -> Suggestions:
+        """`helps` are the last arguments of `suggest`."""
+        return suggest(self.flow(vector), self.summary.error_bound or 2, request, *helps)
 
     @cached_property
     def classes(self) -> ClosedClasses:

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 
-from branchrank.analysis.nodes import in_degrees
+from branchrank.analysis.nodes import in_degrees, page_facts
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.graph import Graph
+from branchrank.graph.graph import METRIC
 
 
 class Answer(BaseModel):
@@ -30,6 +31,15 @@ class ScoreRow(Answer):
     """Only for a page that robots.txt kept the crawler from."""
     label: str | None = Field(None, exclude_if=lambda label: label is None)
     """Only if a table of nodes gave one."""
+    depth: int | None = None
+    """Crawls: clicks from the home page, by followed links. Null if none leads here."""
+    indexable: bool | None = None
+    crawled: bool | None = None
+    """Crawls: whether the page was fetched. Like `indexable`, it is null if that is unknown."""
+    metrics: dict[str, float | None] | None = Field(
+        None, exclude_if=lambda metrics: metrics is None
+    )
+    """Only if the graph was imported with some."""
 
 
 def score_table(
@@ -46,10 +56,15 @@ def score_table(
             "out_links": graph.offsets[1:][nodes] - graph.offsets[nodes],
         }
     )
-    return table if graph.attributes is None else table.hstack(graph.attributes[nodes])
+    facts = page_facts(graph)
+    return table if facts is None else table.hstack(facts[nodes])
 
 
 def score_rows(table: pl.DataFrame, certain: Flags) -> list[ScoreRow]:
+    if metrics := [
+        one.alias(one.name.removeprefix(METRIC)) for one in table if one.name.startswith(METRIC)
+    ]:
+        table = table.with_columns(metrics=pl.DataFrame(metrics).to_struct())
     rows = zip(table.iter_rows(named=True), certain.tolist(), strict=True)
     return [ScoreRow(**row, certain=is_certain) for row, is_certain in rows]
 

@@ -76,7 +76,7 @@ def explain_score(
         return flow.explain(query.node, query.offset, query.limit)
 
 
-@router.get("/groups", summary="Total the scores by host, domain or folder")
+@router.get("/groups", summary="Total the scores by host, domain, folder or depth")
 def get_groups(
     job_id: JobReference, query: Annotated[GroupQuery, Query()], service: Running
 ) -> GroupPage:

@@ -10,6 +10,7 @@ from fastapi import FastAPI
 
 from branchrank.api import (
     analysis_routes,
+    audit_routes,
     graph_routes,
     health_routes,
     job_routes,
@@ -33,7 +34,15 @@ The examples work as they stand. **POST /v1/rank** ranks a small graph at once. 
 **POST /v1/graphs** stores a graph named `example`, **POST /v1/jobs** ranks it, and the routes that
 read the job `latest` show its trace and scores.
 """
-_ROUTES = (rank_routes, graph_routes, job_routes, score_routes, analysis_routes, health_routes)
+_ROUTES = (
+    rank_routes,
+    graph_routes,
+    job_routes,
+    score_routes,
+    analysis_routes,
+    audit_routes,
+    health_routes,
+)
 _BEARER = {
     "type": "http",
     "scheme": "bearer",

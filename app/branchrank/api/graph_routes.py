@@ -96,9 +96,9 @@ async def import_graph(
     """A worker reads the files. A fault in them leaves a `failed` graph whose `error` names it."""
     await to_thread(service.submitter.acceptor.require_room_in_queue)
     with service.store.blobs.scratch() as folder:
-        files, nodes = await uploads.receive_files(request, folder, service.settings)
+        files, nodes, metrics = await uploads.receive_files(request, folder, service.settings)
         graph_id = await service.submitter.accept_files(
-            files, nodes, query.options(), query.name, key
+            files, nodes, metrics, query.options(), query.name, key
         )
     return await _created(graph_id, response, query, service)
 

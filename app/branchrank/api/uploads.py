@@ -35,6 +35,11 @@ REQUEST_BODY: dict[str, Any] = {
                         "description": "The links. Repeat it for shards.",
                     },
                     "nodes": _FILE | {"description": "A list of nodes, or a crawl's pages."},
+                    "metrics": {
+                        "type": "array",
+                        "items": _FILE,
+                        "description": "Tables of numbers about the pages, with a column of URLs.",
+                    },
                 },
             }
         }
@@ -44,8 +49,8 @@ REQUEST_BODY: dict[str, Any] = {
 
 async def receive_files(
     request: Request, folder: Path, settings: Settings
-) -> tuple[list[InputFile], list[InputFile]]:
-    """The `file` parts and the `nodes` part, written to `folder`."""
+) -> list[list[InputFile]]:
+    """The parts `file`, `nodes` and `metrics`, written to `folder`."""
     boundary = require_media_type(request, _MEDIA_TYPE, _HINT).get(b"boundary", b"")
     advice = "Compress the file, or raise BRANCHRANK_MAX_UPLOAD_BYTES."
     parts = _Parts(folder, settings.limits.files)
@@ -66,15 +71,14 @@ async def receive_files(
         raise InvalidInput(
             "malformed_upload", "The multipart body ends before its last boundary. Send it again."
         )
-    if not parts.files:
+    if not parts.by_field["file"]:
         raise InvalidInput("missing_file", f"The upload has no part named 'file'. {_HINT}")
-    return parts.files, parts.nodes
+    return [*parts.by_field.values()]
 
 
 class _Parts:
     def __init__(self, folder: Path, most_files: int) -> None:
-        self.files: list[InputFile] = []
-        self.nodes: list[InputFile] = []
+        self.by_field: dict[str, list[InputFile]] = {"file": [], "nodes": [], "metrics": []}
         self.complete = False
         self._folder, self._most_files = folder, most_files
         self._header = bytearray()
@@ -111,18 +115,19 @@ class _Parts:
 
     def _open_file(self) -> None:
         field, _ = self._names()
-        if field not in ("file", "nodes"):
+        if field not in self.by_field:
             raise InvalidInput(
                 "unknown_part",
-                f"The upload has a part named {field!r}. Its parts are 'file' and 'nodes', and "
+                f"The upload has a part named {field!r}. Its parts are 'file', 'nodes' and "
+                "'metrics', and "
                 "options go in the query string.",
             )
-        if field == "nodes" and self.nodes:
+        if field == "nodes" and self.by_field["nodes"]:
             raise InvalidInput("repeated_part", "The upload has two 'nodes' parts. Send one.")
-        if field == "file" and len(self.files) == self._most_files:
+        if len(self.by_field[field]) == self._most_files:
             detail = f"An upload can hold {self._most_files:,} files. Join some of them."
             raise TooLarge("too_many_files", detail, limit=self._most_files)
-        self._path = self._folder / f"{field}-{len(self.files)}"
+        self._path = self._folder / f"{field}-{len(self.by_field[field])}"
         self._file = self._path.open("wb")
 
     def _write(self, data: bytes, start: int, end: int) -> None:
@@ -135,7 +140,7 @@ class _Parts:
         self._disposition = b""
         if not name and not self._path.stat().st_size:
             return  # a form's file field that was left empty
-        (self.files if field == "file" else self.nodes).append(InputFile(self._path, name or field))
+        self.by_field[field].append(InputFile(self._path, name or field))
 
     def _names(self) -> tuple[str, str]:
         """The present part's field name and file name."""

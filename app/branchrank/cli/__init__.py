@@ -5,7 +5,7 @@ import gc
 
 import typer
 
-from branchrank.cli import job_commands, questions, servers
+from branchrank.cli import audit, job_commands, questions, servers
 from branchrank.cli.options import Command
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _local in (*job_commands.COMMANDS, *questions.COMMANDS):
+for _local in (*job_commands.COMMANDS, *questions.COMMANDS, *audit.COMMANDS):
     app.command(cls=Command)(_local)
 for _server in (servers.serve, servers.worker, servers.verify):
     app.command(epilog=servers.VARIABLES)(_server)

@@ -38,9 +38,7 @@ def _command(name: str, model: str, summary: str) -> Callable[..., None]:
 
         check(Selection, rows)
         if output:
-            nodes = reading.get("nodes")  # an options file may give one name
-            lists = nodes if isinstance(nodes, list) else [nodes]
-            _check_output(output, as_json, [*files, *lists, job.get("mutation")])
+            check_output(output, as_json, [*files, job.get("mutation")], reading)
         if "mutation" in job:
             job["mutation"] = read([job["mutation"]], reading)
         solve = solver(model, **job)
@@ -50,7 +48,7 @@ def _command(name: str, model: str, summary: str) -> Callable[..., None]:
     return with_fields(job=model, rows="Rows", reading="Reading")(command)
 
 
-def _check_output(output: Path, as_json: bool, inputs: list[Any]) -> None:
+def check_output(output: Path, as_json: bool, inputs: list[Any], reading: Options) -> None:
     """Before the work, so that none is wasted."""
     from branchrank.library.ranking import checked_suffix
 
@@ -58,6 +56,8 @@ def _check_output(output: Path, as_json: bool, inputs: list[Any]) -> None:
         if as_json:
             fail("-o - prints CSV. Leave --json out.")
         return
+    for given in map(reading.get, ("nodes", "metrics")):  # an options file may give one name
+        inputs = [*inputs, *(given if isinstance(given, list) else [given])]
     existing = (path for path in inputs if path and Path(path).exists())
     if output.exists() and any(map(output.samefile, existing)):
         fail(f"{output} is an input, and would be lost. Give -o another name.")

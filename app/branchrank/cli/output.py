@@ -12,9 +12,9 @@ from branchrank.advice import worded
 from branchrank.cli.fields import as_flags, flag_of
 from branchrank.errors import BranchrankError
 
-BAD_INPUT, USAGE, UNCONVERGED = 1, 2, 3
+BAD_INPUT, USAGE, UNCONVERGED, FOUND = 1, 2, 3, 4
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_LABELS = ("node", "group")
+_LABELS = ("node", "group", "source", "target", "url", "what_to_do")
 
 
 def say(text: str) -> None:
@@ -64,7 +64,7 @@ def print_answer(answer: Any, rows: Sequence[Any], as_json: bool) -> None:
     if as_json:
         typer.echo(to_json(answer))
     elif rows:
-        table = pl.DataFrame([dict(row) for row in rows], infer_schema_length=None)
+        table = pl.DataFrame([*map(_flat, rows)], infer_schema_length=None)
         table = table.select(column for column in table if column.dtype != pl.Null)
         if sys.stdout.isatty():
             typer.echo(_aligned(table.to_dict(as_series=False)))
@@ -72,6 +72,12 @@ def print_answer(answer: Any, rows: Sequence[Any], as_json: bool) -> None:
             print_csv(table)
     else:
         say("There are no rows to show.")
+
+
+def _flat(row: Any) -> dict[str, Any]:
+    cells = dict(row)
+    metrics = cells.pop("metrics", None) or {}
+    return cells | {f"metrics.{name}": value for name, value in metrics.items()}
 
 
 def print_csv(table: Any) -> None:
@@ -85,10 +91,12 @@ def _aligned(columns: dict[str, list[Any]]) -> str:
     """Labels come last, where a long one pushes nothing aside."""
     cells = []
     for name in sorted(columns, key=lambda name: name in _LABELS):
-        texts = [name, *map(as_cell, columns[name])]
-        width = 0 if name in _LABELS else max(map(len, texts))
-        cells.append([text.rjust(width) for text in texts])
-    heading, *lines = map("  ".join, zip(*cells, strict=True))
+        texts = [printable(name), *map(as_cell, columns[name])]
+        width = max(map(len, texts))
+        cells.append(
+            [text.ljust(width) if name in _LABELS else text.rjust(width) for text in texts]
+        )
+    heading, *lines = ("  ".join(row).rstrip() for row in zip(*cells, strict=True))
     return "\n".join([typer.style(heading, bold=True), *lines])
 
 

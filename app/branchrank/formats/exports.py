@@ -1,7 +1,7 @@
 """A table of scores as a file. Its text columns hold labels."""
 
 import io
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from typing import IO
 
 import polars as pl
@@ -18,13 +18,37 @@ def csv_chunks(pieces: Iterable[pl.DataFrame]) -> Generator[bytes]:
     for number, piece in enumerate(pieces):
         chunk = io.BytesIO()
         rows = piece.with_columns(_as_cell(pl.col(pl.String)))
-        rows.write_csv(chunk, include_header=number == 0, quote_style="never")
+        if number == 0:  # a metric's name is the user's text too
+            names = pl.DataFrame([piece.columns], orient="row").select(_as_cell(pl.all()))
+            names.write_csv(chunk, include_header=False, quote_style="never")
+        rows.write_csv(chunk, include_header=False, quote_style="never")
         yield chunk.getvalue()
 
 
 def write_parquet(table: pl.DataFrame, file: IO[bytes]) -> None:
     """With every label exactly as it is."""
     table.write_parquet(file, compression="snappy", row_group_size=1 << 16)
+
+
+def write_workbook(sheets: Mapping[str, pl.DataFrame], file: IO[bytes]) -> None:
+    """Text is only ever written as text, never as a formula or a link."""
+    from xlsxwriter import Workbook
+
+    options = dict.fromkeys(("strings_to_formulas", "strings_to_urls"), False)
+    with Workbook(file, options | {"constant_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.add_write_handler(str, type(sheet).write_string)  # even text such as {=1+1}
+            for at, column in enumerate(table):
+                is_text = column.dtype in (pl.String, pl.Object)
+                longest = max(map(len, map(str, column.head(200))), default=0) if is_text else 10
+                sheet.set_column(at, at, min(max(longest, len(column.name)) + 3, 80))
+            sheet.write_row(0, 0, table.columns, bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), table.width - 1)
+            for number, row in enumerate(table.iter_rows(), 1):
+                sheet.write_row(number, 0, row)
 
 
 def _as_cell(label: pl.Expr) -> pl.Expr:

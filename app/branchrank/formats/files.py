@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,7 @@ from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.draft import Draft
 from branchrank.formats.evidence import accept
 from branchrank.formats.links import LinkRows
+from branchrank.formats.metrics import with_metrics
 from branchrank.formats.options import (
     DEFAULT_LIMITS,
     DEFAULT_OPTIONS,
@@ -21,7 +23,7 @@ from branchrank.formats.options import (
 )
 from branchrank.formats.reading import Reading, in_role
 from branchrank.formats.report import FileRole, Imported
-from branchrank.formats.roles import LDBC_EDGES, File, assign_roles
+from branchrank.formats.roles import LDBC_EDGES, SITES, File, assign_roles
 from branchrank.formats.streams.shards import require_all_shards
 from branchrank.formats.streams.sources import Source, Unpacker, fraction_read, unpack
 from branchrank.formats.streams.text import Text
@@ -37,23 +39,23 @@ def read_files(
     options: ImportOptions = DEFAULT_OPTIONS,
     *,
     nodes: Sequence[InputFile] = (),
+    metrics: Sequence[InputFile] = (),
     limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
     scratch: Path | None = None,
     disk: Disk | None = None,
 ) -> Imported:
-    """Read one file, or the shards of one table, and any shards of a list of `nodes`.
+    """Read one file, or the shards of one table, any shards of a list of `nodes`, and `metrics`.
 
     `progress` gets a fraction from 0 to 1, and may raise to stop. Temporary files go under
     `scratch`, and are always removed. Links that outgrow the buffer of `disk` are sorted there.
     """
     with ExitStack() as cleanup:
-        unpacker = Unpacker([*files, *nodes], limits, progress, scratch, cleanup)
+        is_site = bool(options.base_url or options.format == "html")
+        unpacker = Unpacker([*files, *nodes, *metrics], limits, progress, scratch, cleanup, is_site)
         reading = Reading(options, limits, unpacker.report_progress, disk)
-        sent, as_nodes = (
-            [s for file in part for s in unpack(unpacker, file)] for part in (files, nodes)
-        )
-        cast = assign_roles(reading, sent, as_nodes)
+        sent, as_nodes, as_metrics = (unpack(unpacker, part) for part in (files, nodes, metrics))
+        cast = assign_roles(reading, sent, as_nodes, as_metrics)
         shards, lists = (
             [file for file in cast if file.role == role] for role in ("links", "nodes")
         )
@@ -74,9 +76,10 @@ def read_files(
                 else ""
             )
             raise InvalidInput("empty_graph", f"There is no file of links. Send one.{left}")
-        imported = accept(
-            reading, _read(reading, shards, lists, _is_undirected_ldbc(reading, sent))
-        )
+        draft = _read(reading, shards, lists, _is_undirected_ldbc(reading, sent))
+        if tables := [file for file in cast if file.role == "metrics"]:
+            draft = replace(draft, graph=with_metrics(reading, draft.graph, tables))
+        imported = accept(reading, draft)
     if progress:
         progress(1.0)
     return imported
@@ -103,6 +106,10 @@ def _is_undirected_ldbc(reading: Reading, sources: list[Source]) -> bool:
 
 def _read(reading: Reading, shards: list[File], lists: list[File], mutual: bool) -> Draft:
     source, links = shards[0].source, LinkRows(reading)
+    if source.document in SITES:
+        from branchrank.formats.sites.site import read_site
+
+        return read_site(reading, [file.source for file in shards], _tables(reading, lists))
     if all(re.fullmatch(rb"(\xef\xbb\xbf)?\s{0,500}", file.source.start) for file in shards):
         raise InvalidInput("empty_graph", f"{source.name} is empty.", file=source.name)
     first = shards[0].open(reading)

@@ -192,6 +192,7 @@ def no_links(reading: Reading, file: str) -> InvalidInput:
         "filtered": to("read every row", where=None),
         "zero_weight": to("take every row as a link", weight="none"),
         "self_link": to("count links from a node to itself", keep_self_links=True),
+        "excluded": to("leave no URL out", exclude=None),
         "asset": to("rank images and downloads too", keep_assets=True),
         "nofollow": to("follow nofollow links", nofollow="follow"),
         "outbound": to("rank pages of other sites too", outbound="keep"),

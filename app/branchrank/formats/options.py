@@ -1,5 +1,6 @@
 """What a caller can say about its input, and how much of it may be read."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, cast, get_args
@@ -31,12 +32,16 @@ Format = Literal[
     "ahrefs",
     "backlinks",
     "crawl",
+    "html",
+    "warc",
+    "sitemap",
 ]
 Orientation = Literal["rows", "columns"]
 Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
 DecimalMark = Literal["point", "comma"]
 
-Role = Literal["links", "nodes", "ignored"]
+Role = Literal["links", "nodes", "metrics", "ignored"]
+POSITION_PRESET = "content"
 
 CRAWL_DEFAULTS = {
     "nofollow": "lose",
@@ -47,7 +52,9 @@ CRAWL_DEFAULTS = {
     "keep_self_links": False,
     "keep_fragments": False,
 }
-CRAWL_OPTIONS = tuple({"site", "position_weights", *CRAWL_DEFAULTS} - {"keep_self_links"})
+CRAWL_OPTIONS = tuple(
+    {"site", "home", "exclude", "position_weights", *CRAWL_DEFAULTS} - {"keep_self_links"}
+)
 
 
 @dataclass(frozen=True)
@@ -76,17 +83,25 @@ def _check_filter(text: str) -> str:
 def _check_role(text: str) -> str:
     file, _, role = text.rpartition(":")
     if not file or role not in get_args(Role):
-        raise ValueError("write it as FILE:links, FILE:nodes or FILE:ignored")
+        raise ValueError("write it as FILE:links, FILE:nodes, FILE:metrics or FILE:ignored")
     return text
 
 
 def _check_position_weight(text: str) -> str:
+    if text == POSITION_PRESET:
+        return text
     position, _, weight = text.rpartition(":")
     if not position or not weight.isascii() or not weight.replace(".", "", 1).isdigit():
-        raise ValueError("write it as POSITION:WEIGHT, such as footer:0.2")
+        raise ValueError("write it as POSITION:WEIGHT, such as footer:0.2, or as content")
     if float(weight) > 1e9:
         raise ValueError("a position's weight may be 1e9 at most")
     return text
+
+
+def _check_base_url(url: str) -> str:
+    if not re.fullmatch(r"(?i)https?://[^\s/?#]+(/[^?#]*)?", url):
+        raise ValueError("write it as a whole URL, such as https://example.com/docs/")
+    return url
 
 
 def _check_encoding(name: str) -> str:
@@ -137,7 +152,7 @@ class ImportOptions(Model):
     sheet: _Column | None = None
     """The sheet of a workbook: a name, or a position from 1."""
     role: Annotated[list[Annotated[str, AfterValidator(_check_role)]], _Many] = Field([])
-    """`FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an archive's member."""
+    """`FILE:ROLE`, where a file or an archive's member is links, nodes, metrics or ignored."""
     node_column: _Column | None = None
     """The column of the list of nodes that the links refer to: a name, or a position from 1."""
     numbered_from: Annotated[int, Field(ge=0, le=1)] | None = None
@@ -161,7 +176,15 @@ class ImportOptions(Model):
     position_weights: Annotated[
         list[Annotated[str, AfterValidator(_check_position_weight)]], _Many
     ] = Field([])
-    """Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Repeat it; other positions weigh 1."""
+    """Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Others weigh 1. `content` is a preset."""
+    home: str | None = None
+    """Crawls: the URL or path from which `depth` is counted. By default, the site's root."""
+    exclude: Annotated[list[Annotated[str, Field(min_length=1, max_length=1000)]], _Many] = Field(
+        [], max_length=1000
+    )
+    """Crawls: URLs that are no pages: `/tag/` starts a path, `?sort=` may stand anywhere."""
+    base_url: Annotated[str, AfterValidator(_check_base_url)] | None = None
+    """The URL at which a folder of HTML files is served."""
 
     @model_validator(mode="after")
     def _drop_filled_in_defaults(self) -> Self:
@@ -194,6 +217,10 @@ class Limits(Model):
     """A file that is held whole: a graph file, a workbook or an npz archive, inflated."""
     files: int = Field(10_000, gt=0)
     """Shards and archive members."""
+    site_files: int = Field(500_000, gt=0)
+    """Files in a folder or archive of HTML."""
+    page_bytes: int = Field(64 * MIB, gt=0)
+    """One page of HTML, or a sitemap."""
     rows: int = Field(10_000_000_000, gt=0)
     """Rows of all files together."""
     held_rows: int = Field(1_000_000_000, gt=0)

@@ -162,7 +162,11 @@ class Reading:
 
 
 def in_role(reading: Reading, file: str, role: Role) -> Advice:
-    effects = {"links": "read {} as links", "nodes": "read {} as a list of nodes"}
+    effects = {
+        "links": "read {} as links",
+        "nodes": "read {} as a list of nodes",
+        "metrics": "join {}",
+    }
     effect = effects.get(role, "do without {}").format(file)
     return to(effect, role=[*reading.options.role, f"{file}:{role}"])
 

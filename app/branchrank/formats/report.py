@@ -31,6 +31,7 @@ Reason = Literal[
     "no_links",
     "lost",
     "removed",
+    "excluded",
 ]
 
 
@@ -67,6 +68,18 @@ class FileRole(Model):
     """A list of names, and a crawl's list of pages, are `nodes` too."""
 
 
+class MetricsFile(Model):
+    """How a table of metrics was joined to the pages."""
+
+    file: str
+    url_column: str
+    columns: list[str]
+    matched: int
+    unmatched: int
+    """Rows whose URL is no page of the graph."""
+    unmatched_examples: list[str]
+
+
 class Remark(Model):
     cause: str
     advice: list[Advice]
@@ -99,6 +112,11 @@ class ImportReport(Model):
     skipped: list[RowCount] = Field([])
     site: list[str] | None = None
     """Crawls: the hosts whose pages are ranked."""
+    home: str | None = None
+    """Crawls: the page from which `depth` is counted."""
+    partial: bool | None = None
+    """Crawls: some pages' links are unknown, so no page can be shown to be an orphan."""
+    metrics: list[MetricsFile] = Field([])
     redirects: Folding | None = None
     canonicals: Folding | None = None
     notes: list[str] = Field([])

@@ -23,6 +23,7 @@ from branchrank.formats.tables.heading import Heading
 from branchrank.formats.tables.nodes import node_heading, numbered_names
 from branchrank.formats.tables.table import Table
 
+SITES = ("html", "warc")
 LDBC_EDGES = re.compile(r"\.e(\.\w+)?$")
 _KONECT_EDGES = re.compile(r"(^|/)out\.[^/]*$")
 _DESCRIPTION = re.compile(r"(^|/)meta\.|\.properties$")
@@ -51,7 +52,7 @@ class File:
         content, self.content = self.content, None
         if content is None:
             others, reading.facts = reading.facts, {}
-            content = open_source(reading, self.source, self.role == "nodes")
+            content = open_source(reading, self.source, self.role in ("nodes", "metrics"))
             self.facts, reading.facts = reading.facts, others
         return content
 
@@ -67,9 +68,15 @@ class _Sight:
     """Some labels of its first column, and of its second."""
 
 
-def assign_roles(reading: Reading, sent: list[Source], as_nodes: list[Source]) -> list[File]:
+def assign_roles(
+    reading: Reading, sent: list[Source], as_nodes: list[Source], as_metrics: list[Source]
+) -> list[File]:
     files = [*map(File, sent), *(File(source, "nodes") for source in as_nodes)]
+    files += [File(source, "metrics") for source in as_metrics]
     _take_given_roles(reading, files)
+    if any(file.source.document in SITES and file.role != "ignored" for file in files):
+        for file in files:
+            file.role = file.role or ("links" if file.source.document in SITES else "nodes")
     _set_descriptions_aside(reading, files)
     undecided = [file for file in files if file.role is None]
     if len(undecided) > 1 or (undecided and any(file.role == "links" for file in files)):
@@ -168,7 +175,7 @@ def _look(heading: Heading, column: int) -> _Look:
     asked = {usual.plain(name) for name in (options.source, options.target) if name}
     if not any(row.cells for row in table.head):
         return "either"
-    if lists_pages(table):
+    if table.is_sitemap or lists_pages(table):
         return "nodes"
     for names in tops:
         plains = {*map(usual.plain, names)}

@@ -39,6 +39,11 @@ class Weights:
             )
         return weights
 
+    def numbers(self, cells: Cells, places: Ints) -> Floats:
+        """Of any sign, and NaN where a cell holds none."""
+        values = self._parse(cells, places) if cells.is_text else cells.values.cast(pl.Float64)
+        return cells.spread(values)
+
     def _ways_out(self) -> list[Advice]:
         is_column = "weight" in self._reading.facts.get("columns", ())
         return [to("take every row as a link, whatever its weight", weight="none")] * is_column

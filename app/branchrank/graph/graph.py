@@ -14,6 +14,8 @@ from branchrank.graph.links import Links
 from branchrank.graph.urls import Pages
 from branchrank.space import Disk, windows
 
+METRIC = "metrics."
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -34,7 +36,7 @@ class Graph:
     That share of its mass goes to the restart. It is a weight, so that it stays right in an edit.
     """
     attributes: pl.DataFrame | None = None
-    """A row per node, such as `status_code`."""
+    """A row per node, such as `status_code`, or `METRIC` and a name. `_` starts a hidden one."""
     aliases: pl.DataFrame | None = None
     """Text columns `alias` and `node`: labels folded into a node's, such as redirects."""
     input_order: Nodes | None = None
@@ -46,6 +48,8 @@ class Graph:
     """Stored with a large graph, to spare a pass over its links."""
     disk: Disk | None = None
     """Room for whatever is as long as the links, if they are too many for memory."""
+    findings: pl.DataFrame | None = None
+    """For a crawl as it was imported: the faulty links and canonicals."""
     layouts: dict[bool, Layout] = field(default_factory=dict, repr=False)
     """The layouts made or loaded so far, keyed by `reverse`."""
     derived: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
@@ -65,7 +69,7 @@ class Graph:
     @property
     def nbytes(self) -> int:
         arrays = (self.offsets, self.targets, self.weights, self.input_order, *self.lost.values())
-        tables = (self.labels.values, self.attributes, self.aliases)
+        tables = (self.labels.values, self.attributes, self.aliases, self.findings)
         in_tables = sum(int(table.estimated_size()) for table in tables if table is not None)
         return in_tables + sum(array.nbytes for array in arrays if array is not None)
 

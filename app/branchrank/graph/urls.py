@@ -4,6 +4,7 @@ Two URLs are one page if they have the same normal form: WHATWG's, with percent-
 (6.2.2) has them. `/p` and `/p/` are two pages, and so are `http` and `https`.
 """
 
+import os
 import re
 from contextlib import suppress
 from functools import cached_property
@@ -135,6 +136,10 @@ class Pages:
             starts = {origin + start for origin in self._origins for start in starts}
         return [one for one in starts if not one.startswith(tuple(starts - {one}))]
 
+    def root(self) -> str:
+        """The folder that all labels are in."""
+        return shared_folder([self._labels.values[0], self._labels.values[-1]])
+
     @property
     def _is_site(self) -> bool:
         return all(re.match(r"https?://", self._labels.values[end]) for end in (0, -1))
@@ -154,3 +159,9 @@ class Pages:
         pairs = pl.DataFrame({"normal": normal_forms(stored, True), "stored": stored})
         odd = pairs.filter(pl.col("normal") != pl.col("stored")).unique("normal", keep="first")
         return odd["normal"], odd["stored"]
+
+
+def shared_folder(names: list[str]) -> str:
+    """The start that all names share, up to its last slash."""
+    start = os.path.commonprefix(names)  # noqa: RUF071  URLs are no paths
+    return start[: start.rfind("/") + 1]

@@ -28,15 +28,16 @@ from branchrank.library.signatures import spelled_out
 def read_graph(data: Any, /, **options: Unpack[ReadingOptions]) -> "Graph":
     """Read a graph once, to run many jobs on it.
 
-    `data` is a path, a list of paths (shards), an open file, a list of edges, a pandas or polars
+    `data` is a file, a folder, a list of files, an open file, a list of edges, a pandas or polars
     frame, a NumPy or SciPy matrix, or a NetworkX graph.
 
     >>> branchrank.read_graph([("a", "b"), ("b", "c")], directed=False)
     <Graph of 3 nodes and 2 links>
     """
     nodes, progress = options.pop("nodes", None), options.pop("progress", None)
+    metrics = options.pop("metrics", None)
     limits = parse(Limits, options.pop("limits", None) or {})
-    imported = read(data, nodes, parse(ImportOptions, options), limits, progress)
+    imported = read(data, nodes, metrics, parse(ImportOptions, options), limits, progress)
     objects = {as_text(node): node for node in data} if hasattr(data, "is_directed") else {}
     return Graph(imported.graph, imported.report.worded(as_keywords), objects)
 

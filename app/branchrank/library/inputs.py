@@ -26,7 +26,16 @@ from branchrank.space import Disk
 from branchrank.validation import validated
 
 _Model = TypeVar("_Model", bound=BaseModel)
-_LISTS_OF_NODES = {"seeds", "personalization", "dangling", "node", "add_nodes", "remove_nodes"}
+_LISTS_OF_NODES = {
+    "seeds",
+    "personalization",
+    "dangling",
+    "node",
+    "add_nodes",
+    "remove_nodes",
+    "lift",
+    "sources",
+}
 _LISTS_OF_LINKS = {"add", "remove"}
 
 
@@ -38,26 +47,37 @@ def parse(model: type[_Model], options: Mapping[str, Any]) -> _Model:
 def read(
     data: Any,
     nodes: Any,
+    metrics: Any,
     options: ImportOptions,
     limits: Limits,
     progress: Callable[[float], None] | None,
 ) -> Imported:
     shards = data if isinstance(data, list | tuple) and data else [data]
+    companions = {"nodes": nodes, "metrics": metrics}
     if not all(map(_is_file, shards)):
-        if nodes is not None:
-            cause = "The option nodes goes with files."
-            raise InvalidInput("unused_option", cause, to("read this alone", nodes=None))
+        for name in (name for name, given in companions.items() if given is not None):
+            cause = f"The option {name} goes with files."
+            raise InvalidInput("unused_option", cause, to("read this alone", **{name: None}))
         return read_object(data, options, limits)
-    lists = [] if nodes is None else nodes if isinstance(nodes, list | tuple) else [nodes]
-    if not all(map(_is_file, lists)):
-        raise InvalidInput.about("nodes", "invalid_request", "should be a file of nodes.")
+    lists = {
+        name: [] if given is None else given if isinstance(given, list | tuple) else [given]
+        for name, given in companions.items()
+    }
+    for name in (name for name, given in lists.items() if not all(map(_is_file, given))):
+        raise InvalidInput.about(name, "invalid_request", f"should be a file of {name}.")
     with ExitStack() as cleanup:
         files = [_on_disk(shard, cleanup) for shard in shards]
-        listed = [_on_disk(shard, cleanup) for shard in lists]
+        listed, measured = ([_on_disk(one, cleanup) for one in part] for part in lists.values())
         memory = usable_memory()
         disk = Disk.within(memory, Path(gettempdir()))
         imported = read_files(
-            files, options, nodes=listed, limits=limits, progress=progress, disk=disk
+            files,
+            options,
+            nodes=listed,
+            metrics=measured,
+            limits=limits,
+            progress=progress,
+            disk=disk,
         )
     if GraphSize.of(imported.graph).needs_disk(memory):
         return imported
@@ -93,6 +113,8 @@ def _on_disk(file: str | os.PathLike[str] | IO[bytes], cleanup: ExitStack) -> In
     """The readers go through a file more than once, so a pipe is copied first."""
     if isinstance(file, str | os.PathLike):
         path = Path(file)
+        if path.is_dir():
+            return InputFile(path, path.resolve().name)
         file = path.open("rb")  # any fault shows here, as Python's own error
         if path.is_file():
             file.close()

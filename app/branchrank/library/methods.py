@@ -20,6 +20,7 @@ from branchrank.library.signatures import spelled_out
 class PageRankOptions(IterativeOptions, total=False):
     damping: float
     personalization: Mapping[Any, Any] | Iterable[Any] | None
+    personalize_by: str | None
     dangling: Literal["personalization", "uniform"] | Mapping[Any, Any] | Iterable[Any]
     reverse: bool
     steps: int | None

@@ -37,7 +37,11 @@ class ReadingOptions(TypedDict, total=False):
     keep_assets: bool | None
     keep_fragments: bool | None
     position_weights: Iterable[Any]
+    home: str | None
+    exclude: Iterable[Any]
+    base_url: str | None
     nodes: Any
+    metrics: Any
     limits: Mapping[str, int] | None
     progress: Callable[[float], None] | None
 
@@ -59,11 +63,13 @@ class RowsOptions(TypedDict, total=False):
     status_code: Iterable[Any]
     min_in_links: int | None
     max_in_links: int | None
+    min_depth: int | None
+    max_depth: int | None
     order: Literal["desc", "asc"]
 
 
 class GroupsOptions(TypedDict, total=False):
-    by: Literal["host", "domain", "folder"]
+    by: Literal["host", "domain", "folder", "depth"]
     depth: int
 
 
@@ -72,6 +78,32 @@ class EditsOptions(TypedDict, total=False):
     remove: Iterable[Any]
     add_nodes: Iterable[Any]
     remove_nodes: Iterable[Any]
+
+
+class FindingsOptions(TypedDict, total=False):
+    type: (
+        Literal[
+            "broken_link",
+            "redirected_link",
+            "non_canonical_link",
+            "nofollow_link",
+            "bad_canonical",
+            "noindex_page",
+            "orphan_page",
+            "deep_page",
+        ]
+        | None
+    )
+
+
+class SuggestionsOptions(TypedDict, total=False):
+    unknown_seeds: Literal["refuse", "ignore"]
+    action: Literal["add", "remove"]
+    top: int
+    related: int
+    source_prefix: str
+    sources: Iterable[Any] | None
+    together: bool
 
 
 class JobOptions(TypedDict, total=False):

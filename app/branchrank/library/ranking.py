@@ -13,26 +13,33 @@ from branchrank.advice import to
 from branchrank.analysis.classes import ClassState, ClosedClass
 from branchrank.analysis.compare import Comparison, compare
 from branchrank.analysis.explain import Explanation
+from branchrank.analysis.findings import Finding, FindingFilter, audit_sheets, findings
 from branchrank.analysis.groups import Group, Grouping, groups
 from branchrank.analysis.listing import Listing, Page, Selection
 from branchrank.analysis.losses import Losses, losses
 from branchrank.analysis.nodes import find_all
 from branchrank.analysis.result import Result
 from branchrank.analysis.rows import ScoreRow
+from branchrank.analysis.suggestions import SuggestionRequest, Suggestions
 from branchrank.arrays import Floats
 from branchrank.engine import Summary, TraceRow
 from branchrank.errors import BranchrankError, InvalidInput
 from branchrank.formats.cells import as_text
-from branchrank.formats.exports import csv_chunks, write_parquet
+from branchrank.formats.exports import csv_chunks, write_parquet, write_workbook
 from branchrank.library.inputs import parse
-from branchrank.library.options import GroupsOptions, RowsOptions
+from branchrank.library.options import (
+    FindingsOptions,
+    GroupsOptions,
+    RowsOptions,
+    SuggestionsOptions,
+)
 from branchrank.library.signatures import spelled_out
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _ROWS_AT_ONCE = 100_000
-SUFFIXES = (".csv", ".parquet", ".npy")
+SUFFIXES = (".csv", ".parquet", ".npy", ".xlsx")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,13 +101,36 @@ class Ranking:
     def groups(
         self, *, offset: int = 0, limit: int = 100, **grouping: Unpack[GroupsOptions]
     ) -> Page[Group]:
-        """Totals `by` "host", "domain" or "folder" (to a `depth`)."""
+        """Totals `by` "host", "domain", "folder" (to a `depth`) or click "depth"."""
         window = _counts(offset=offset, limit=limit)
         return groups(self._listing, parse(Grouping, grouping), *window)
 
     def losses(self, *, top: int = 20) -> Losses:
         """The rank that a crawled site loses to error pages, nofollow and outbound links."""
         return losses(self._result.flow(self.name), *_counts(top=top))
+
+    @spelled_out(FindingFilter)
+    def findings(
+        self, *, offset: int = 0, limit: int = 100, **wanted: Unpack[FindingsOptions]
+    ) -> Page[Finding]:
+        """What to fix on a crawled site, most rank first. `graph.report.partial` qualifies it."""
+        window = _counts(offset=offset, limit=limit)
+        return findings(self._result.findings(self.name), parse(FindingFilter, wanted), *window)
+
+    @spelled_out(SuggestionRequest)
+    def suggest(self, lift: Any, **options: Unpack[SuggestionsOptions]) -> Suggestions:
+        """The links whose addition or removal raises the total score of `lift` the most.
+
+        Source: Avrachenkov and Litvak, "The effect of new links on Google PageRank" (2006).
+
+        >>> ranking = branchrank.pagerank([("a", "b"), ("b", "a"), ("c", "a")])
+        >>> ranking.suggest(["c"], top=1).items[0].target
+        'c'
+        """
+        pages = [lift] if isinstance(lift, str | int) else lift
+        return self._result.suggestions(
+            self.name, parse(SuggestionRequest, {"lift": pages, **options})
+        )
 
     def compare(self, after: "Ranking", *, top: int = 20) -> Comparison:
         """What rose and fell from this ranking to `after`, by label."""
@@ -137,7 +167,8 @@ class Ranking:
         return pd.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the ranking to a .csv or .parquet file, or all the job's vectors to .npy."""
+        """Write the ranking to a .csv or .parquet file, all the job's vectors to .npy, or a
+        crawl's audit to .xlsx."""
         path = Path(path)
         suffix = checked_suffix(path)
         partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
@@ -145,6 +176,10 @@ class Ranking:
             with partial.open("wb") as file:
                 if suffix == ".npy":
                     np.save(file, self._result.vectors[:])
+                elif suffix == ".xlsx":
+                    table = self._result.findings(self.name)
+                    notes = [remark.cause for remark in self.graph.report.remarks]
+                    write_workbook(audit_sheets(self._listing, table, notes), file)
                 elif suffix == ".csv":
                     file.writelines(csv_chunks(self._listing.tables(_ROWS_AT_ONCE)))
                 else:

@@ -14,6 +14,7 @@ _MEANINGS = {
     "observe": "Called with each row of the trace. It may raise to stop the job.",
     "allow_unconverged": "Return a ranking that missed its tolerance, instead of raising.",
     "nodes": "A file of nodes, or its shards.",
+    "metrics": "Files of numbers about the pages, with a column of URLs.",
     "limits": "Other limits on the input's size.",
     "progress": "Called with the fraction of the files that has been read.",
 }

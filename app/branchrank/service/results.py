@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import BinaryIO
 
 from branchrank.analysis.result import Result
+from branchrank.analysis.suggestions import SuggestionRequest, Suggestions
 from branchrank.engine import WarmStart
 from branchrank.errors import BranchrankError, Conflict, TooLarge
+from branchrank.formats import ImportReport
 from branchrank.graph import Graph
 from branchrank.service.admission import memory
 from branchrank.service.admission.job_requests import stored_request
@@ -50,6 +53,21 @@ class Results:
             result = self.cache.lru.get((job_id, "result"), load)
             with self.cache.budget.reserved(memory.for_reading(self.cache.size(graph_id))):
                 yield result
+
+    def suggestions(
+        self, job_id: str, vector: str | None, request: SuggestionRequest, check: Callable[[], None]
+    ) -> Suggestions:
+        with self.reading(job_id) as result:
+            graph_id = self.store.job(job_id).graph_id
+            needed = memory.for_suggestions(self.cache.size(graph_id), request)
+            with self.cache.budget.reserved(needed, "Choosing among these links"):
+                layout_of = partial(self.cache.layout, graph_id, result.graph)
+                return result.suggestions(vector, request, layout_of, check)
+
+    def report(self, job_id: str) -> ImportReport | None:
+        """Of the job's graph."""
+        outcome = self.store.outcome(self.store.job(job_id).graph_id)
+        return outcome.graph.report if outcome and outcome.graph else None
 
     def warm_start(
         self, graph_of: Callable[[str], Graph], job_id: str, is_needed: bool = True

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import tarfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -24,6 +25,8 @@ class Part(NamedTuple):
 
 
 def as_parts(data: Any, cleanup: ExitStack) -> list[Part]:
+    if isinstance(data, str | os.PathLike) and Path(data).is_dir():
+        return [_packed(Path(data), cleanup.enter_context(TemporaryFile()))]
     if isinstance(data, str | os.PathLike):
         return [Part(Path(data).name, cleanup.enter_context(Path(data).open("rb")))]
     if callable(getattr(type(data), "read", None)):
@@ -57,6 +60,16 @@ def plain(value: Any) -> Any:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [plain(item) for item in value]
     return value
+
+
+def _packed(folder: Path, file: IO[bytes]) -> Part:
+    with tarfile.open(fileobj=file, mode="w", dereference=True) as archive:
+        for parent, inner, names in os.walk(folder):
+            inner[:] = sorted(name for name in inner if not name.startswith("."))
+            for path in filter(Path.is_file, (Path(parent, name) for name in sorted(names))):
+                archive.add(path, str(path.relative_to(folder)))
+    file.seek(0)
+    return Part(f"{folder.resolve().name}.tar", file)
 
 
 def _write(data: Any, file: IO[bytes]) -> Part:

@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 from obstore.store import S3Store
 
-from branchrank.errors import Conflict, NotFound
+from branchrank.errors import Conflict
 from branchrank.formats import GraphDocument, Imported, ImportOptions, read_document
 from branchrank.graph.graph import Graph
 from branchrank.service.cache.loaded_graphs import GraphCache
@@ -262,8 +262,7 @@ def test_the_index_is_rebuilt_when_it_is_missing(store, place):
     add_job(store, add_graph(store))
     before = place.files()
     store.blobs.delete("index")
-    with pytest.raises(NotFound):
-        store.graph("site")
+    assert store.graph("site").name == "site"
     Store(store.blobs)
     assert place.files() == before
 

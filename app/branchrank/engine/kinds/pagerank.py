@@ -32,7 +32,7 @@ from branchrank.engine.model.requests import (
     check_floor,
 )
 from branchrank.engine.model.schedules import default_budget, drift
-from branchrank.engine.model.seeds import dense, sparse
+from branchrank.engine.model.seeds import Seeds, dense, sparse
 from branchrank.engine.model.solution import Solution, Summary, WarmStart, shortfall
 from branchrank.engine.solvers.fixed_point import Goal, evolve
 from branchrank.errors import InvalidInput, name_some
@@ -73,6 +73,8 @@ class PageRankRequest(Iterative, Request):
     """The chance of following a link rather than restarting."""
     personalization: Distribution | None = None
     """Where restarts land: `{label: weight}` or a list of labels. Uniform by default."""
+    personalize_by: Annotated[str, Field(max_length=1000)] | None = None
+    """Instead, restart in proportion to this column of the graph's metrics."""
     dangling: Literal["personalization", "uniform"] | Distribution = "personalization"
     """Where the mass of a node without out-links goes."""
     reverse: bool = False
@@ -90,10 +92,17 @@ class PageRankRequest(Iterative, Request):
         if self.steps is not None:
             self._check_steps(self.steps)
             self._check_plain("steps")
+        if self.personalization is not None and self.personalize_by is not None:
+            raise ValueError("give personalization or personalize_by, not both")
         names = Counter(item.name for item in self.batch or [])
         if repeated := [name for name, count in names.items() if count > 1]:
             raise ValueError(f"batch names must differ, but {name_some(repeated)} is repeated")
         return self
+
+    def restart(self, seeds: Seeds) -> Shares:
+        if self.personalize_by is not None:
+            return seeds.by_metric(self.personalize_by, "personalize_by")
+        return seeds.shares(self.personalization, "personalization")
 
     def damping_of(self, item: BatchItem) -> float:
         return self.damping if item.damping is None else item.damping
@@ -106,7 +115,7 @@ class PageRankRequest(Iterative, Request):
 
     def prepare(self, context: Context) -> Steps[Solution]:
         seeds = context.seeds
-        shares = seeds.shares(self.personalization, "personalization")
+        shares = self.restart(seeds)
         restarts = [
             Restart(
                 item.name,

@@ -10,6 +10,7 @@ from branchrank.arrays import Floats, Ints, Shares, Weighted
 from branchrank.engine.model.requests import Distribution, Seeded
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph
+from branchrank.graph.graph import METRIC
 
 
 class Seeds:
@@ -45,6 +46,36 @@ class Seeds:
                 "page, with different values.",
             )
         return Weighted(distinct, numbers[first])
+
+    def by_metric(self, name: str, field: str) -> Weighted:
+        """A page without a value gets no share."""
+        table = self._graph.attributes
+        columns = {
+            one.name.removeprefix(METRIC): one
+            for one in ([] if table is None else table)
+            if one.name.startswith(METRIC)
+        }
+        named = (column for title, column in columns.items() if title.casefold() == name.casefold())
+        if (column := columns.get(name, next(named, None))) is None:
+            has = f"It has {name_some([*columns])}." if columns else "Import it with some."
+            raise InvalidInput.about(
+                field, "unknown_column", f"the graph has no metric {name!r}. {has}"
+            )
+        values = column.fill_null(0).to_numpy()
+        if values.min() < 0 or not values.any():
+            problem = "its values must be 0 or more, and some must be above 0."
+            raise InvalidInput.about(field, "invalid_request", problem)
+        return sparse(values / math.fsum(values))
+
+    def weights(self, distribution: Distribution, field: str) -> Weighted:
+        """As they were given, and 1 for each node of a list."""
+        is_list = isinstance(distribution, list)
+        nodes, values = self._find(
+            dict.fromkeys(distribution, 1.0) if isinstance(distribution, list) else distribution,
+            field,
+        )
+        totals = np.bincount(nodes, values, self._graph.node_count).astype(np.float64)
+        return sparse(np.minimum(totals, 1) if is_list else totals)
 
     def shares(self, distribution: Distribution | None, field: str) -> Shares:
         if distribution is None:

@@ -5,10 +5,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from branchrank.advice import to
-from branchrank.arrays import Flags, Floats
-from branchrank.errors import InvalidInput, name_some
+from branchrank.arrays import Flags
 from branchrank.formats.cells import Cells
-from branchrank.formats.crawl.pages import statuses_of
+from branchrank.formats.crawl.pages import add_indexing, statuses_of
+from branchrank.formats.crawl.positions import Positions
 from branchrank.formats.crawl.rows import NO_STATUS, CrawlRows, Kind
 from branchrank.formats.crawl.rules import ASSET
 from branchrank.formats.crawl.tools import columns_of, kind_of, lists_backlinks
@@ -33,19 +33,19 @@ _FOLLOW_WORDS = {
     "follow": ([*_TRUE, "follow", "dofollow"], [*_FALSE, "nofollow"]),
     **{role: ([*_FALSE], [*_TRUE, role]) for role in ("nofollow", "ugc", "sponsored")},
 }
-_NOT_FOLLOWED = r"(?i)\b(no-?follow|ugc|sponsored)\b"
+NOT_FOLLOWED = r"(?i)\b(no-?follow|ugc|sponsored)\b"
 _LIVE = ["", *_FALSE, "active", "live", "new"]
 
 
 def read_export(rows: CrawlRows, heading: Heading, tool: str) -> dict[str, int]:
     """Also gives the column of each role."""
     reading, columns = rows.reading, _columns(heading, tool)
-    positions, weights = _Positions(heading, columns), Weights(reading)
+    positions, weights = Positions(heading.table.reading, heading.table.name), Weights(reading)
+    if positions.are_wanted and "position" not in columns:
+        raise heading.refusal("unknown_column", "has no Link Position for position_weights.")
     # In older Screaming Frog exports, a row that is no link is one field short.
     is_old = "type" in columns and "position" not in columns and tool == "screaming-frog"
-    if not is_old:
-        columns.pop("anchor", None)
-    types = _Types(heading, columns, tool)
+    types = _Types(heading, columns, tool, is_old)
     for batch in selected_rows(heading, columns, heading.width - is_old):
         if tool == "advertools":
             _add_advertools(rows, batch)
@@ -54,11 +54,18 @@ def read_export(rows: CrawlRows, heading: Heading, tool: str) -> dict[str, int]:
         statuses = np.where(kinds == Kind.EMBED, NO_STATUS, statuses_of(batch))
         if (kept := _picked(rows, batch, kinds, statuses)) is not None:
             batch, kinds, statuses = batch.keep(kept), kinds[kept], statuses[kept]
-        weight = positions.weights(batch)
+        weight = positions.weights(batch["position"]) if positions.are_wanted else 1.0
         if "weight" in batch:
             weight = weight * weights.read(batch["weight"], batch.places)
         followed = _followed(reading, batch, kinds == Kind.LINK, types.says_follow)
-        rows.add(batch.places, batch["source"], batch["target"], kinds, followed, weight, statuses)
+        facts = (kinds, followed, weight, statuses)
+        rows.add(
+            batch.places,
+            batch["source"],
+            batch["target"],
+            *facts,
+            anchors=batch.columns.get("anchor"),
+        )
     positions.check_all_met()
     return columns
 
@@ -83,8 +90,8 @@ def _columns(heading: Heading, tool: str) -> dict[str, int]:
 class _Types:
     """What each row is, by its type."""
 
-    def __init__(self, heading: Heading, columns: dict[str, int], tool: str) -> None:
-        self._reading = heading.table.reading
+    def __init__(self, heading: Heading, columns: dict[str, int], tool: str, is_old: bool) -> None:
+        self._reading, self._is_old = heading.table.reading, is_old
         found = heading.values(columns["type"]) if "type" in columns else []
         # A backlink's type is how it was made: an image or a redirect is a link too.
         self._are_backlinks = tool == "backlinks" or lists_backlinks(heading)
@@ -102,7 +109,7 @@ class _Types:
             if not self._is_strict:  # `image` may then be a link that shows one
                 is_page = batch["target"].each(lambda urls: ~urls.str.contains(ASSET))
                 kinds[is_page & batch["type"].among(["image", "img"])] = Kind.LINK
-        if "anchor" in batch:  # older exports have no type for a redirect
+        if "anchor" in batch and self._is_old:  # older exports have no type for a redirect
             is_named = batch["anchor"].each(lambda text: text == "Redirect")
             kinds[is_named & batch["type"].among(["href", "ahref"])] = Kind.REDIRECT
         for role in batch.columns.keys() & {"lost", "lost on"}:
@@ -145,7 +152,7 @@ def _followed(
 ) -> Flags:
     followed = np.ones(len(batch.places), dtype=np.bool_)
     for role in batch.columns.keys() & {"rel", "type"}:
-        followed &= ~batch[role].each(lambda text: text.str.contains(_NOT_FOLLOWED))
+        followed &= ~batch[role].each(lambda text: text.str.contains(NOT_FOLLOWED))
     for role, (yes, no) in _FOLLOW_WORDS.items():
         if role in batch:
             says_yes = batch[role].among([*yes, "", "n/a", "na", "null", "-"])
@@ -162,7 +169,8 @@ def _followed(
 def _add_advertools(rows: CrawlRows, batch: Batch) -> None:
     """A row is a page, with lists joined by @@. Each link counts as a row of the report."""
     reading, urls = rows.reading, batch["source"]
-    rows.add(batch.places, urls, urls, Kind.PAGE, statuses=statuses_of(batch), counted=False)
+    rows.add_facts(batch.places, urls, Kind.PAGE, statuses_of(batch))
+    add_indexing(rows, batch)
     if "canonical" in batch:
         owners, targets = _items(batch["canonical"])
         is_first = np.diff(owners, prepend=-1) > 0
@@ -171,8 +179,8 @@ def _add_advertools(rows: CrawlRows, batch: Batch) -> None:
         rows.add(batch.places[owners], pages, targets, Kind.CANONICAL, counted=False)
     if "redirects" in batch:  # the URLs that led to this page
         owners, steps = _items(batch["redirects"])
-        ends = Cells(urls.rows().gather(owners))
-        rows.add(batch.places[owners], steps, ends, Kind.REDIRECT, counted=False)
+        pages = Cells(urls.rows().gather(owners))
+        rows.add(batch.places[owners], steps, pages, Kind.REDIRECT, counted=False)
     owners, targets = _items(batch["target"])
     counts = np.bincount(owners, minlength=len(batch.places))
     reading.skip("no_links", batch.places[counts == 0])
@@ -189,10 +197,17 @@ def _add_advertools(rows: CrawlRows, batch: Batch) -> None:
         links.columns["nofollow"] = Cells(
             padded.scatter(np.flatnonzero(flag_counts[owners]), flags.values)
         )
+    if "anchor" in batch:
+        texts = batch["anchor"].rows().cast(pl.String).str.split("@@")
+        is_aligned = texts.list.len().to_numpy() == counts
+        anchors = pl.repeat("", len(owners), eager=True)
+        found = texts.filter(is_aligned).explode()
+        links.columns["anchor"] = Cells(anchors.scatter(np.flatnonzero(is_aligned[owners]), found))
     if (failed := filtered_out(reading, batch)[owners]).any():
         reading.skip("filtered", links.places[failed])
         links = links.keep(~failed)
-    rows.add(links.places, links["source"], links["target"], Kind.LINK, _followed(reading, links))
+    ends, anchors_of = (links["source"], links["target"]), links.columns.get("anchor")
+    rows.add(links.places, *ends, Kind.LINK, _followed(reading, links), anchors=anchors_of)
 
 
 def _items(cells: Cells) -> tuple[NDArray[np.int64], Cells]:
@@ -213,33 +228,3 @@ def _items(cells: Cells) -> tuple[NDArray[np.int64], Cells]:
         whole = pieces.group_by("item", maintain_order=True).agg(pl.col("piece").str.join("@@"))
         owners, items = owners[starts], whole["piece"]
     return owners, Cells(items)
-
-
-class _Positions:
-    """Weights by where on its page a link stands."""
-
-    def __init__(self, heading: Heading, columns: dict[str, int]) -> None:
-        rules = (rule.rpartition(":") for rule in heading.table.reading.options.position_weights)
-        self._weights = {name.strip().lower(): float(weight) for name, _, weight in rules}
-        self._met: set[str] = set()
-        self._heading = heading
-        if self._weights and "position" not in columns:
-            raise heading.refusal("unknown_column", "has no Link Position for position_weights.")
-
-    def weights(self, batch: Batch) -> Floats | float:
-        if not self._weights:
-            return 1.0
-        names = batch["position"].values.cast(pl.String).str.to_lowercase()
-        self._met.update(names.unique())
-        weights = names.replace_strict(self._weights, default=1.0, return_dtype=pl.Float64)
-        return batch["position"].spread(weights)
-
-    def check_all_met(self) -> None:
-        unmet = sorted(self._weights.keys() - self._met)
-        detail = (
-            f"No link has the position {name_some(unmet)}. Found: {name_some(sorted(self._met))}."
-        )
-        if unmet and len(unmet) == len(self._weights):
-            raise InvalidInput("unknown_position", detail, file=self._heading.table.name)
-        if unmet:
-            self._heading.table.reading.note(detail)

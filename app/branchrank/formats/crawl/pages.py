@@ -24,7 +24,15 @@ _COLUMNS = {
     "status": " ".join(STATUS),
     "status text": STATUS_TEXT,
     "content": "contenttype content tipodecontenido inhaltstyp typedecontenu tipodicontenuto",
+    "indexability": "indexability indexable indexabilidad indexabilite indexierbarkeit "
+    "indicizzabilita",
+    "robots reason": "indexabilitystatus estadodeindexabilidad statutdindexabilite "
+    "indexierbarkeitsstatus statoindicizzabilita",
+    "robots": "metarobots1 metarobots robots",
+    "robots header": "xrobotstag1 xrobotstag",
 }
+NOINDEX = r"(?i)\b(noindex|none)\b"
+_NOT_INDEXABLE = r"(?i)^(no|nicht|false|0)"
 # Each language orders these words in its own way.
 _POINTERS = {
     Kind.REDIRECT: r"(?=.*(redirec|weiterleit|umleit|reindirizz))(?=.*(ur[li]|target|to$))",
@@ -67,6 +75,21 @@ def statuses_of(batch: Batch) -> NDArray[np.int16]:
     return statuses
 
 
+def add_indexing(rows: CrawlRows, batch: Batch) -> None:
+    """Whether each row's page may be indexed, if the table says."""
+    orders = [batch[role] for role in batch.columns if role.startswith("robots")]
+    kinds = np.full(len(batch.places), Kind.INDEXABLE)
+    if "indexability" in batch:
+        is_out = batch["indexability"].each(lambda text: text.str.contains(_NOT_INDEXABLE))
+        kinds[is_out] = Kind.UNINDEXABLE
+    for cells in orders:
+        kinds[cells.each(lambda text: text.str.contains(NOINDEX))] = Kind.NOINDEX
+    # A header that does not forbid it says nothing of the page's own tags.
+    is_told = (kinds != Kind.INDEXABLE) | bool(batch.columns.keys() & {"indexability", "robots"})
+    if is_told.any():
+        rows.add_facts(batch.places[is_told], batch["source"].keep(is_told), kinds[is_told])
+
+
 def _pointer_columns(heading: Heading) -> dict[str, int]:
     names = [*map(usual.plain, heading.names or [])]
     return {
@@ -82,7 +105,8 @@ def _add_pages(rows: CrawlRows, batch: Batch, statuses: NDArray[np.int16]) -> No
     if "content" in batch:
         is_page = batch["content"].each(lambda text: text.str.contains("(?i)html|^[^/]*$"))
         kinds[~is_page & (statuses < 300)] = Kind.EMBED  # an error's type says nothing
-    rows.add(batch.places, urls, urls, kinds, statuses=statuses, counted=False)
+    rows.add_facts(batch.places, urls, kinds, statuses)
+    add_indexing(rows, batch.keep(kinds == Kind.LISTED))
     for kind in (kind for kind in _POINTERS if kind.name in batch):
         some = batch.keep(~batch[kind.name].among([""]))
         rows.add(some.places, some["source"], some[kind.name], kind, counted=False)

@@ -16,6 +16,7 @@ from branchrank.graph.labels import LabelColumns
 from branchrank.graph.urls import WEB, joined, normal_forms, site_origins, without_fragments
 
 NO_STATUS = -1
+_LONGEST_ANCHOR = 300
 BLOCKED = 1
 """In place of the status of a URL that robots.txt kept the crawler from."""
 UNCOUNTED = -1
@@ -37,6 +38,11 @@ class Kind(IntEnum):
     STATUS = 7
     """A link that the row filter left out. It only tells its target's status."""
     OTHER = 8
+    INDEXABLE = 9
+    """Nothing keeps the target out of a search engine's index."""
+    NOINDEX = 10
+    UNINDEXABLE = 11
+    """For another reason, such as its canonical."""
 
 
 class Crawl(NamedTuple):
@@ -49,6 +55,30 @@ class Crawl(NamedTuple):
     weights: Floats
     statuses: NDArray[np.int16]
     """Of each row's target."""
+    anchors: list[tuple[int, Cells]]
+    """The anchor texts of some runs of rows, each with its first row."""
+
+    def anchors_of(self, rows: Ints) -> pl.Series:
+        """Of ascending `rows`. Null where the crawl has none."""
+        found, places = [pl.Series([None], dtype=pl.String)], np.zeros(len(rows), dtype=np.int64)
+        taken = 1
+        for first, cells in self.anchors:
+            count = len(cells.values if cells.picks is None else cells.picks)
+            low, high = rows.searchsorted([first, first + count])
+            own = rows[low:high] - first
+            found.append(
+                cells.values.gather(own if cells.picks is None else cells.picks[own]).cast(
+                    pl.String
+                )
+            )
+            places[low:high], taken = taken + np.arange(high - low), taken + high - low
+        return (
+            pl.concat(found)
+            .gather(places)
+            .str.replace_all(r"\s+", " ")
+            .str.strip_chars()
+            .str.head(_LONGEST_ANCHOR)
+        )
 
 
 class CrawlRows:
@@ -56,6 +86,8 @@ class CrawlRows:
         self.reading = reading
         self._urls = LabelColumns(2)
         self._columns: list[list[ArrayLike]] = [[] for _ in range(5)]
+        self._anchors: list[tuple[int, Cells]] = []
+        self._count = 0
         none = Cells(pl.Series(dtype=pl.String))
         self.add(np.empty(0, np.int64), none, none, Kind.LINK)
 
@@ -70,8 +102,12 @@ class CrawlRows:
         statuses: ArrayLike = NO_STATUS,
         *,
         counted: bool = True,
+        anchors: Cells | None = None,
     ) -> None:
         self.reading.hold(len(places), "The crawl")
+        if anchors is not None:
+            self._anchors.append((self._count, anchors))
+        self._count += len(places)
         for column, (role, cells) in enumerate((("source", sources), ("target", targets))):
             urls = checked_labels(self.reading, cells, places, role)
             self._urls.append(column, urls.values.cast(pl.String), urls.picks)
@@ -80,6 +116,12 @@ class CrawlRows:
         for pieces, values, dtype in zip(self._columns, facts, dtypes, strict=True):
             pieces.append(np.broadcast_to(np.asarray(values, dtype), len(places)))
 
+    def add_facts(
+        self, places: Ints, urls: Cells, kinds: ArrayLike, statuses: ArrayLike = NO_STATUS
+    ) -> None:
+        """What is known of pages themselves."""
+        self.add(places, urls, urls, kinds, statuses=statuses, counted=False)
+
     def crawl(self) -> Crawl:
         written, (sources, targets) = self._urls.encode()
         check_limit(self.reading.limits, "nodes", len(written), "The crawl")
@@ -87,7 +129,9 @@ class CrawlRows:
         urls, (same,) = encode_labels(_labels(spellings, bool(self.reading.options.keep_fragments)))
         places, kinds, followed, weights, statuses = map(np.concatenate, self._columns)
         self._columns.clear()
-        return Crawl(urls, same[sources], same[targets], places, kinds, followed, weights, statuses)
+        anchors, self._anchors = self._anchors, []
+        facts = (places, kinds, followed, weights, statuses, anchors)
+        return Crawl(urls, same[sources], same[targets], *facts)
 
 
 def _made_absolute(urls: pl.Series, sources: Nodes, targets: Nodes) -> tuple[pl.Series, Nodes]:

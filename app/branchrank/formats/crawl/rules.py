@@ -1,6 +1,8 @@
 """From a crawl to the graph that a search engine would rank."""
 
+import string
 from dataclasses import replace
+from urllib.parse import quote
 
 import numpy as np
 import polars as pl
@@ -8,8 +10,9 @@ from numpy.typing import NDArray
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.errors import name_some
+from branchrank.formats.crawl.audit import Site, link_findings, page_facts
 from branchrank.formats.crawl.folding import NOWHERE, Folds, fold, pointers
-from branchrank.formats.crawl.rows import BLOCKED, NO_STATUS, UNCOUNTED, Crawl, Kind
+from branchrank.formats.crawl.rows import NO_STATUS, UNCOUNTED, Crawl, Kind
 from branchrank.formats.crawl.site import collapse_of, pages_on_site
 from branchrank.formats.draft import Draft
 from branchrank.formats.links import no_links
@@ -28,15 +31,23 @@ ASSET = (
 _SCHEME, _WEB = r"(?i)^[a-z][a-z0-9+-]*:", r"(?i)^https?:|^[^:]*:\d+/"
 
 
-def crawl_graph(reading: Reading, crawl: Crawl, heading: Heading) -> Draft:
+def crawl_graph(
+    reading: Reading,
+    crawl: Crawl,
+    name: str,
+    heading: Heading | None = None,
+    scope: str | None = None,
+) -> Draft:
+    """`name` is the first file's."""
     reading.applies(*CRAWL_OPTIONS)
     options, count = reading.options, len(crawl.urls)
     urls = crawl.urls.text()
-    on_site = pages_on_site(reading, crawl, urls, heading)
+    on_site = pages_on_site(reading, crawl, urls, heading, scope)
     is_ranked = on_site | (options.outbound == "keep")
     codes = _status_codes(crawl)
     folds = _fold(reading, crawl, on_site, codes)
-    is_page = _pages(reading, crawl, urls, folds)
+    is_excluded = _excluded(urls, options.exclude)
+    is_page = _pages(reading, crawl, urls, folds) & ~is_excluded
     sources, targets = (
         folds.ends.astype(np.uint32)[ends] for ends in (crawl.sources, crawl.targets)
     )
@@ -47,6 +58,8 @@ def crawl_graph(reading: Reading, crawl: Crawl, heading: Heading) -> Draft:
     links.drop("canonical", crawl.kinds == Kind.CANONICAL)
     links.drop("not_a_hyperlink", crawl.kinds == Kind.EMBED, unless=options.keep_assets)
     links.drop("off_site", ~on_site[sources])
+    links.drop("excluded", is_excluded[targets] | is_excluded[sources] | is_excluded[crawl.targets])
+    is_audited = links.left & (crawl.kinds == Kind.LINK) & is_page[sources]
     links.drop("asset", ~is_page[targets] | ~is_page[sources])
     is_node = _flags(count, sources[~np.isin(crawl.kinds, (Kind.EMBED, Kind.STATUS))])
     is_node |= _flags(count, targets[links.left])
@@ -59,6 +72,7 @@ def crawl_graph(reading: Reading, crawl: Crawl, heading: Heading) -> Draft:
     nofollow = ~crawl.followed & (crawl.kinds == Kind.LINK) & (options.nofollow != "follow")
     links.drop("outbound", outbound, unless=options.outbound != "ignore")
     links.drop("nofollow", nofollow, unless=options.nofollow != "ignore")
+    carries = links.left
     repeats = _repeats(np.flatnonzero(links.left), sources, targets, crawl.weights, nofollow)
     reading.facts["repeats"] = int(np.count_nonzero(repeats))
     links.drop("repeat", repeats, unless=options.duplicates == "sum")
@@ -68,7 +82,7 @@ def crawl_graph(reading: Reading, crawl: Crawl, heading: Heading) -> Draft:
 
     nodes = np.flatnonzero(is_node)
     if not len(nodes):
-        raise no_links(reading, heading.table.name)
+        raise no_links(reading, name)
     labels, (numbers,) = encode_labels(urls.gather(nodes))
     number_of = np.zeros(count, dtype=np.uint32)
     number_of[nodes] = numbers
@@ -89,11 +103,14 @@ def crawl_graph(reading: Reading, crawl: Crawl, heading: Heading) -> Draft:
     folded = np.flatnonzero((folds.ends != np.arange(count)) & is_node[folds.ends])
     aliases = pl.DataFrame({"alias": urls.gather(folded), "node": urls.gather(folds.ends[folded])})
     in_order = nodes[np.argsort(numbers)]
+    graph = replace(graph, lost=lost, aliases=aliases if len(aliases) else None)
+    _note_unfolded(reading, codes[in_order], folds.redirected[in_order])
+    del repeats, lost_rows, outbound, nofollow
+    site = Site(crawl, urls, codes, folds, on_site, in_order)
     graph = replace(
         graph,
-        lost=lost,
-        attributes=_attributes(reading, codes[in_order], folds.redirected[in_order]),
-        aliases=aliases if len(aliases) else None,
+        attributes=page_facts(reading, site, graph),
+        findings=link_findings(reading, site, is_audited, carries),
     )
     listed = sources[crawl.kinds == Kind.LISTED]
     return Draft(
@@ -164,6 +181,22 @@ def _pages(reading: Reading, crawl: Crawl, urls: pl.Series, folds: Folds) -> Fla
     return is_web & (has_links | ~is_asset)
 
 
+def _excluded(urls: pl.Series, patterns: list[str]) -> Flags:
+    """As in robots.txt, `*` is any text and a closing `$` is the end."""
+
+    def regex(pattern: str) -> str:
+        start = "^(?:https?://[^/]*)?" if pattern.startswith("/") else ""
+        pieces = pattern.removesuffix("$").split("*")
+        return start + ".*".join(map(pl.escape_regex, pieces)) + "$" * pattern.endswith("$")
+
+    # Cloudflare puts the first into pages, as for e-mail addresses.
+    spellings = {form for one in patterns for form in (one, quote(one, safe=string.punctuation))}
+    is_excluded = np.zeros(len(urls), dtype=np.bool_)
+    for pattern in ("/cdn-cgi/", *spellings):
+        is_excluded |= urls.str.contains(regex(pattern)).to_numpy()
+    return is_excluded
+
+
 def _repeats(rows: Ints, sources: Nodes, targets: Nodes, weights: Floats, nofollow: Flags) -> Flags:
     """Of `rows`, all but the best for each link: a followed one, and then the heaviest."""
     frame = pl.DataFrame(
@@ -195,17 +228,10 @@ def _status_codes(crawl: Crawl) -> NDArray[np.int16]:
     return codes
 
 
-def _attributes(
-    reading: Reading, codes: NDArray[np.int16], is_redirected: Flags
-) -> pl.DataFrame | None:
+def _note_unfolded(reading: Reading, codes: NDArray[np.int16], is_redirected: Flags) -> None:
     unfolded = np.count_nonzero((codes // 100 == 3) & (codes != 304) & ~is_redirected)
     if unfolded and reading.options.fold_redirects is not False:
         reading.note(
             f"URLs that redirect to where the export does not say: {unfolded:,}. They were ranked "
             "as pages. To fold them, import the list of pages (Internal:All) with the links."
         )
-    if (codes == NO_STATUS).all():
-        return None
-    table = pl.DataFrame({"status_code": pl.Series(codes).replace({NO_STATUS: None, BLOCKED: 0})})
-    is_blocked = codes == BLOCKED
-    return table.with_columns(blocked=is_blocked) if is_blocked.any() else table

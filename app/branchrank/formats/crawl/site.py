@@ -18,14 +18,27 @@ _EXAMPLES = 3
 _CRAWLED = (Kind.LINK, Kind.PAGE, Kind.LISTED)
 
 
-def pages_on_site(reading: Reading, crawl: Crawl, urls: pl.Series, heading: Heading) -> Flags:
-    """Hosts count as the same with and without `www.`. A URL with no host is on the site."""
+def pages_on_site(
+    reading: Reading, crawl: Crawl, urls: pl.Series, heading: Heading | None, scope: str | None
+) -> Flags:
+    """Hosts count as the same with and without `www.`. A URL with no host is on the site.
+
+    `scope` is the URL of the site's root, if the reader knows it.
+    """
     hosts = hosts_of(urls)
     given = [host for hosts in reading.options.site for host in hosts.lower().split(",")]
     site = [re.sub(r"^(https?://)?(www\.)?|/.*", "", host.strip()) for host in given]
     numbers = hosts.cast(pl.Categorical(pl.Categories.random())).to_physical()
     host_of = numbers.cast(pl.Int64).fill_null(-1).to_numpy()
-    if not site and _are_backlinks(reading, crawl, host_of, heading):
+    if not site and scope:
+        reading.facts["site"] = hosts_of(pl.Series([scope])).to_list()
+        is_inside = (
+            hosts.is_in(reading.facts["site"])
+            if scope.count("/") == 3
+            else urls.str.starts_with(scope)
+        )
+        return is_inside.fill_null(True).to_numpy()
+    if not site and heading and _are_backlinks(reading, crawl, host_of, heading):
         return np.ones(len(urls), dtype=np.bool_)
     site = site or hosts.filter(_crawled(crawl, host_of)).drop_nulls().unique().sort().to_list()
     reading.facts["site"] = site

@@ -23,6 +23,7 @@ Content = Table | Callable[[LinkRows], None]
 _JSON = rb"(\s|(//|```).*+)*+(\{\s*[\"}]|\[\s*[\[{\]\"]|\[[\d .-]++,[\d .,-]++\]\s*\n)"
 # A label such as <start> has no attribute and is never closed.
 _MARKUP = rb"\s*<(\?xml|!--|!doctype|graphml|gexf|html|[\w:]+\s+[\w:-]+\s*=|(\w+)>(?s:.*?)</\2>)"
+_SITEMAP = rb"(?s)(\s|<\?.*?\?>|<!--.*?-->)*+<(\w+:)?(urlset|sitemapindex)\b"
 # For each format that is no table: its module in `graphs`, and how its text starts.
 _GRAPH_FORMATS = {
     "matrix-market": ("matrix_market", rb"\s*%+MatrixMarket"),
@@ -52,7 +53,7 @@ def open_source(reading: Reading, source: Source, lists_nodes: bool = False) -> 
 
         reading.facts["container"] = "xlsx"
         reading.applies("sheet", "comments")
-        return read_workbook(reading, source, None if lists_nodes else options.sheet)
+        return read_workbook(reading, source, None if lists_nodes else options.sheet, lists_nodes)
     if source.start.startswith(b"PAR1"):
         reading.facts["container"] = "parquet"
         return Frame.of_parquet(reading, source)
@@ -65,6 +66,10 @@ def open_source(reading: Reading, source: Source, lists_nodes: bool = False) -> 
     text, told = Text(source, reading), None if lists_nodes else options.format
     opening = text.opening()
     reading.facts.setdefault("encoding", "utf-8")
+    if re.match(_SITEMAP, opening):
+        from branchrank.formats.sites.sitemap import read_sitemap
+
+        return read_sitemap(reading, source)
     found = (name for name, (_, mark) in _GRAPH_FORMATS.items() if re.match(mark, opening, re.I))
     name = next(found, told if told in _GRAPH_FORMATS else None)
     if name is None or (told not in (None, *_GRAPH_FORMATS) and name != "node-link"):

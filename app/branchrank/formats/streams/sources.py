@@ -2,6 +2,7 @@
 
 import bz2
 import lzma
+import os
 import re
 import sys
 import tarfile
@@ -11,6 +12,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
@@ -37,6 +39,7 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "xz": (rb"\xfd7zXZ\x00", lzma.open),
 }
 _ZIPPED_DOCUMENT = re.compile(r"(?P<xlsx>xl/workbook\.xml)|(?P<npz>[^/]*\.npy)")
+HTML_NAME = re.compile(r"(?i)\.x?html?$")
 _HIDDEN = re.compile(r"(^|/)(_|\.[^./])")  # as Spark and Hadoop have it
 _JOB_MARK = re.compile(r"(^|/)(_(SUCCESS$|committed_|started_|(common_)?metadata$)|\..*\.crc$)")
 _CLUTTER = re.compile(
@@ -55,7 +58,9 @@ class Unpacker:
         progress: Callable[[float], None] | None,
         scratch: Path | None,
         cleanup: ExitStack,
+        expects_site: bool = False,
     ) -> None:
+        self.expects_site = expects_site
         self.limits = limits
         self.cleanup = cleanup
         self.fraction_read = 0.0
@@ -102,7 +107,7 @@ class Source:
     packing: tuple[str, ...] = ()
     """Every archive and codec around it, outermost first."""
     document: str | None = None
-    """ "xlsx" or "npz", for a zip archive that is one document made of `members`."""
+    """ "xlsx", "npz" or "html" for one document that is made of `members`, or "warc"."""
     members: list["Source"] = field(default_factory=list)
     fraction: float = 0.0
     """How much of it has been read."""
@@ -132,12 +137,23 @@ class Source:
                 yield chunk
                 size = min(4 * size, CHUNK_BYTES)
 
+    def whole(self) -> bytes:
+        """Of a page or a sitemap."""
+        content = b""
+        for chunk in self.chunks():
+            content += chunk
+            check_limit(self.unpacker.limits, "page_bytes", len(content), self.name)
+        self.unpacker.report_progress()
+        return content
+
     def advance(self, fraction: float) -> None:
         self.unpacker.fraction_read += self.share * max(0.0, fraction - self.fraction)
         self.fraction = max(fraction, self.fraction)
 
     @cached_property
     def start(self) -> bytes:
+        if self.path and self.path.is_dir():
+            return b""
         with self._opened() as (stream, _):
             return bytes(stream.read(512))
 
@@ -163,10 +179,26 @@ class Source:
                 yield member, chunk
 
 
-def unpack(unpacker: Unpacker, file: InputFile) -> list[Source]:
-    size = _size(file)
-    opener = partial(file.path.open, "rb")
-    return list(_unwrap(Source(unpacker, file.name, opener, size, size / unpacker.sent, file.path)))
+def unpack(unpacker: Unpacker, files: Sequence[InputFile]) -> list[Source]:
+    """Files that make a site, loose or in a folder or archive, are one source."""
+    sources = []
+    for file in files:
+        size, opener = _size(file), partial(file.path.open, "rb")
+        sources.append(Source(unpacker, file.name, opener, size, size / unpacker.sent, file.path))
+    if _is_site(unpacker, sources):
+        return [Source(unpacker, "The site", BytesIO, 0, 0, document="html", members=sources)]
+    return [inner for source in sources for inner in _unwrap(source)]
+
+
+def _is_site(unpacker: Unpacker, files: list[Source]) -> bool:
+    """One page may only describe the data beside it."""
+    pages = [file.name for file in files if HTML_NAME.search(file.name)]
+    has_home = any(re.search(r"(?i)(^|/)index\.", page) for page in pages)
+    return (
+        bool(pages and unpacker.expects_site)
+        or has_home
+        or sum(not _CLUTTER.search(page) for page in pages) > 1
+    )
 
 
 def is_no_data(name: str) -> bool:
@@ -187,6 +219,11 @@ def _unwrap(source: Source) -> Iterator[Source]:
     if _JOB_MARK.search(source.name):  # what Spark and Hadoop leave beside their shards
         source.unpacker.passed_over.append(source.name)
         return
+    if source.start.startswith(b"WARC/"):
+        source.unpacker.count_stream()
+        source.document = "warc"
+        yield source
+        return
     if len(source.packing) > _MOST_LAYERS:
         raise InvalidInput("unknown_format", f"{source.name} is packed too deeply. Unpack it.")
     codec = next((name for name, (mark, _) in _CODECS.items() if re.match(mark, source.start)), "")
@@ -198,6 +235,10 @@ def _unwrap(source: Source) -> Iterator[Source]:
     members = _members(source)
     marks = (_ZIPPED_DOCUMENT.fullmatch(member.name) for member in members or [])
     source.document = next((mark.lastgroup for mark in marks if mark), None)
+    if members and not source.document and _is_site(source.unpacker, members):
+        source.document = "html"
+    elif members:
+        check_limit(source.unpacker.limits, "files", len(members), source.name)
     if members is None or source.document:
         source.members = members or []
         yield source
@@ -206,8 +247,14 @@ def _unwrap(source: Source) -> Iterator[Source]:
         folders = zip(*(name.split("/")[:-1] for name in names), strict=False)
         shared = takewhile(lambda parts: len(set(parts)) == 1, folders)
         start = sum(len(parts[0]) + 1 for parts in shared)  # a folder with everything hides nothing
+        has_warcs = any(".warc" in name for name in names)  # beside which WACZ has its indexes
         for member in members:
-            if _CLUTTER.search(member.name) or (names[1:] and is_no_data(member.name[start:])):
+            is_aside = has_warcs and ".warc" not in member.name
+            if (
+                is_aside
+                or _CLUTTER.search(member.name)
+                or (names[1:] and is_no_data(member.name[start:]))
+            ):
                 source.unpacker.passed_over.append(member.name)
             else:
                 yield from _unwrap(member)
@@ -216,7 +263,9 @@ def _unwrap(source: Source) -> Iterator[Source]:
 def _members(source: Source) -> list[Source] | None:
     """What is inside, if `source` is an archive."""
     source.unpacker.count_stream()
-    if source.start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if source.path and source.path.is_dir():
+        kind, list_entries = "folder", _folder_entries
+    elif source.start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         kind, list_entries = "zip", _zip_entries
     elif source.start[257:263] in (b"ustar\x00", b"ustar "):
         kind, list_entries = "tar", _tar_entries
@@ -227,7 +276,9 @@ def _members(source: Source) -> list[Source] | None:
     with decoding(source.name, kind):
         for entry in list_entries(path, source.unpacker.cleanup):
             entries.append(entry)
-            check_limit(source.unpacker.limits, "files", len(entries), source.name)
+            check_limit(source.unpacker.limits, "site_files", len(entries), source.name)
+    if kind == "folder":
+        source.unpacker.sent += sum(size for _, _, size in entries)
     share = source.share / max(1, sum(size for _, _, size in entries))
     packing = (*source.packing, kind)
     return [
@@ -237,6 +288,14 @@ def _members(source: Source) -> list[Source] | None:
 
 
 _Entry = tuple[str, Callable[[], Any], int]
+
+
+def _folder_entries(path: Path, cleanup: ExitStack) -> Iterator[_Entry]:
+    for folder, inner, names in os.walk(path):
+        inner[:] = sorted(name for name in inner if not name.startswith("."))
+        for file in filter(Path.is_file, (Path(folder, name) for name in sorted(names))):
+            name = str(file.relative_to(path)).encode(errors="replace").decode()
+            yield name, partial(file.open, "rb"), file.stat().st_size
 
 
 def _zip_entries(path: Path, cleanup: ExitStack) -> Iterator[_Entry]:

@@ -76,7 +76,8 @@ def _headings(tables: Iterable[Table]) -> Iterator[Heading]:
 
 
 def _refuse_pages(table: Table) -> None:
-    if not table.reading.options.given("source", "target") and lists_pages(table):
+    is_told = table.reading.options.given("source", "target")
+    if table.is_sitemap or (not is_told and lists_pages(table)):
         raise node_heading(table)[0].refusal(
             "columns_needed",
             "lists pages, not links. Send it beside an export of links, such as All Inlinks.",
@@ -103,5 +104,5 @@ def _read_crawl(
     tables = [(heading, read_export(rows, heading, tool)) for heading in headings]
     page_list = read_pages(rows, lists)
     heading, columns = tables[0]
-    draft = crawl_graph(reading, rows.crawl(), heading)
+    draft = crawl_graph(reading, rows.crawl(), heading.table.name, heading)
     return replace(draft, heading=heading, columns=columns, node_list=page_list)

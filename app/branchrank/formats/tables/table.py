@@ -67,6 +67,7 @@ class Table(ABC):
     """What stands between the fields of a text."""
     is_matrix: bool = False
     """Whether the container itself says so, as a pivot table does."""
+    is_sitemap: bool = False
     is_sheet: bool = False
     """Whether it is a worksheet, where a line end inside a cell starts no new line."""
     has_gaps: bool = True

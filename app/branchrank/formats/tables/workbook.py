@@ -17,7 +17,7 @@ from branchrank.formats.cells import as_text
 from branchrank.formats.reading import Part, Reading, check_limit, decoding
 from branchrank.formats.streams.sources import Source
 from branchrank.formats.tables.delimited import Delimited
-from branchrank.formats.tables.names import link_columns
+from branchrank.formats.tables.names import is_address, link_columns
 from branchrank.formats.tables.table import Table
 
 _BLOCK_ROWS = 5000
@@ -25,8 +25,10 @@ _ROUNDED_FROM = 1e15  # a spreadsheet keeps 15 digits
 _REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
 
 
-def read_workbook(reading: Reading, source: Source, wanted: str | None) -> Table:
-    """The sheet that is `wanted`, or the only one that can hold the links."""
+def read_workbook(
+    reading: Reading, source: Source, wanted: str | None, of_pages: bool = False
+) -> Table:
+    """The sheet that is `wanted`, or the only one that can hold the links, or the pages."""
     _check_extent(reading, source)
     with decoding(source.name, "a workbook"), source.on_disk().open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
@@ -36,7 +38,8 @@ def read_workbook(reading: Reading, source: Source, wanted: str | None) -> Table
     tables = {sheet.name: _table(reading, source.name, sheet) for sheet in sheets if sheet.start}
     if not tables:
         raise InvalidInput("empty_graph", f"{source.name} holds no table.", file=source.name)
-    likely = [name for name, table in tables.items() if _names_links(table)] or [
+    is_sought = _holds_urls if of_pages else _names_links
+    likely = [name for name, table in tables.items() if is_sought(table)] or [
         name for name, table in tables.items() if any(row.cells[1:] for row in table.head)
     ]
     if len(likely) > 1:
@@ -52,6 +55,10 @@ def read_workbook(reading: Reading, source: Source, wanted: str | None) -> Table
     if others := [other for other in tables if other != name]:
         reading.note(f"These sheets of {source.name} were not read: {name_some(others)}.")
     return tables[name]
+
+
+def _holds_urls(table: Table) -> bool:
+    return any(is_address(cell) for row in table.head[:20] for cell in row.cells)
 
 
 def _sheet_name(file: str, names: list[str], wanted: str) -> str:

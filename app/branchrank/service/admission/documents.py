@@ -45,6 +45,10 @@ class FolderFiles(Model):
     """The links: one file, or the shards of one table."""
     nodes: Annotated[list[_Pattern], Field(max_length=10_000)] = Field([])
     """A list of nodes, or a crawl's pages, which may be in shards too."""
+    metrics: Annotated[
+        list[_Pattern], Field(max_length=100, exclude_if=lambda names: not names)
+    ] = Field([])
+    """Tables of numbers about the pages."""
 
 
 class NewEdits(Edits):

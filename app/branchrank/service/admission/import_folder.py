@@ -24,14 +24,15 @@ _DEEPEST = 100
 class ImportFolder:
     """Serves one request, or one import. Names are relative to the folder, in messages too."""
 
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path | None, is_site: bool = False) -> None:
+        """A site has pages in folders such as `_modules`, and links to its PDFs."""
         if root is None:
             raise Conflict(
                 "no_import_folder",
                 "Importing from a folder is off. Upload the files to POST /v1/graphs/import, or "
                 "start every server and worker with --import-dir.",
             )
-        self._root = root
+        self._root, self._is_site = root, is_site
         self._looked_at = 0
 
     def find(self, patterns: Sequence[str], most: int, besides: Container[str] = ()) -> list[str]:
@@ -87,7 +88,12 @@ class ImportFolder:
                 "the files more closely.",
                 limit=_MOST_LOOKED_AT,
             )
-        return sorted(one for one in names if fnmatchcase(one, pattern) and not is_no_data(one))
+        matches = (one for one in names if fnmatchcase(one, pattern))
+        return sorted(
+            one
+            for one in matches
+            if not (one.startswith(".") if self._is_site else is_no_data(one))
+        )
 
     @contextmanager
     def _held(self, name: PurePosixPath) -> Iterator[Path]:

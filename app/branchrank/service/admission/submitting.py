@@ -41,15 +41,17 @@ class Submitter:
         self,
         files: Sequence[InputFile],
         nodes: Sequence[InputFile],
+        metrics: Sequence[InputFile],
         options: ImportOptions,
         name: str | None,
         key: str | None,
     ) -> str:
         """Take files from scratch space, for a worker to read."""
-        store, received = self.acceptor.store, [*files, *nodes]
+        store, received = self.acceptor.store, [*files, *nodes, *metrics]
         upload = Upload(
             files=[file.name for file in files],
             nodes=[file.name for file in nodes],
+            metrics=[file.name for file in metrics],
             options=options,
         )
 
@@ -84,12 +86,15 @@ class Submitter:
 
         def make(idempotency: Idempotency | None) -> str:
             self.acceptor.require_room_in_queue()
-            folder = ImportFolder(settings.import_dir)
+            folder = ImportFolder(settings.import_dir, is_site=bool(options.base_url))
             nodes = folder.find(wanted.nodes, settings.limits.files)
-            files = folder.find(wanted.files, settings.limits.files, besides=set(nodes))
-            with folder.opened([*files, *nodes]) as found:
+            metrics = folder.find(wanted.metrics, settings.limits.files)
+            files = folder.find(wanted.files, settings.limits.files, besides={*nodes, *metrics})
+            with folder.opened([*files, *nodes, *metrics]) as found:
                 needed, stamps = memory.for_import(found), list(map(stamp, found))
-            upload = Upload(files=files, nodes=nodes, options=options, stamps=stamps)
+            upload = Upload(
+                files=files, nodes=nodes, metrics=metrics, options=options, stamps=stamps
+            )
             new = GraphSubmission(
                 name=name, upload=upload, memory_bytes=needed, idempotency=idempotency
             )

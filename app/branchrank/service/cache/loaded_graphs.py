@@ -127,9 +127,9 @@ class GraphCache:
             was_missed = not (graph.layouts.get(False) or self._layout_files(graph_id, False))
             return not was_missed
 
-        yield Matrix(partial(self._forward, graph_id, graph), is_built)
+        yield Matrix(partial(self.layout, graph_id, graph), is_built)
         if was_missed:
-            self._background.submit(self._forward, graph_id, graph)
+            self._background.submit(self.layout, graph_id, graph)
 
     def load_matrix(
         self, graph_id: str, graph: Graph, reverse: bool, on_disk: bool = False
@@ -239,16 +239,17 @@ class GraphCache:
         layout = replace(graph, disk=self.disk, layouts={}).layout(reverse)
         return self._publish(graph_id, reverse, layout, shared=False)
 
-    def _forward(self, graph_id: str, graph: Graph) -> Layout:
-        if False in graph.layouts:
-            return graph.layout()
+    def layout(self, graph_id: str, graph: Graph, reverse: bool = False) -> Layout:
+        """For any number of threads at once."""
+        if reverse in graph.layouts:
+            return graph.layout(reverse)
         needed = GraphSize.of(graph).for_job(Needs(vectors=0), on_disk=graph.disk is not None)
         with self.budget.reserved(needed), _lock_of(graph):
-            was_built = self.load_matrix(graph_id, graph, False) == "built"
+            was_built = self.load_matrix(graph_id, graph, reverse) == "built"
         if was_built and not self._store.is_wanted(graph_id):  # deleted in the meantime
             self._store.tidy(graph_id)
             self.uncache(graph_id)
-        return graph.layout()
+        return graph.layout(reverse)
 
     def _publish(self, graph_id: str, reverse: bool, layout: Layout, shared: bool) -> FileSet:
         """A `shared` layout goes to Redis too."""

@@ -174,7 +174,8 @@ def open_checked(blobs: Blobs, files: FileSet, file: str) -> BinaryIO:
             if isinstance(expected, str):
                 found: str | list[str] = hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()
             else:
-                found = [*map(checksum, iter(lambda: stream.read(PIECE_BYTES), b""))]
+                piece = memoryview(mmap.mmap(-1, PIECE_BYTES))  # goes back to the system at once
+                found = [*map(checksum, iter(lambda: piece[: stream.readinto(piece)], b""))]
             if found != expected:
                 raise Damaged(f"{files.folder}/{file}")
             unless_sound.pop_all()

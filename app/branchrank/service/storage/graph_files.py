@@ -54,6 +54,7 @@ def read_graph(blobs: Blobs, files: FileSet, directed: bool, disk: Disk | None) 
         arrays.get(_INPUT_ORDER),
         arrays.get("in_degrees"),
         disk,
+        tables.get("findings"),
     )
 
 
@@ -77,6 +78,7 @@ def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
         "weights": graph.weights,
         "attributes": graph.attributes,
         "aliases": graph.aliases,
+        "findings": graph.findings,
         _INPUT_ORDER: graph.input_order,
         **{_LOST + reason: weights for reason, weights in graph.lost.items()},
     }

@@ -136,6 +136,7 @@ class Upload(Record):
 
     files: list[str]
     nodes: list[str]
+    metrics: list[str] = Field([], exclude_if=lambda names: not names)
     options: ImportOptions
     checksums: list[str] = Field([])
     stamps: list[str] | None = None
@@ -149,7 +150,7 @@ class Upload(Record):
 
     @property
     def names(self) -> list[str]:
-        return [*self.files, *self.nodes]
+        return [*self.files, *self.nodes, *self.metrics]
 
 
 class Idempotency(Record):

@@ -46,7 +46,7 @@ _PROBE = bytes(64 << 10)
 
 class Format(BaseModel):
     format: int
-    id: str
+    id: str = ""
 
 
 FORMAT_RECORD = TypeAdapter(Format)
@@ -99,6 +99,7 @@ class Store(Catalog):
             found = Format(format=FORMAT, id=checksum(record))
             with suppress(ValueError):  # a later format is never taken for damage
                 found.format = max(FORMAT_RECORD.validate_json(record).format, FORMAT)
+        found.id = found.id or checksum(record)
         if found.format != FORMAT:
             raise Conflict(
                 "unknown_format",

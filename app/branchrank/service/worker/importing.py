@@ -38,7 +38,8 @@ def import_graph(
             imported = read_files(
                 files[: len(upload.files)],
                 upload.options,
-                nodes=files[len(upload.files) :],
+                nodes=files[len(upload.files) :][: len(upload.nodes)],
+                metrics=files[len(upload.files) + len(upload.nodes) :],
                 limits=settings.limits,
                 progress=reading,
                 scratch=scratch,

@@ -57,12 +57,19 @@ class AsyncClient:
 
     @spelled_out
     async def upload(
-        self, data: Any, /, *, nodes: Any = None, **options: Unpack[keywords.ImportOptions]
+        self,
+        data: Any,
+        /,
+        *,
+        nodes: Any = None,
+        metrics: Any = None,
+        **options: Unpack[keywords.ImportOptions],
     ) -> AsyncGraph:
         """Store a graph, and wait until it is ready.
 
-        `data` is a path, a list of paths (shards), a binary file, a list of edges, a pandas or
-        polars frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a table of nodes.
+        `data` is a file, a folder, a list of files, a binary file, a list of edges, a pandas or
+        polars frame, a NumPy or SciPy matrix, or a NetworkX graph. `nodes` is a table of nodes,
+        and `metrics` one or more tables of numbers about the pages.
 
         >>> client.upload([("a", "b"), ("b", "c")], directed=False).info.edges
         2
@@ -71,8 +78,10 @@ class AsyncClient:
         with ExitStack() as cleanup:
             links = as_parts(data, cleanup)
             parts = [("file", part) for part in links]
-            if nodes is not None:
-                parts += [("nodes", part) for part in as_parts(nodes, cleanup)]
+            for field, given in (("nodes", nodes), ("metrics", metrics)):
+                parts += [
+                    (field, part) for part in ([] if given is None else as_parts(given, cleanup))
+                ]
             size = sum(_size(part) for _, part in parts)
             bar = cleanup.enter_context(Bar.of_bytes("uploading", session.progress, size or None))
             info = await session.call(
@@ -90,17 +99,19 @@ class AsyncClient:
         /,
         *,
         nodes: str | Iterable[str] = (),
+        metrics: str | Iterable[str] = (),
         **options: Unpack[keywords.ImportOptions],
     ) -> AsyncGraph:
         """Store a graph from files in the server's import folder, and wait until it is ready.
 
-        `files` and `nodes` are files, folders or glob patterns, relative to that folder.
+        Each takes files, folders or glob patterns, relative to that folder.
         """
         session = self._session
         info = await session.call(
             routes.import_from_folder,
             query={**_as_query(options), "wait": session.first_wait},
-            body={"files": _as_names(files), "nodes": _as_names(nodes)},
+            body={"files": _as_names(files), "nodes": _as_names(nodes)}
+            | ({"metrics": _as_names(metrics)} if metrics else {}),
         )
         return AsyncGraph(session, await session.finish(info, routes.get_graph))
 

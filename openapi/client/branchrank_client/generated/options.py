@@ -29,7 +29,7 @@ class ImportOptions(TypedDict, total=False):
     comments: Whether a row that starts with # or % is a comment.
     encoding: The text encoding, such as `utf-8` or `cp1252`.
     sheet: The sheet of a workbook: a name, or a position from 1.
-    role: `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an archive's member.
+    role: `FILE:ROLE`, where a file or an archive's member is links, nodes, metrics or ignored.
     node_column: The column of the list of nodes that the links refer to: a name, or a position
       from 1.
     numbered_from: The number of the first node, where a list's rows name the numbered nodes in
@@ -47,8 +47,11 @@ class ImportOptions(TypedDict, total=False):
     fold_canonicals: Crawls: merge a page into its canonical (the default).
     keep_assets: Crawls: rank images, scripts, styles and downloads too.
     keep_fragments: Crawls: treat `/p#x` as another page than `/p`.
-    position_weights: Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Repeat it; other
-      positions weigh 1.
+    position_weights: Crawls: `POSITION:WEIGHT`, such as `footer:0.2`. Others weigh 1. `content`
+      is a preset.
+    home: Crawls: the URL or path from which `depth` is counted. By default, the site's root.
+    exclude: Crawls: URLs that are no pages: `/tag/` starts a path, `?sort=` may stand anywhere.
+    base_url: The URL at which a folder of HTML files is served.
     """
 
     name: str | None
@@ -73,6 +76,9 @@ class ImportOptions(TypedDict, total=False):
             "ahrefs",
             "backlinks",
             "crawl",
+            "html",
+            "warc",
+            "sitemap",
         ]
         | None
     )
@@ -103,6 +109,9 @@ class ImportOptions(TypedDict, total=False):
     keep_assets: bool | None
     keep_fragments: bool | None
     position_weights: Iterable[Any]
+    home: str | None
+    exclude: Iterable[Any]
+    base_url: str | None
 
 
 class Paging(TypedDict, total=False):
@@ -133,7 +142,10 @@ class ScoreFilter(TypedDict, total=False):
     contains='': Only nodes whose labels have this text in them, in any letter case.
     status_code: Only pages with this status, such as `404` or `5xx`. Repeat it for more.
     min_in_links
-    max_in_links: 0 finds the orphans.
+    max_in_links: 0 finds the pages that no followed link leads to.
+    min_depth
+    max_depth: Crawls: in clicks from the home page. A page that cannot be reached passes
+      neither.
     order='desc': `asc` reads the ranking from the bottom.
     """
 
@@ -145,6 +157,8 @@ class ScoreFilter(TypedDict, total=False):
     status_code: Iterable[Any]
     min_in_links: int | None
     max_in_links: int | None
+    min_depth: int | None
+    max_depth: int | None
     order: Literal["desc", "asc"]
 
 
@@ -155,8 +169,31 @@ class Grouping(TypedDict, total=False):
     offset=0
     """
 
-    by: Literal["host", "domain", "folder"]
+    by: Literal["host", "domain", "folder", "depth"]
     depth: int
+    limit: int
+    offset: int
+
+
+class FindingFilter(TypedDict, total=False):
+    """type: Only findings of this type.
+    limit=100
+    offset=0
+    """
+
+    type: (
+        Literal[
+            "broken_link",
+            "redirected_link",
+            "non_canonical_link",
+            "nofollow_link",
+            "bad_canonical",
+            "noindex_page",
+            "orphan_page",
+            "deep_page",
+        ]
+        | None
+    )
     limit: int
     offset: int
 
@@ -259,6 +296,27 @@ class Edits(TypedDict, total=False):
     name: str | None
 
 
+class SuggestionOptions(TypedDict, total=False):
+    """unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    action='add': Links to those pages that could be added, or any links that could be removed.
+    top=10
+    related=100: Choose among this many pages, from which a visitor soonest comes to those. 0 is
+      all.
+    source_prefix='': Only links on pages whose labels start with this.
+    sources: Only links on these pages, related or not.
+    together=False: A plan, in which each row assumes those above it.
+    """
+
+    unknown_seeds: Literal["refuse", "ignore"]
+    action: Literal["add", "remove"]
+    top: int
+    related: int
+    source_prefix: str
+    sources: Iterable[Any] | None
+    together: bool
+
+
 class PageRankOptions(Waiting, total=False):
     """placement='auto': Where the links are held. `auto` takes the first of the other three that
       has room.
@@ -270,6 +328,7 @@ class PageRankOptions(Waiting, total=False):
     damping=0.85: The chance of following a link rather than restarting.
     personalization: Where restarts land: `{label: weight}` or a list of labels. Uniform by
       default.
+    personalize_by: Instead, restart in proportion to this column of the graph's metrics.
     dangling='personalization': Where the mass of a node without out-links goes.
     reverse=False: Follow links backwards.
     steps: Take exactly this many plain generations from the uniform vector.
@@ -285,6 +344,7 @@ class PageRankOptions(Waiting, total=False):
     schedule: Mapping[Any, Any]
     damping: float
     personalization: Mapping[Any, Any] | Iterable[Any] | None
+    personalize_by: str | None
     dangling: Literal["personalization", "uniform"] | Mapping[Any, Any] | Iterable[Any]
     reverse: bool
     steps: int | None

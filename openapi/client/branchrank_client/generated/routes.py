@@ -32,6 +32,10 @@ list_classes = Route("GET", "/v1/jobs/{job_id}/classes", models.ClassPage.from_d
 list_class_states = Route(
     "GET", "/v1/jobs/{job_id}/classes/{index}", models.ClassStatePage.from_dict
 )
+get_findings = Route("GET", "/v1/jobs/{job_id}/findings", models.FindingPage.from_dict)
+get_findings_csv = Route("GET", "/v1/jobs/{job_id}/findings.csv", dict)
+get_audit = Route("GET", "/v1/jobs/{job_id}/audit.xlsx", dict)
+suggest_links = Route("POST", "/v1/jobs/{job_id}/suggestions", models.Suggestions.from_dict)
 get_health = Route("GET", "/healthz", models.Health.from_dict)
 get_readiness = Route("GET", "/readyz", models.Health.from_dict)
 get_metrics = Route("GET", "/metrics", dict)

@@ -25,6 +25,7 @@ _DOWNLOADS = {
     ".csv": routes.get_scores_csv,
     ".parquet": routes.get_scores_parquet,
     ".npy": routes.get_scores_npy,
+    ".xlsx": routes.get_audit,
 }
 
 
@@ -79,13 +80,28 @@ class Ranking:
 
     @spelled_out
     def groups(self, **query: Unpack[keywords.Grouping]) -> models.GroupPage:
-        """Totals `by` "host", "domain" or "folder" (to a `depth`)."""
+        """Totals `by` "host", "domain", "folder" (to a `depth`) or click "depth"."""
         return self._ask(routes.get_groups(self.id), **query)
 
     @spelled_out
     def losses(self, **query: Unpack[keywords.Top]) -> models.Losses:
         """The rank that a crawled site loses to error pages, nofollow and outbound links."""
         return self._ask(routes.get_losses(self.id), **query)
+
+    @spelled_out
+    def findings(self, **query: Unpack[keywords.FindingFilter]) -> models.FindingPage:
+        """What to fix on a crawled site, most rank first."""
+        return self._ask(routes.get_findings(self.id), **query)
+
+    @spelled_out
+    def suggest(
+        self, lift: Any, **options: Unpack[keywords.SuggestionOptions]
+    ) -> models.Suggestions:
+        """The links whose addition or removal raises the total score of `lift` the most."""
+        body = {"lift": [lift] if isinstance(lift, str | int) else lift, **options}
+        return self._session.call(
+            routes.suggest_links(self.id), query={"vector": self.name}, body=body
+        )
 
     @spelled_out
     def compare(self, after: Self, **query: Unpack[keywords.Top]) -> models.Comparison:
@@ -134,10 +150,11 @@ class Ranking:
         return frame.assign(node=labels[order], score=scores[order])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Stream the ranking to a .csv or .parquet file, or all the job's vectors to .npy."""
+        """Stream the ranking to a .csv or .parquet file, all the job's vectors to .npy, or a
+        crawl's audit to .xlsx."""
         path = Path(path)
         if (suffix := path.suffix.lower()) not in _DOWNLOADS:
-            detail = f"{path.name} must end in .csv, .parquet or .npy."
+            detail = f"{path.name} must end in .csv, .parquet, .npy or .xlsx."
             raise InvalidInput.new("unknown_format", detail)
         partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
         try:

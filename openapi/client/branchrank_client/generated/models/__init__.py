@@ -20,6 +20,9 @@ from .diffusion_job_unknown_seeds import DiffusionJobUnknownSeeds
 from .explanation import Explanation
 from .file_role import FileRole
 from .file_role_role import FileRoleRole
+from .finding import Finding
+from .finding_page import FindingPage
+from .finding_type import FindingType
 from .folder_files import FolderFiles
 from .folding import Folding
 from .forest_job import ForestJob
@@ -31,6 +34,8 @@ from .forest_schedule import ForestSchedule
 from .forest_schedule_immigration_type_0_item_type_0 import ForestScheduleImmigrationType0ItemType0
 from .forest_schedule_type import ForestScheduleType
 from .forest_schedule_vary_type_0 import ForestScheduleVaryType0
+from .get_findings_csv_type_type_0 import GetFindingsCsvTypeType0
+from .get_findings_type_type_0 import GetFindingsTypeType0
 from .get_groups_by import GetGroupsBy
 from .get_scores_order import GetScoresOrder
 from .graph import Graph
@@ -77,6 +82,7 @@ from .loss import Loss
 from .losses import Losses
 from .memory_estimates import MemoryEstimates
 from .menu import Menu
+from .metrics_file import MetricsFile
 from .move import Move
 from .new_edits import NewEdits
 from .new_graph import NewGraph
@@ -111,6 +117,7 @@ from .schedule_type import ScheduleType
 from .schedule_vary_type_0 import ScheduleVaryType0
 from .score_page import ScorePage
 from .score_row import ScoreRow
+from .score_row_metrics_type_0 import ScoreRowMetricsType0
 from .seconds import Seconds
 from .simulation_job import SimulationJob
 from .simulation_job_immigration_type_0 import SimulationJobImmigrationType0
@@ -121,6 +128,12 @@ from .stationary_job import StationaryJob
 from .stationary_job_placement import StationaryJobPlacement
 from .stationary_job_start_type_0 import StationaryJobStartType0
 from .stationary_job_unknown_seeds import StationaryJobUnknownSeeds
+from .suggestion import Suggestion
+from .suggestion_request import SuggestionRequest
+from .suggestion_request_action import SuggestionRequestAction
+from .suggestion_request_lift_type_0 import SuggestionRequestLiftType0
+from .suggestion_request_unknown_seeds import SuggestionRequestUnknownSeeds
+from .suggestions import Suggestions
 from .trace_page import TracePage
 from .trace_row import TraceRow
 
@@ -145,6 +158,9 @@ __all__ = (
     "Explanation",
     "FileRole",
     "FileRoleRole",
+    "Finding",
+    "FindingPage",
+    "FindingType",
     "FolderFiles",
     "Folding",
     "ForestJob",
@@ -156,6 +172,8 @@ __all__ = (
     "ForestScheduleImmigrationType0ItemType0",
     "ForestScheduleType",
     "ForestScheduleVaryType0",
+    "GetFindingsCsvTypeType0",
+    "GetFindingsTypeType0",
     "GetGroupsBy",
     "GetScoresOrder",
     "Graph",
@@ -202,6 +220,7 @@ __all__ = (
     "Losses",
     "MemoryEstimates",
     "Menu",
+    "MetricsFile",
     "Move",
     "NewEdits",
     "NewGraph",
@@ -236,6 +255,7 @@ __all__ = (
     "ScheduleVaryType0",
     "ScorePage",
     "ScoreRow",
+    "ScoreRowMetricsType0",
     "Seconds",
     "SimulationJob",
     "SimulationJobImmigrationType0",
@@ -246,6 +266,12 @@ __all__ = (
     "StationaryJobPlacement",
     "StationaryJobStartType0",
     "StationaryJobUnknownSeeds",
+    "Suggestion",
+    "SuggestionRequest",
+    "SuggestionRequestAction",
+    "SuggestionRequestLiftType0",
+    "SuggestionRequestUnknownSeeds",
+    "Suggestions",
     "TracePage",
     "TraceRow",
 )

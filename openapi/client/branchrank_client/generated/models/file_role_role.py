@@ -1,10 +1,11 @@
 from typing import Literal
 
-FileRoleRole = Literal["ignored", "links", "nodes"]
+FileRoleRole = Literal["ignored", "links", "metrics", "nodes"]
 
 FILE_ROLE_ROLE_VALUES: set[FileRoleRole] = {
     "ignored",
     "links",
+    "metrics",
     "nodes",
 }
 

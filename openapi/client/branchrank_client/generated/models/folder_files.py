@@ -18,6 +18,8 @@ class FolderFiles:
     """ The links: one file, or the shards of one table. """
     nodes: list[str] | Unset = UNSET
     """ A list of nodes, or a crawl's pages, which may be in shards too. """
+    metrics: list[str] | Unset = UNSET
+    """ Tables of numbers about the pages. """
 
     def to_dict(self) -> dict[str, Any]:
         files = self.files
@@ -25,6 +27,10 @@ class FolderFiles:
         nodes: list[str] | Unset = UNSET
         if not isinstance(self.nodes, Unset):
             nodes = self.nodes
+
+        metrics: list[str] | Unset = UNSET
+        if not isinstance(self.metrics, Unset):
+            metrics = self.metrics
 
         field_dict: dict[str, Any] = {}
 
@@ -35,6 +41,8 @@ class FolderFiles:
         )
         if nodes is not UNSET:
             field_dict["nodes"] = nodes
+        if metrics is not UNSET:
+            field_dict["metrics"] = metrics
 
         return field_dict
 
@@ -45,7 +53,10 @@ class FolderFiles:
 
         nodes = cast(list[str], d.pop("nodes", UNSET))
 
+        metrics = cast(list[str], d.pop("metrics", UNSET))
+
         return cls(
             files=files,
             nodes=nodes,
+            metrics=metrics,
         )

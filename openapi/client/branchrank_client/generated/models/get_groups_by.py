@@ -1,8 +1,9 @@
 from typing import Literal
 
-GetGroupsBy = Literal["domain", "folder", "host"]
+GetGroupsBy = Literal["depth", "domain", "folder", "host"]
 
 GET_GROUPS_BY_VALUES: set[GetGroupsBy] = {
+    "depth",
     "domain",
     "folder",
     "host",

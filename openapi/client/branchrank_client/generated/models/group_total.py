@@ -12,7 +12,7 @@ T = TypeVar("T", bound="GroupTotal")
 @_attrs_define
 class GroupTotal:
     group: str | None
-    """ Null for the labels that name no host. """
+    """ Null for the labels that name no host, or the pages that have no depth. """
     score: float
     """ The total of its nodes' scores. """
     nodes: int

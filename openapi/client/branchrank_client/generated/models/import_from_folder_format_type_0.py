@@ -11,6 +11,7 @@ ImportFromFolderFormatType0 = Literal[
     "gexf",
     "gml",
     "graphml",
+    "html",
     "konect",
     "ldbc",
     "matrix",
@@ -19,7 +20,9 @@ ImportFromFolderFormatType0 = Literal[
     "npz",
     "pajek",
     "screaming-frog",
+    "sitemap",
     "snap",
+    "warc",
 ]
 
 IMPORT_FROM_FOLDER_FORMAT_TYPE_0_VALUES: set[ImportFromFolderFormatType0] = {
@@ -33,6 +36,7 @@ IMPORT_FROM_FOLDER_FORMAT_TYPE_0_VALUES: set[ImportFromFolderFormatType0] = {
     "gexf",
     "gml",
     "graphml",
+    "html",
     "konect",
     "ldbc",
     "matrix",
@@ -41,7 +45,9 @@ IMPORT_FROM_FOLDER_FORMAT_TYPE_0_VALUES: set[ImportFromFolderFormatType0] = {
     "npz",
     "pajek",
     "screaming-frog",
+    "sitemap",
     "snap",
+    "warc",
 }
 
 

@@ -11,6 +11,7 @@ ImportGraphFormatType0 = Literal[
     "gexf",
     "gml",
     "graphml",
+    "html",
     "konect",
     "ldbc",
     "matrix",
@@ -19,7 +20,9 @@ ImportGraphFormatType0 = Literal[
     "npz",
     "pajek",
     "screaming-frog",
+    "sitemap",
     "snap",
+    "warc",
 ]
 
 IMPORT_GRAPH_FORMAT_TYPE_0_VALUES: set[ImportGraphFormatType0] = {
@@ -33,6 +36,7 @@ IMPORT_GRAPH_FORMAT_TYPE_0_VALUES: set[ImportGraphFormatType0] = {
     "gexf",
     "gml",
     "graphml",
+    "html",
     "konect",
     "ldbc",
     "matrix",
@@ -41,7 +45,9 @@ IMPORT_GRAPH_FORMAT_TYPE_0_VALUES: set[ImportGraphFormatType0] = {
     "npz",
     "pajek",
     "screaming-frog",
+    "sitemap",
     "snap",
+    "warc",
 }
 
 

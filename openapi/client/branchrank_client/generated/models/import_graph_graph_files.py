@@ -19,6 +19,8 @@ class ImportGraphGraphFiles:
     """ The links. Repeat it for shards. """
     nodes: File | Unset = UNSET
     """ A list of nodes, or a crawl's pages. """
+    metrics: list[File] | Unset = UNSET
+    """ Tables of numbers about the pages, with a column of URLs. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -32,6 +34,14 @@ class ImportGraphGraphFiles:
         if not isinstance(self.nodes, Unset):
             nodes = self.nodes.to_tuple()
 
+        metrics: list[FileTypes] | Unset = UNSET
+        if not isinstance(self.metrics, Unset):
+            metrics = []
+            for metrics_item_data in self.metrics:
+                metrics_item = metrics_item_data.to_tuple()
+
+                metrics.append(metrics_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -41,6 +51,8 @@ class ImportGraphGraphFiles:
         )
         if nodes is not UNSET:
             field_dict["nodes"] = nodes
+        if metrics is not UNSET:
+            field_dict["metrics"] = metrics
 
         return field_dict
 
@@ -52,6 +64,10 @@ class ImportGraphGraphFiles:
 
         if not isinstance(self.nodes, Unset):
             files.append(("nodes", self.nodes.to_tuple()))
+
+        if not isinstance(self.metrics, Unset):
+            for metrics_item_element in self.metrics:
+                files.append(("metrics", metrics_item_element.to_tuple()))
 
         for prop_name, prop in self.additional_properties.items():
             files.append((prop_name, (None, str(prop).encode(), "text/plain")))
@@ -72,9 +88,19 @@ class ImportGraphGraphFiles:
         nodes: File | Unset
         nodes = UNSET if isinstance(_nodes, Unset) else File(payload=BytesIO(_nodes))
 
+        _metrics = d.pop("metrics", UNSET)
+        metrics: list[File] | Unset = UNSET
+        if _metrics is not UNSET:
+            metrics = []
+            for metrics_item_data in _metrics:
+                metrics_item = File(payload=BytesIO(metrics_item_data))
+
+                metrics.append(metrics_item)
+
         import_graph_graph_files = cls(
             file=file,
             nodes=nodes,
+            metrics=metrics,
         )
 
         import_graph_graph_files.additional_properties = d

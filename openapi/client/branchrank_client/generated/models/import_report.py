@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..models.folding import Folding
     from ..models.import_report_columns import ImportReportColumns
     from ..models.import_report_options import ImportReportOptions
+    from ..models.metrics_file import MetricsFile
     from ..models.remark import Remark
     from ..models.row_count import RowCount
 
@@ -57,6 +58,11 @@ class ImportReport:
     skipped: list[RowCount] | Unset = UNSET
     site: list[str] | Unset | None = UNSET
     """ Crawls: the hosts whose pages are ranked. """
+    home: str | Unset | None = UNSET
+    """ Crawls: the page from which `depth` is counted. """
+    partial: bool | Unset | None = UNSET
+    """ Crawls: some pages' links are unknown, so no page can be shown to be an orphan. """
+    metrics: list[MetricsFile] | Unset = UNSET
     redirects: Folding | Unset | None = UNSET
     canonicals: Folding | Unset | None = UNSET
     notes: list[str] | Unset = UNSET
@@ -142,6 +148,19 @@ class ImportReport:
         else:
             site = self.site
 
+        home: str | Unset | None
+        home = UNSET if isinstance(self.home, Unset) else self.home
+
+        partial: bool | Unset | None
+        partial = UNSET if isinstance(self.partial, Unset) else self.partial
+
+        metrics: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.metrics, Unset):
+            metrics = []
+            for metrics_item_data in self.metrics:
+                metrics_item = metrics_item_data.to_dict()
+                metrics.append(metrics_item)
+
         redirects: dict[str, Any] | Unset | None
         if isinstance(self.redirects, Unset):
             redirects = UNSET
@@ -206,6 +225,12 @@ class ImportReport:
             field_dict["skipped"] = skipped
         if site is not UNSET:
             field_dict["site"] = site
+        if home is not UNSET:
+            field_dict["home"] = home
+        if partial is not UNSET:
+            field_dict["partial"] = partial
+        if metrics is not UNSET:
+            field_dict["metrics"] = metrics
         if redirects is not UNSET:
             field_dict["redirects"] = redirects
         if canonicals is not UNSET:
@@ -223,6 +248,7 @@ class ImportReport:
         from ..models.folding import Folding
         from ..models.import_report_columns import ImportReportColumns
         from ..models.import_report_options import ImportReportOptions
+        from ..models.metrics_file import MetricsFile
         from ..models.remark import Remark
         from ..models.row_count import RowCount
 
@@ -354,6 +380,33 @@ class ImportReport:
 
         site = _parse_site(d.pop("site", UNSET))
 
+        def _parse_home(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        home = _parse_home(d.pop("home", UNSET))
+
+        def _parse_partial(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        partial = _parse_partial(d.pop("partial", UNSET))
+
+        _metrics = d.pop("metrics", UNSET)
+        metrics: list[MetricsFile] | Unset = UNSET
+        if _metrics is not UNSET:
+            metrics = []
+            for metrics_item_data in _metrics:
+                metrics_item = MetricsFile.from_dict(metrics_item_data)
+
+                metrics.append(metrics_item)
+
         def _parse_redirects(data: object) -> Folding | Unset | None:
             if data is None:
                 return data
@@ -415,6 +468,9 @@ class ImportReport:
             repeats=repeats,
             skipped=skipped,
             site=site,
+            home=home,
+            partial=partial,
+            metrics=metrics,
             redirects=redirects,
             canonicals=canonicals,
             notes=notes,

@@ -11,6 +11,7 @@ ImportReportFormat = Literal[
     "gexf",
     "gml",
     "graphml",
+    "html",
     "konect",
     "ldbc",
     "matrix",
@@ -19,7 +20,9 @@ ImportReportFormat = Literal[
     "npz",
     "pajek",
     "screaming-frog",
+    "sitemap",
     "snap",
+    "warc",
 ]
 
 IMPORT_REPORT_FORMAT_VALUES: set[ImportReportFormat] = {
@@ -33,6 +36,7 @@ IMPORT_REPORT_FORMAT_VALUES: set[ImportReportFormat] = {
     "gexf",
     "gml",
     "graphml",
+    "html",
     "konect",
     "ldbc",
     "matrix",
@@ -41,7 +45,9 @@ IMPORT_REPORT_FORMAT_VALUES: set[ImportReportFormat] = {
     "npz",
     "pajek",
     "screaming-frog",
+    "sitemap",
     "snap",
+    "warc",
 }
 
 

@@ -47,6 +47,8 @@ class PageRankJob:
     """ The chance of following a link rather than restarting. """
     personalization: list[int | str] | PageRankJobPersonalizationType0 | Unset | None = UNSET
     """ Where restarts land: `{label: weight}` or a list of labels. Uniform by default. """
+    personalize_by: str | Unset | None = UNSET
+    """ Instead, restart in proportion to this column of the graph's metrics. """
     dangling: list[int | str] | PageRankJobDanglingType0 | PageRankJobDanglingType1 | Unset = (
         "personalization"
     )
@@ -101,6 +103,9 @@ class PageRankJob:
 
         else:
             personalization = self.personalization
+
+        personalize_by: str | Unset | None
+        personalize_by = UNSET if isinstance(self.personalize_by, Unset) else self.personalize_by
 
         dangling: dict[str, Any] | list[int | str] | str | Unset
         if isinstance(self.dangling, Unset):
@@ -159,6 +164,8 @@ class PageRankJob:
             field_dict["damping"] = damping
         if personalization is not UNSET:
             field_dict["personalization"] = personalization
+        if personalize_by is not UNSET:
+            field_dict["personalize_by"] = personalize_by
         if dangling is not UNSET:
             field_dict["dangling"] = dangling
         if reverse is not UNSET:
@@ -254,6 +261,15 @@ class PageRankJob:
 
         personalization = _parse_personalization(d.pop("personalization", UNSET))
 
+        def _parse_personalize_by(data: object) -> str | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(str | Unset | None, data)
+
+        personalize_by = _parse_personalize_by(d.pop("personalize_by", UNSET))
+
         def _parse_dangling(
             data: object,
         ) -> list[int | str] | PageRankJobDanglingType0 | PageRankJobDanglingType1 | Unset:
@@ -342,6 +358,7 @@ class PageRankJob:
             kind=kind,
             damping=damping,
             personalization=personalization,
+            personalize_by=personalize_by,
             dangling=dangling,
             reverse=reverse,
             steps=steps,

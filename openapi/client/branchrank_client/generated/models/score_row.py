@@ -1,12 +1,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.score_row_metrics_type_0 import ScoreRowMetricsType0
+
 
 T = TypeVar("T", bound="ScoreRow")
 
@@ -29,9 +33,18 @@ class ScoreRow:
     """ Only for a page that robots.txt kept the crawler from. """
     label: str | Unset | None = UNSET
     """ Only if a table of nodes gave one. """
+    depth: int | Unset | None = UNSET
+    """ Crawls: clicks from the home page, by followed links. Null if none leads here. """
+    indexable: bool | Unset | None = UNSET
+    crawled: bool | Unset | None = UNSET
+    """ Crawls: whether the page was fetched. Like `indexable`, it is null if that is unknown. """
+    metrics: ScoreRowMetricsType0 | Unset | None = UNSET
+    """ Only if the graph was imported with some. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
+        from ..models.score_row_metrics_type_0 import ScoreRowMetricsType0
+
         rank = self.rank
 
         node = self.node
@@ -55,6 +68,23 @@ class ScoreRow:
         label: str | Unset | None
         label = UNSET if isinstance(self.label, Unset) else self.label
 
+        depth: int | Unset | None
+        depth = UNSET if isinstance(self.depth, Unset) else self.depth
+
+        indexable: bool | Unset | None
+        indexable = UNSET if isinstance(self.indexable, Unset) else self.indexable
+
+        crawled: bool | Unset | None
+        crawled = UNSET if isinstance(self.crawled, Unset) else self.crawled
+
+        metrics: dict[str, Any] | Unset | None
+        if isinstance(self.metrics, Unset):
+            metrics = UNSET
+        elif isinstance(self.metrics, ScoreRowMetricsType0):
+            metrics = self.metrics.to_dict()
+        else:
+            metrics = self.metrics
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -74,11 +104,21 @@ class ScoreRow:
             field_dict["blocked"] = blocked
         if label is not UNSET:
             field_dict["label"] = label
+        if depth is not UNSET:
+            field_dict["depth"] = depth
+        if indexable is not UNSET:
+            field_dict["indexable"] = indexable
+        if crawled is not UNSET:
+            field_dict["crawled"] = crawled
+        if metrics is not UNSET:
+            field_dict["metrics"] = metrics
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.score_row_metrics_type_0 import ScoreRowMetricsType0
+
         d = dict(src_dict)
         rank = d.pop("rank")
 
@@ -121,6 +161,49 @@ class ScoreRow:
 
         label = _parse_label(d.pop("label", UNSET))
 
+        def _parse_depth(data: object) -> int | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | Unset | None, data)
+
+        depth = _parse_depth(d.pop("depth", UNSET))
+
+        def _parse_indexable(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        indexable = _parse_indexable(d.pop("indexable", UNSET))
+
+        def _parse_crawled(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        crawled = _parse_crawled(d.pop("crawled", UNSET))
+
+        def _parse_metrics(data: object) -> ScoreRowMetricsType0 | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return ScoreRowMetricsType0.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(ScoreRowMetricsType0 | Unset | None, data)
+
+        metrics = _parse_metrics(d.pop("metrics", UNSET))
+
         score_row = cls(
             rank=rank,
             node=node,
@@ -132,6 +215,10 @@ class ScoreRow:
             status_code=status_code,
             blocked=blocked,
             label=label,
+            depth=depth,
+            indexable=indexable,
+            crawled=crawled,
+            metrics=metrics,
         )
 
         score_row.additional_properties = d

@@ -106,7 +106,7 @@ def sync_detailed(
     limit: int | Unset = 100,
     offset: int | Unset = 0,
 ) -> Response[GroupPage | Problem]:
-    """Total the scores by host, domain or folder
+    """Total the scores by host, domain, folder or depth
 
      The highest total first.
 
@@ -153,7 +153,7 @@ def sync(
     limit: int | Unset = 100,
     offset: int | Unset = 0,
 ) -> GroupPage | Problem | None:
-    """Total the scores by host, domain or folder
+    """Total the scores by host, domain, folder or depth
 
      The highest total first.
 
@@ -195,7 +195,7 @@ async def asyncio_detailed(
     limit: int | Unset = 100,
     offset: int | Unset = 0,
 ) -> Response[GroupPage | Problem]:
-    """Total the scores by host, domain or folder
+    """Total the scores by host, domain, folder or depth
 
      The highest total first.
 
@@ -240,7 +240,7 @@ async def asyncio(
     limit: int | Unset = 100,
     offset: int | Unset = 0,
 ) -> GroupPage | Problem | None:
-    """Total the scores by host, domain or folder
+    """Total the scores by host, domain, folder or depth
 
      The highest total first.
 

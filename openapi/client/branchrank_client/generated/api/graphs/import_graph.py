@@ -71,6 +71,9 @@ def _get_kwargs(
     keep_assets: bool | Unset | None = UNSET,
     keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
+    home: str | Unset | None = UNSET,
+    exclude: list[str] | Unset = UNSET,
+    base_url: str | Unset | None = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
@@ -247,6 +250,20 @@ def _get_kwargs(
 
     params["position_weights"] = json_position_weights
 
+    json_home: str | Unset | None
+    json_home = UNSET if isinstance(home, Unset) else home
+    params["home"] = json_home
+
+    json_exclude: list[str] | Unset = UNSET
+    if not isinstance(exclude, Unset):
+        json_exclude = exclude
+
+    params["exclude"] = json_exclude
+
+    json_base_url: str | Unset | None
+    json_base_url = UNSET if isinstance(base_url, Unset) else base_url
+    params["base_url"] = json_base_url
+
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
     _kwargs: dict[str, Any] = {
@@ -346,6 +363,9 @@ def sync_detailed(
     keep_assets: bool | Unset | None = UNSET,
     keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
+    home: str | Unset | None = UNSET,
+    exclude: list[str] | Unset = UNSET,
+    base_url: str | Unset | None = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a graph from files
@@ -383,8 +403,8 @@ def sync_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
-            archive's member.
+        role (list[str] | Unset): `FILE:ROLE`, where a file or an archive's member is links,
+            nodes, metrics or ignored.
         node_column (None | str | Unset): The column of the list of nodes that the links refer to:
             a name, or a position from 1.
         numbered_from (int | None | Unset): The number of the first node, where a list's rows name
@@ -404,7 +424,12 @@ def sync_detailed(
         keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
         keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
-            Repeat it; other positions weigh 1.
+            Others weigh 1. `content` is a preset.
+        home (None | str | Unset): Crawls: the URL or path from which `depth` is counted. By
+            default, the site's root.
+        exclude (list[str] | Unset): Crawls: URLs that are no pages: `/tag/` starts a path,
+            `?sort=` may stand anywhere.
+        base_url (None | str | Unset): The URL at which a folder of HTML files is served.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
         body (ImportGraphGraphFiles):
@@ -449,6 +474,9 @@ def sync_detailed(
         keep_assets=keep_assets,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
+        home=home,
+        exclude=exclude,
+        base_url=base_url,
         idempotency_key=idempotency_key,
     )
 
@@ -493,6 +521,9 @@ def sync(
     keep_assets: bool | Unset | None = UNSET,
     keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
+    home: str | Unset | None = UNSET,
+    exclude: list[str] | Unset = UNSET,
+    base_url: str | Unset | None = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a graph from files
@@ -530,8 +561,8 @@ def sync(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
-            archive's member.
+        role (list[str] | Unset): `FILE:ROLE`, where a file or an archive's member is links,
+            nodes, metrics or ignored.
         node_column (None | str | Unset): The column of the list of nodes that the links refer to:
             a name, or a position from 1.
         numbered_from (int | None | Unset): The number of the first node, where a list's rows name
@@ -551,7 +582,12 @@ def sync(
         keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
         keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
-            Repeat it; other positions weigh 1.
+            Others weigh 1. `content` is a preset.
+        home (None | str | Unset): Crawls: the URL or path from which `depth` is counted. By
+            default, the site's root.
+        exclude (list[str] | Unset): Crawls: URLs that are no pages: `/tag/` starts a path,
+            `?sort=` may stand anywhere.
+        base_url (None | str | Unset): The URL at which a folder of HTML files is served.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
         body (ImportGraphGraphFiles):
@@ -597,6 +633,9 @@ def sync(
         keep_assets=keep_assets,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
+        home=home,
+        exclude=exclude,
+        base_url=base_url,
         idempotency_key=idempotency_key,
     ).parsed
 
@@ -635,6 +674,9 @@ async def asyncio_detailed(
     keep_assets: bool | Unset | None = UNSET,
     keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
+    home: str | Unset | None = UNSET,
+    exclude: list[str] | Unset = UNSET,
+    base_url: str | Unset | None = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Graph | Problem]:
     """Store a graph from files
@@ -672,8 +714,8 @@ async def asyncio_detailed(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
-            archive's member.
+        role (list[str] | Unset): `FILE:ROLE`, where a file or an archive's member is links,
+            nodes, metrics or ignored.
         node_column (None | str | Unset): The column of the list of nodes that the links refer to:
             a name, or a position from 1.
         numbered_from (int | None | Unset): The number of the first node, where a list's rows name
@@ -693,7 +735,12 @@ async def asyncio_detailed(
         keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
         keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
-            Repeat it; other positions weigh 1.
+            Others weigh 1. `content` is a preset.
+        home (None | str | Unset): Crawls: the URL or path from which `depth` is counted. By
+            default, the site's root.
+        exclude (list[str] | Unset): Crawls: URLs that are no pages: `/tag/` starts a path,
+            `?sort=` may stand anywhere.
+        base_url (None | str | Unset): The URL at which a folder of HTML files is served.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
         body (ImportGraphGraphFiles):
@@ -738,6 +785,9 @@ async def asyncio_detailed(
         keep_assets=keep_assets,
         keep_fragments=keep_fragments,
         position_weights=position_weights,
+        home=home,
+        exclude=exclude,
+        base_url=base_url,
         idempotency_key=idempotency_key,
     )
 
@@ -780,6 +830,9 @@ async def asyncio(
     keep_assets: bool | Unset | None = UNSET,
     keep_fragments: bool | Unset | None = UNSET,
     position_weights: list[str] | Unset = UNSET,
+    home: str | Unset | None = UNSET,
+    exclude: list[str] | Unset = UNSET,
+    base_url: str | Unset | None = UNSET,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Graph | Problem | None:
     """Store a graph from files
@@ -817,8 +870,8 @@ async def asyncio(
         comments (bool | None | Unset): Whether a row that starts with # or % is a comment.
         encoding (None | str | Unset): The text encoding, such as `utf-8` or `cp1252`.
         sheet (None | str | Unset): The sheet of a workbook: a name, or a position from 1.
-        role (list[str] | Unset): `FILE:links`, `FILE:nodes` or `FILE:ignored`, for a file or an
-            archive's member.
+        role (list[str] | Unset): `FILE:ROLE`, where a file or an archive's member is links,
+            nodes, metrics or ignored.
         node_column (None | str | Unset): The column of the list of nodes that the links refer to:
             a name, or a position from 1.
         numbered_from (int | None | Unset): The number of the first node, where a list's rows name
@@ -838,7 +891,12 @@ async def asyncio(
         keep_assets (bool | None | Unset): Crawls: rank images, scripts, styles and downloads too.
         keep_fragments (bool | None | Unset): Crawls: treat `/p#x` as another page than `/p`.
         position_weights (list[str] | Unset): Crawls: `POSITION:WEIGHT`, such as `footer:0.2`.
-            Repeat it; other positions weigh 1.
+            Others weigh 1. `content` is a preset.
+        home (None | str | Unset): Crawls: the URL or path from which `depth` is counted. By
+            default, the site's root.
+        exclude (list[str] | Unset): Crawls: URLs that are no pages: `/tag/` starts a path,
+            `?sort=` may stand anywhere.
+        base_url (None | str | Unset): The URL at which a folder of HTML files is served.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
         body (ImportGraphGraphFiles):
@@ -885,6 +943,9 @@ async def asyncio(
             keep_assets=keep_assets,
             keep_fragments=keep_fragments,
             position_weights=position_weights,
+            home=home,
+            exclude=exclude,
+            base_url=base_url,
             idempotency_key=idempotency_key,
         )
     ).parsed

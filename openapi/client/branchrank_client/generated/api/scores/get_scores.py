@@ -24,6 +24,8 @@ def _get_kwargs(
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
+    min_depth: int | Unset | None = UNSET,
+    max_depth: int | Unset | None = UNSET,
     order: GetScoresOrder | Unset = "desc",
 ) -> dict[str, Any]:
 
@@ -68,6 +70,14 @@ def _get_kwargs(
     json_max_in_links: int | Unset | None
     json_max_in_links = UNSET if isinstance(max_in_links, Unset) else max_in_links
     params["max_in_links"] = json_max_in_links
+
+    json_min_depth: int | Unset | None
+    json_min_depth = UNSET if isinstance(min_depth, Unset) else min_depth
+    params["min_depth"] = json_min_depth
+
+    json_max_depth: int | Unset | None
+    json_max_depth = UNSET if isinstance(max_depth, Unset) else max_depth
+    params["max_depth"] = json_max_depth
 
     json_order: str | Unset = UNSET
     if not isinstance(order, Unset):
@@ -144,6 +154,8 @@ def sync_detailed(
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
+    min_depth: int | Unset | None = UNSET,
+    max_depth: int | Unset | None = UNSET,
     order: GetScoresOrder | Unset = "desc",
 ) -> Response[Problem | ScorePage]:
     """List scores, best first
@@ -162,7 +174,10 @@ def sync_detailed(
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
-        max_in_links (int | None | Unset): 0 finds the orphans.
+        max_in_links (int | None | Unset): 0 finds the pages that no followed link leads to.
+        min_depth (int | None | Unset):
+        max_depth (int | None | Unset): Crawls: in clicks from the home page. A page that cannot
+            be reached passes neither.
         order (GetScoresOrder | Unset): `asc` reads the ranking from the bottom. Default: 'desc'.
 
     Raises:
@@ -184,6 +199,8 @@ def sync_detailed(
         status_code=status_code,
         min_in_links=min_in_links,
         max_in_links=max_in_links,
+        min_depth=min_depth,
+        max_depth=max_depth,
         order=order,
     )
 
@@ -207,6 +224,8 @@ def sync(
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
+    min_depth: int | Unset | None = UNSET,
+    max_depth: int | Unset | None = UNSET,
     order: GetScoresOrder | Unset = "desc",
 ) -> Problem | ScorePage | None:
     """List scores, best first
@@ -225,7 +244,10 @@ def sync(
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
-        max_in_links (int | None | Unset): 0 finds the orphans.
+        max_in_links (int | None | Unset): 0 finds the pages that no followed link leads to.
+        min_depth (int | None | Unset):
+        max_depth (int | None | Unset): Crawls: in clicks from the home page. A page that cannot
+            be reached passes neither.
         order (GetScoresOrder | Unset): `asc` reads the ranking from the bottom. Default: 'desc'.
 
     Raises:
@@ -248,6 +270,8 @@ def sync(
         status_code=status_code,
         min_in_links=min_in_links,
         max_in_links=max_in_links,
+        min_depth=min_depth,
+        max_depth=max_depth,
         order=order,
     ).parsed
 
@@ -265,6 +289,8 @@ async def asyncio_detailed(
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
+    min_depth: int | Unset | None = UNSET,
+    max_depth: int | Unset | None = UNSET,
     order: GetScoresOrder | Unset = "desc",
 ) -> Response[Problem | ScorePage]:
     """List scores, best first
@@ -283,7 +309,10 @@ async def asyncio_detailed(
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
-        max_in_links (int | None | Unset): 0 finds the orphans.
+        max_in_links (int | None | Unset): 0 finds the pages that no followed link leads to.
+        min_depth (int | None | Unset):
+        max_depth (int | None | Unset): Crawls: in clicks from the home page. A page that cannot
+            be reached passes neither.
         order (GetScoresOrder | Unset): `asc` reads the ranking from the bottom. Default: 'desc'.
 
     Raises:
@@ -305,6 +334,8 @@ async def asyncio_detailed(
         status_code=status_code,
         min_in_links=min_in_links,
         max_in_links=max_in_links,
+        min_depth=min_depth,
+        max_depth=max_depth,
         order=order,
     )
 
@@ -326,6 +357,8 @@ async def asyncio(
     status_code: list[int | str] | Unset = UNSET,
     min_in_links: int | Unset | None = UNSET,
     max_in_links: int | Unset | None = UNSET,
+    min_depth: int | Unset | None = UNSET,
+    max_depth: int | Unset | None = UNSET,
     order: GetScoresOrder | Unset = "desc",
 ) -> Problem | ScorePage | None:
     """List scores, best first
@@ -344,7 +377,10 @@ async def asyncio(
         status_code (list[int | str] | Unset): Only pages with this status, such as `404` or
             `5xx`. Repeat it for more.
         min_in_links (int | None | Unset):
-        max_in_links (int | None | Unset): 0 finds the orphans.
+        max_in_links (int | None | Unset): 0 finds the pages that no followed link leads to.
+        min_depth (int | None | Unset):
+        max_depth (int | None | Unset): Crawls: in clicks from the home page. A page that cannot
+            be reached passes neither.
         order (GetScoresOrder | Unset): `asc` reads the ranking from the bottom. Default: 'desc'.
 
     Raises:
@@ -368,6 +404,8 @@ async def asyncio(
             status_code=status_code,
             min_in_links=min_in_links,
             max_in_links=max_in_links,
+            min_depth=min_depth,
+            max_depth=max_depth,
             order=order,
         )
     ).parsed

@@ -1,0 +1,52 @@
+"""Answers that are files. Each is sent in small pieces, and freed however the sending ends."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import ExitStack, closing
+from typing import IO, Annotated, Any
+
+import polars as pl
+from fastapi import Depends, Response
+from fastapi.responses import FileResponse, StreamingResponse
+
+from branchrank.api.common import (
+    READING,
+    Running,
+)
+from branchrank.formats.exports import csv_chunks
+
+CSV, BINARY = "text/csv", "application/octet-stream"
+PIECE_BYTES = 512 << 10
+"""About what a stalled download holds."""
+
+
+async def _downloading(service: Running) -> AsyncIterator[ExitStack]:
+    """A place among the downloads, and a stack that is closed however the sending ends."""
+    async with service.downloads:
+        with ExitStack() as cleanup:
+            yield cleanup
+
+
+Cleanup = Annotated[ExitStack, Depends(_downloading)]
+
+
+def file_route(media_type: str) -> dict[str, Any]:
+    schema = {"type": "string"} | ({"format": "binary"} if media_type == BINARY else {})
+    content = {media_type: {"schema": schema}}
+    return {
+        "response_class": StreamingResponse,
+        "responses": {200: {"content": content}},
+        "dependencies": [Depends(_downloading), READING],
+    }
+
+
+def download(file: IO[bytes], name: str) -> Response:
+    """By its descriptor, since the file may have no name, or lose it to a deletion."""
+    response = FileResponse(f"/dev/fd/{file.fileno()}", media_type=BINARY, filename=name)
+    response.chunk_size = PIECE_BYTES // 2
+    return response
+
+
+def csv_download(pieces: Iterable[pl.DataFrame], name: str, cleanup: ExitStack) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    chunks = cleanup.enter_context(closing(csv_chunks(pieces)))
+    return StreamingResponse(chunks, headers=headers, media_type=CSV)

@@ -1,0 +1,38 @@
+"""From HTML files or WARC files, and any lists of pages, through the crawl rules."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from branchrank.errors import InvalidInput
+from branchrank.formats.crawl.pages import read_pages
+from branchrank.formats.crawl.rows import CrawlRows
+from branchrank.formats.crawl.rules import crawl_graph
+from branchrank.formats.draft import Draft
+from branchrank.formats.links import no_links
+from branchrank.formats.reading import Reading, in_role
+from branchrank.formats.sites.folder import Folder
+from branchrank.formats.sites.warc import Archives
+from branchrank.formats.streams.sources import Source
+from branchrank.formats.tables.table import Table
+
+
+def read_site(reading: Reading, sources: list[Source], lists: Iterable[Table]) -> Draft:
+    first, rows = sources[0], CrawlRows(reading)
+    for other in (source for source in sources if source.document != first.document):
+        cause = f"{other.name} and {first.name} are two kinds of input. Send one site, in one form."
+        raise InvalidInput("mixed_files", cause, in_role(reading, other.name, "ignored"))
+    reading.facts["format"] = first.document
+    site = (
+        Archives(sources)
+        if first.document == "warc"
+        else Folder(reading, [file for source in sources for file in source.members])
+    )
+    site.read(rows)
+    page_list = read_pages(rows, lists)
+    if site.root is None:
+        raise InvalidInput("empty_graph", f"{first.name} holds no page of HTML.", file=first.name)
+    draft = crawl_graph(reading, rows.crawl(), first.name, scope=site.root)
+    if not len(draft.graph.targets):
+        raise no_links(reading, first.name)
+    graph = site.with_spellings(draft.graph) if isinstance(site, Folder) else draft.graph
+    return replace(draft, graph=graph, node_list=page_list)

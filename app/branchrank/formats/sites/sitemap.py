@@ -1,0 +1,29 @@
+"""A sitemap, as a table of pages."""
+
+from xml.etree import ElementTree
+
+import polars as pl
+
+from branchrank.errors import InvalidInput
+from branchrank.formats.reading import Reading, decoding
+from branchrank.formats.streams.sources import Source
+from branchrank.formats.tables.frames import Frame
+from branchrank.formats.tables.table import Table
+
+
+class _WithoutEntities(ElementTree.TreeBuilder):
+    def doctype(self, *_: str | None) -> None:
+        raise ValueError("a sitemap has no DOCTYPE")
+
+
+def read_sitemap(reading: Reading, source: Source) -> Table:
+    with decoding(source.name, "a sitemap"):
+        parser = ElementTree.XMLParser(target=_WithoutEntities())
+        root = ElementTree.fromstring(source.whole().lstrip(), parser)
+    if root.tag.endswith("sitemapindex"):
+        cause = f"{source.name} only lists other sitemaps, and nothing is fetched. Send those."
+        raise InvalidInput("unknown_format", cause, file=source.name)
+    urls = [(place.text or "").strip() for place in root.iterfind("{*}url/{*}loc")]
+    table = Frame(reading, source.name, pl.LazyFrame({"address": pl.Series(urls, dtype=pl.String)}))
+    table.is_sitemap = True
+    return table

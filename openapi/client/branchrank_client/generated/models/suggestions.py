@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+if TYPE_CHECKING:
+    from ..models.suggestion import Suggestion
+
+
+T = TypeVar("T", bound="Suggestions")
+
+
+@_attrs_define
+class Suggestions:
+    before: float
+    items: list[Suggestion]
+    """ The largest gain first. Changes that gain nothing are left out. """
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        before = self.before
+
+        items = []
+        for items_item_data in self.items:
+            items_item = items_item_data.to_dict()
+            items.append(items_item)
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "before": before,
+                "items": items,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.suggestion import Suggestion
+
+        d = dict(src_dict)
+        before = d.pop("before")
+
+        items = []
+        _items = d.pop("items")
+        for items_item_data in _items:
+            items_item = Suggestion.from_dict(items_item_data)
+
+            items.append(items_item)
+
+        suggestions = cls(
+            before=before,
+            items=items,
+        )
+
+        suggestions.additional_properties = d
+        return suggestions
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties
