@@ -19,7 +19,6 @@ def branchrank(count, sources, targets, weights, seeds):
     from branchrank.graph import Labels, build_graph
 
     graph = build_graph(Labels(pl.Series(np.arange(count))), sources, targets, weights)
-    graph.layout()
     seeds = None if seeds is None else seeds.tolist()
     return lambda damping: engine.solve(
         graph, PageRankRequest(damping=damping, personalization=seeds, tolerance=ERROR)

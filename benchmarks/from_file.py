@@ -4,6 +4,7 @@ igraph and NetworKit take longer to load these graphs than that script takes in 
 """
 
 import os
+import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from multiprocessing import get_context
 from pathlib import Path
@@ -96,7 +97,10 @@ def compare(server, folder, name, urls):
     )
 
 
+CASES = ["cnr-2000", "cnr-2000-urls", "web-32M", "domains-1M", "rmat-20"]
+CASES += ["hosts-1M", "followers-500k"]
+
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as running:
-        for case in (("cnr-2000", False), ("cnr-2000", True), ("web-32M", False)):
-            compare(running, scratch, *case)
+        for case in sys.argv[1:] or CASES:
+            compare(running, scratch, case.removesuffix("-urls"), case.endswith("-urls"))

@@ -63,6 +63,21 @@ def followers(count, seed=0, degree=14):
     return _distinct(*ends)
 
 
+def domains(count, seed=0, degree=10):
+    """Links by popularity, four nodes in five dangling, and thousands of small closed groups."""
+    rng, linking = np.random.default_rng(seed), count // 5
+    sources = (linking * rng.random(count * degree) ** 2).astype(np.int64)
+    targets = (count * rng.random(count * degree) ** 4).astype(np.int64)
+    sizes = rng.integers(2, 12, count // 300)
+    members, firsts = (
+        linking + np.arange(sizes.sum()),
+        linking + (sizes.cumsum() - sizes).repeat(sizes),
+    )
+    following = firsts + (members - firsts + 1) % sizes.repeat(sizes)
+    labels = rng.permutation(count)
+    return _distinct(labels[np.append(sources, members)], labels[np.append(targets, following)])
+
+
 def weighted(links, seed=0):
     sources, targets, _ = links()
     return sources, targets, np.random.default_rng(seed).lognormal(0, 1, len(sources))
@@ -90,6 +105,7 @@ _CRAWL = partial(real, "cnr-2000")
 LARGE = {
     "cnr-2000": _CRAWL,
     "web-32M": partial(linked_copies, "cnr-2000", 10),
+    "domains-1M": partial(domains, 1_000_000),
     "rmat-20": partial(rmat, 20),
     "cnr-2000-weighted": partial(weighted, _CRAWL),
     "cnr-2000-shuffled": partial(shuffled, _CRAWL),

@@ -52,6 +52,11 @@ def generate(package: Path) -> None:
         source = path.read_text(encoding="utf-8")
         for text, replacement in _PLAINER_REPR.items():
             source = source.replace(text, replacement)
+        if path.name == "finding.py":  # the generator renames a field that shadows a builtin
+            source = re.sub(r"\btype_\b", "type", source).replace(
+                "cls: type[T]", 'cls: "builtins.type[T]"'
+            )
+            source = source.replace("\nfrom collections", "\nimport builtins\nfrom collections", 1)
         path.write_text(source, encoding="utf-8")
     spec, kinds = json.loads((HERE.parent / "openapi.json").read_bytes()), package / "aio/kinds.py"
     (generated / "routes.py").write_text(client_layer.routes(spec), encoding="utf-8")

@@ -16,6 +16,7 @@ _QUERIES = {
     "JobFilter": "list_jobs",
     "ScoreFilter": "get_scores",
     "Grouping": "get_groups",
+    "ArrayOptions": "query_array",
     "FindingFilter": "get_findings",
     "Top": "get_losses",
     "ClassPaging": "list_classes",

@@ -44,7 +44,15 @@ def _options() -> str:
         typed_dict("ReadingOptions", _hints(MODELS["Reading"]) | _READING),
         *(
             typed_dict(f"{title}Options", _hints(MODELS[title], "seeds", "lift"))
-            for title in ("Query", "Rows", "Groups", "Edits", "Findings", "Suggestions")
+            for title in (
+                "Query",
+                "QueryArray",
+                "Rows",
+                "Groups",
+                "Edits",
+                "Findings",
+                "Suggestions",
+            )
         ),
         typed_dict("JobOptions", _hints(Seeded) | running),
         typed_dict("IterativeOptions", _hints(Iterative, *Seeded.model_fields), "JobOptions"),

@@ -12,7 +12,7 @@ from branchrank.analysis.suggestions import SuggestionRequest
 from branchrank.analysis.what_if import Edits
 from branchrank.engine.kinds import KINDS
 from branchrank.engine.kinds.kind import Request
-from branchrank.engine.query import QueryRequest
+from branchrank.engine.query import ArrayOptions, QueryRequest
 from branchrank.formats import ImportOptions, Limits
 from branchrank.validation import Model, derived_model
 
@@ -49,6 +49,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "Reading": _Reading,
     **{kind.title(): _as_command(kind) for kind in KINDS.values()},
     "Query": QueryRequest,
+    "QueryArray": ArrayOptions,
     "Rows": Selection,
     "Groups": Grouping,
     "Edits": Edits,

@@ -12,7 +12,17 @@ from typing import TYPE_CHECKING
 from branchrank.errors import BranchrankError, Conflict, InvalidInput, NotFound, TooLarge
 
 if TYPE_CHECKING:
-    from branchrank.library.functions import diffuse, forest, pagerank, simulate, stationary
+    from branchrank.library.functions import (
+        diffuse,
+        forest,
+        harmonic,
+        hits,
+        hitting,
+        katz,
+        pagerank,
+        simulate,
+        stationary,
+    )
     from branchrank.library.graphs import Graph, read_graph
     from branchrank.library.ranking import Ranking, Unconverged
 else:
@@ -38,6 +48,10 @@ __all__ = [
     "Unconverged",
     "diffuse",
     "forest",
+    "harmonic",
+    "hits",
+    "hitting",
+    "katz",
     "pagerank",
     "read_graph",
     "simulate",

@@ -17,7 +17,7 @@ from branchrank.graph.links import ROW_WORK
 
 def _solve_samples(with_matrix: bool) -> None:
     """Jobs that read the matrix share few kernels with the others, so two processes can compile."""
-    requests = [kind(**options) for kind in KINDS.values() for options in kind.samples]
+    requests = [kind(**options) for kind in KINDS.values() for options in kind.trials]
     # A graph large enough to be shared between threads, and mixed well enough to be iterated.
     count, rng = SPLIT_WORK // ROW_WORK, np.random.default_rng(0)
     sources, targets = rng.integers(count, size=(2, 4 * count), dtype=np.uint32)

@@ -52,7 +52,9 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
         (spec["operationId"], method, path, spec.get("parameters", ()))
         for path, methods in embedded.get("/openapi.json")["paths"].items()
         for method, spec in methods.items()
-        if method != "delete" and spec["operationId"] != "cancel_job"  # these need a real id
+        if method != "delete"
+        and spec["operationId"]
+        not in ("cancel_job", "query_array")  # these need a real id, or a file
     ]
     assert operations[0][0] == "rank"
 
@@ -66,7 +68,8 @@ def test_swagger_examples_work_in_sequence_and_offline(embedded, tmp_path):
             if method == "get" and name not in ("get_scores", "explain_score"):
                 filled = filled_in(parameters)
                 answer = embedded.http.get(path.format(**filled["path"]), params=filled["query"])
-                assert answer.is_success, (name, answer.text)
+                is_for_crawls = re.search("findings|audit", name) and answer.status_code == 409
+                assert answer.is_success or is_for_crawls, (name, answer.text)
                 continue
             block = page.locator(f".opblock[id$='-{name}']")
             block.locator(".opblock-summary-control").dispatch_event("click")

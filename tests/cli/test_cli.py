@@ -166,7 +166,6 @@ def test_an_unconverged_vector_is_given_only_on_request(tmp_path):
     ("arguments", "status", "message"),
     [
         (["absent.csv"], 1, "absent.csv: No such file"),
-        ([ROOT / "examples"], 1, "Is a directory"),
         (["absent.csv", "--damping", 1], 2, "--damping: PageRank needs a damping below 1"),
         ([LINKS, "--tolerance", "nan"], 2, "--tolerance: should be"),
         ([LINKS, "--seed", "/", "--seed", "z"], 1, "--seed: the graph has no node 'z'"),
@@ -177,7 +176,7 @@ def test_an_unconverged_vector_is_given_only_on_request(tmp_path):
         ([LINKS, "--limits", '{"rows": 2}'], 1, "past the limit rows"),
         ([LINKS, "--warm-start", LINKS], 1, "--warm-start: links.csv is no CSV or Parquet"),
         ([LINKS, "--options", LINKS], 2, "not valid JSON"),
-        (["absent.csv", "-o", "scores.xls"], 2, "must end in .csv, .parquet or .npy"),
+        (["absent.csv", "-o", "scores.xls"], 2, "must end in .csv, .parquet, .npy or .xlsx"),
         (["absent.csv", "-o", "no/such/scores.csv"], 2, "a folder that exists"),
     ],
 )

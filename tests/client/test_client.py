@@ -249,7 +249,7 @@ def test_a_failed_download_leaves_the_old_file(faulty, tmp_path):
 
 
 def test_a_printed_row_is_readable(shop):
-    assert repr(shop.pagerank().top(1)[0]).endswith("blocked=UNSET, label=UNSET)")
+    assert repr(shop.pagerank().top(1)[0]).endswith("crawled=None, metrics=UNSET)")
 
 
 def test_the_key_is_sent_and_never_shown(faulty):

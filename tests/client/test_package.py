@@ -60,7 +60,11 @@ def test_it_calls_every_operation(alone, embedded, waiting, tmp_path):
             for verb, called in made
         )
     ]
-    assert uncalled == ["GET /metrics"]  # which is for Prometheus
+    assert {*uncalled} == {  # for Prometheus, for spreadsheets, and with NumPy
+        "GET /metrics",
+        "GET /v1/jobs/{job_id}/findings.csv",
+        "POST /v1/graphs/{graph_id}/query.npy",
+    }
 
 
 def test_the_generated_layer_works_by_itself(embedded):

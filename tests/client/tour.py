@@ -44,6 +44,12 @@ async def tour(client):
         await ranking.save(name)
         assert Path(name).read_bytes().startswith(start)
 
+    assert (await ranking.suggest(["a"])).items[0].target == "a"
+    Path("index.html").write_text('<a href="gone.html">Gone</a>')
+    site = await (await client.upload("index.html", base_url="https://example.com/")).pagerank()
+    assert (await site.findings()).items[0].anchor == "Gone"
+    await site.save("audit.xlsx")
+
     ring = await graph.edit(add=[("c", "a")])
     after = await ring.pagerank(warm_start=ranking)
     assert (await ranking.compare(after)).risers[0].node == "a"

@@ -39,6 +39,8 @@ class Comparison(Answer):
 
 
 def compare(before: Listing, after: Listing, top: int = 20) -> Comparison:
+    for listing in (before, after):
+        listing.require_finite("compared")
     old, new = _matched(before, after)
     old_scores, new_scores = _scores(before, old), _scores(after, new)
     changes = new_scores - old_scores

@@ -73,9 +73,9 @@ def all_findings(flow: Flow) -> pl.DataFrame:
     if graph.findings is None or graph.attributes is None or facts is None or flow.reverse:
         raise Conflict(
             "not_applicable",
-            "Findings belong to a crawl as it was imported, and ranked forwards. If this graph is "
-            "a crawl that an earlier version stored, import it again. For bare URL pairs, use the "
-            "format crawl.",
+            "Findings belong to a crawl as it was imported, not edited, and ranked forwards. If "
+            "this graph is a crawl that an earlier version stored, import it again. For bare URL "
+            "pairs, use the format crawl.",
         )
     pages = graph.labels.find(graph.findings["page"])
     out = graph.links.out_weights() + (0 if graph.lost_weight is None else graph.lost_weight)

@@ -45,6 +45,7 @@ class Group(Answer):
 
 def groups(listing: Listing, grouping: Grouping, offset: int = 0, limit: int = 100) -> Page[Group]:
     """The highest total first."""
+    listing.require_finite("added up")
     depth = grouping.depth if grouping.by == "folder" else 0
     names, sizes, group_of = _membership(listing.graph, grouping.by, depth)
     totals = np.bincount(group_of, listing.scores).astype(np.float64, copy=False)

@@ -14,7 +14,7 @@ from branchrank.analysis.ordering import descending, highest, sorted_slice
 from branchrank.analysis.rows import ScoreRow, are_certain, score_rows, score_table
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.model.requests import Label
-from branchrank.errors import InvalidInput
+from branchrank.errors import Conflict, InvalidInput
 from branchrank.graph import Graph
 from branchrank.validation import Model
 
@@ -92,6 +92,12 @@ class Listing:
         places = np.arange(start, stop) if matches is None else sorted_slice(matches, start, stop)
         ranked = self._head if matches is None and stop <= _HEAD else self._ranked
         return Page(self._rows(places[::-1] if from_bottom else places, ranked), total)
+
+    def require_finite(self, work: str) -> None:
+        if self.scores.max() == np.inf:
+            raise Conflict(
+                "not_applicable", f"Some of these steps are null, so they cannot be {work}."
+            )
 
     def table(self) -> pl.DataFrame:
         """The whole ranking, starting with the columns `node`, `score` and `rank`."""

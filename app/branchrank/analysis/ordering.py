@@ -3,6 +3,7 @@
 import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes
+from branchrank.space import windows
 
 _FEW = 4000
 _SAMPLE_STRIDE = 64
@@ -14,12 +15,17 @@ def descending(scores: Floats) -> Nodes:
         return np.argsort(-scores, kind="stable").astype(np.uint32)
     # NumPy's unstable sort is several times as fast, so sort with it twice: by score, and then
     # by the pair (group of equal scores, index).
-    order = np.argsort(-scores)
-    ordered = scores[order]
-    keys = np.zeros(len(scores), dtype=np.uint64)
-    np.cumsum(ordered[1:] != ordered[:-1], out=keys[1:])
-    keys <<= np.uint64(32)
-    keys |= order.view(np.uint64)
+    order, groups = np.argsort(scores)[::-1], np.zeros(1, np.uint64)
+    keys = order.view(np.uint64)
+    previous = scores[order[0]]
+    for part in windows(len(scores)):
+        ordered = scores[order[part]]
+        groups = groups[-1] + np.cumsum(
+            ordered != np.append(previous, ordered[:-1]), dtype=np.uint64
+        )
+        keys[part] |= groups << np.uint64(32)
+        previous = ordered[-1]
+    keys = keys[::-1]  # as it lies in memory
     keys.sort()
     return keys.astype(np.uint32)
 

@@ -7,14 +7,14 @@ import numpy as np
 from branchrank.analysis.nodes import prefix_runs
 from branchrank.analysis.ordering import descending, highest
 from branchrank.analysis.rows import Answer, ScoreRow, are_certain, score_rows, score_table
-from branchrank.arrays import Ints
+from branchrank.arrays import Ints, Weighted
 from branchrank.engine.query import Matrix, Method, Proximity, QueryRequest, query
 from branchrank.graph import Graph
 
 
 class Related(Answer):
     items: list[ScoreRow]
-    """Best first. Nodes that score 0 are left out."""
+    """Best first. Nodes that score 0 are left out, unless `nodes` names them."""
     error_bound: float
     """The L1 distance of all scores from the exact ones is proven to be no larger."""
     method: Method
@@ -30,6 +30,11 @@ def related(
 ) -> Related:
     """Beyond the `query`, this costs no more than the nodes that were reached."""
     found = query(graph, request, matrix, check)
+    if found.asked is not None:
+        nodes = np.flatnonzero(np.bincount(np.append(found.scores.nodes, found.asked)))
+        scores = np.zeros(len(nodes))
+        scores[nodes.searchsorted(found.scores.nodes)] = found.scores.values
+        found = found._replace(scores=Weighted(nodes, scores))
     eligible = _eligible(graph, request, found)
     chosen = eligible[highest(found.scores.values[eligible], min(request.top, len(eligible)))]
     return Related(
@@ -46,6 +51,8 @@ def _eligible(graph: Graph, request: QueryRequest, found: Proximity) -> Ints:
     is_eligible = np.full(len(nodes), not request.prefix)
     for run in prefix_runs(graph, request.prefix) if request.prefix else ():
         is_eligible[slice(*np.searchsorted(nodes, run))] = True
+    if found.asked is not None:
+        is_eligible &= np.isin(nodes, found.asked, kind="table")
     if request.exclude_seeds:
         nearest = np.searchsorted(nodes[:-1], found.seeds.nodes)
         is_eligible[nearest[nodes[nearest] == found.seeds.nodes]] = False

@@ -18,7 +18,8 @@ class ScoreRow(Answer):
     rank: int
     """The place in the whole ranking, from 1."""
     node: str
-    score: float
+    score: float | None
+    """Null only for the `steps` of a walk that may never end. Those rank first."""
     certain: bool
     """The gaps to both neighbours exceed the error bound, so this place is proven."""
     log_score: float
@@ -49,7 +50,7 @@ def score_table(
     table = pl.DataFrame(
         {
             "node": graph.labels.text(nodes),
-            "score": scores,
+            "score": pl.Series(scores).set(pl.Series(scores == np.inf), None),
             "rank": places + 1,
             "log_score": _log_scores(scores, best, graph.node_count),
             "in_links": in_degrees(graph)[nodes].astype(np.int64),
@@ -71,12 +72,13 @@ def score_rows(table: pl.DataFrame, certain: Flags) -> list[ScoreRow]:
 
 def are_certain(above: Floats, scores: Floats, below: Floats, gap: float | None) -> Flags:
     """`above` and `below` are the neighbours' scores, infinite where there is none."""
-    nearest = np.minimum(above - scores, scores - below)
+    with np.errstate(invalid="ignore"):  # two infinite scores tie
+        nearest = np.minimum(above - scores, scores - below)
     return np.isinf(nearest) if gap is None else nearest > gap
 
 
 def _log_scores(scores: Floats, best: float, count: int) -> Floats:
     """Unlike a scale from the lowest score, this one does not rest on digits below the bound."""
-    logs: Floats = np.log(np.maximum(np.append(scores, [best, 0]), 0) + 1 / count)
+    logs: Floats = np.log(np.append(scores, [best, 0]).clip(0, 1e300) + 1 / count)
     logs -= logs[-1]
     return np.round(100 * logs[:-2] / (float(logs[-2]) or 1), 2)

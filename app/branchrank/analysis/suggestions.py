@@ -146,6 +146,8 @@ def _eligible(graph: Graph, request: SuggestionRequest, seeds: Seeds) -> Flags:
     for name in ("indexable", "crawled"):
         if graph.attributes is not None and name in graph.attributes:
             is_eligible &= graph.attributes[name].fill_null(True).to_numpy()
+    if graph.attributes is not None and "_nofollow" in graph.attributes:
+        is_eligible &= ~graph.attributes["_nofollow"].fill_null(False).to_numpy()
     return is_eligible
 
 

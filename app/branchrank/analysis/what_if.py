@@ -24,7 +24,7 @@ from branchrank.analysis.nodes import prefix_runs
 from branchrank.arrays import Ints
 from branchrank.errors import InvalidInput, TooLarge, name_some
 from branchrank.graph import Graph
-from branchrank.graph.edits import Changes, has_links, with_links, with_nodes
+from branchrank.graph.edits import Changes, has_links, increased, with_links, with_nodes
 from branchrank.validation import Model
 
 MAX_MENU_LINKS = 50_000_000
@@ -99,6 +99,8 @@ class Edits(Model):
 
     add: _LinkList = Field([])
     """Sets each link's weight (1 by default), and creates the nodes that it needs."""
+    increase: _LinkList = Field([], exclude_if=lambda links: not links)
+    """Like `add`, and after it, but adds to each link's weight."""
     remove: _LinkList = Field([])
     """Links that must exist; of a menu, at least one. Nodes that lose their links stay."""
     add_nodes: list[_End] = Field([])
@@ -107,8 +109,10 @@ class Edits(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not (self.add or self.remove or self.add_nodes or self.remove_nodes):
-            raise ValueError("give at least one of add, remove, add_nodes and remove_nodes")
+        if not (self.add or self.increase or self.remove or self.add_nodes or self.remove_nodes):
+            raise ValueError(
+                "give at least one of add, increase, remove, add_nodes and remove_nodes"
+            )
         return self
 
 
@@ -119,8 +123,8 @@ def edited(graph: Graph, edits: Edits) -> Graph:
     )
     if edits.remove:
         graph = with_links(graph, _removals(graph, edits.remove))
-    adding = _Links(edits.add)
-    labels = _column(adding.labels + edits.add_nodes)
+    adding, increasing = _Links(edits.add), _Links(edits.increase)
+    labels = _column(adding.labels + increasing.labels + edits.add_nodes)
     nodes = graph.find(labels)
     if len(torn := gone[np.isin(gone, nodes)]):
         names = name_some(graph.labels.text(torn).to_list())
@@ -132,7 +136,13 @@ def edited(graph: Graph, edits: Edits) -> Graph:
         graph, new_of = with_nodes(graph, gone, fresh)
         nodes = new_of[nodes]
         nodes[is_fresh] = graph.labels.find(fresh)
-    return with_links(graph, adding.changes(graph, nodes[: len(adding.labels)], "add")[0])
+    added, rest = np.split(nodes, [len(adding.labels)])
+    if edits.add or not edits.increase:
+        graph = with_links(graph, adding.changes(graph, added, "add")[0])
+    if edits.increase:
+        changes = increasing.changes(graph, rest[: len(increasing.labels)], "increase")[0]
+        graph = with_links(graph, increased(graph, changes))
+    return graph
 
 
 class _Links:

@@ -13,7 +13,7 @@ from branchrank.errors import InvalidInput, TooLarge
 from branchrank.service.admission.limits import Busy
 from branchrank.service.admission.submitting import LARGEST_READ_IN_PROCESS
 
-JSON = "application/json"
+JSON, BINARY = "application/json", "application/octet-stream"
 _LARGEST_BODIES_HELD = 4
 _NEVER_REFUSED = 64 << 10
 
@@ -57,12 +57,15 @@ class HeldBodies:
 
 
 @dataclass(frozen=True)
-class _JsonBody:
+class _Body:
     most_bytes: int | None
     advice: str
+    media_type: str = JSON
 
     async def __call__(self, request: Request) -> AsyncIterator[bytes]:
-        require_media_type(request, JSON, f"With curl, add -H 'Content-Type: {JSON}'.")
+        require_media_type(
+            request, self.media_type, f"With curl, add -H 'Content-Type: {self.media_type}'."
+        )
         limit: int = service_of(request).settings.max_json_bytes
         held: HeldBodies = request.app.state.held_bodies
         chunks, size = [], 0
@@ -84,8 +87,9 @@ class _JsonBody:
 
 _ADVICE = "Send a large graph as a file to POST /v1/graphs/import, and many seeds in a job."
 # Routes take a body as bytes, since FastAPI would parse and validate it on the event loop.
-JsonBody = Annotated[bytes, Depends(_JsonBody(None, _ADVICE))]
-SmallJsonBody = Annotated[bytes, Depends(_JsonBody(LARGEST_READ_IN_PROCESS, _ADVICE))]
+JsonBody = Annotated[bytes, Depends(_Body(None, _ADVICE))]
+SmallJsonBody = Annotated[bytes, Depends(_Body(LARGEST_READ_IN_PROCESS, _ADVICE))]
+ArrayBody = Annotated[bytes, Depends(_Body(None, "Send fewer vectors at once.", BINARY))]
 
 
 def described(body: Any, example: dict[str, Any]) -> dict[str, Any]:

@@ -8,13 +8,14 @@ import polars as pl
 from fastapi import Depends, Response
 from fastapi.responses import FileResponse, StreamingResponse
 
+from branchrank.api.bodies import BINARY as BINARY
 from branchrank.api.common import (
     READING,
     Running,
 )
 from branchrank.formats.exports import csv_chunks
 
-CSV, BINARY = "text/csv", "application/octet-stream"
+CSV = "text/csv"
 PIECE_BYTES = 512 << 10
 """About what a stalled download holds."""
 

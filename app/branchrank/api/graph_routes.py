@@ -1,12 +1,13 @@
 """Routes for graphs."""
 
 from asyncio import to_thread
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from branchrank.api import uploads
-from branchrank.api.bodies import JsonBody, SmallJsonBody, described
+from branchrank.api.bodies import BINARY, ArrayBody, JsonBody, SmallJsonBody, described
 from branchrank.api.common import (
     EXAMPLE_EDGES,
     EXAMPLE_GRAPH,
@@ -23,8 +24,9 @@ from branchrank.api.common import (
 )
 from branchrank.api.problems import BODY_ERRORS, declared
 from branchrank.api.warm_up import COMPILED
-from branchrank.engine.query import QueryRequest
+from branchrank.engine.query import ArrayOptions, QueryRequest
 from branchrank.formats import ImportOptions
+from branchrank.formats.npy import npy_bytes, read_npy
 from branchrank.service.admission.accepting import Purpose
 from branchrank.service.admission.documents import FolderFiles, Name, NewEdits, NewGraph
 from branchrank.service.graphs import GraphState, QueryAnswer
@@ -32,6 +34,7 @@ from branchrank.validation import Model, parse_json, validated
 
 router = APIRouter(prefix="/v1/graphs", tags=["graphs"], route_class=StrictRoute)
 
+_NPY = {BINARY: {"schema": {"type": "string", "format": "binary"}}}
 _EXAMPLE_EDITS = {"name": "what-if", "add": [["home", "post"]], "remove": [["post", "about"]]}
 
 
@@ -167,6 +170,37 @@ async def query_graph(
             graph_id, validated(QueryRequest, parse_json(body)), check
         ),
     )
+
+
+@router.post(
+    "/{graph_id}/query.npy",
+    summary="Rank from an array of weights, at once",
+    response_class=Response,
+    responses={200: {"content": _NPY}, **declared(404, 409, *BODY_ERRORS)},
+    dependencies=[COMPILED],
+    openapi_extra={"requestBody": {"required": True, "content": _NPY}},
+)
+async def query_array(
+    graph_id: GraphReference,
+    body: ArrayBody,
+    query: Annotated[ArrayOptions, Query()],
+    request: Request,
+    service: Running,
+) -> Response:
+    """A `.npy` array of weights in vector order, n or k × n, gives scores of the same shape.
+
+    The header `X-Error-Bound` has the largest of their proven bounds.
+    """
+
+    def work(check: Callable[[], None]) -> Response:
+        scores, bound = service.graphs.query_array(
+            graph_id, read_npy(body, "The body"), query, check
+        )
+        return Response(
+            npy_bytes(scores), headers={"X-Error-Bound": repr(bound)}, media_type=BINARY
+        )
+
+    return await while_connected(request, service.queries, work)
 
 
 @router.post(

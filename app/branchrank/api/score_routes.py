@@ -26,7 +26,7 @@ from branchrank.api.downloads import (
     file_route,
 )
 from branchrank.api.problems import declared
-from branchrank.formats.exports import write_parquet
+from branchrank.formats.exports import PARQUET_ROWS, write_parquet
 
 _NUMBERS_BYTES = 50  # of a CSV row
 
@@ -84,7 +84,7 @@ def get_scores_parquet(
     """Best first."""
     file = cleanup.enter_context(TemporaryFile(dir=service.settings.data_dir))  # noqa: SIM115
     with service.results.reading(job_id) as result:
-        write_parquet(result.listing(query.vector).table(), file)
+        write_parquet(result.listing(query.vector).tables(PARQUET_ROWS), file)
     file.seek(0)
     return download(file, f"{job_id}.parquet")
 

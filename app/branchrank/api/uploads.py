@@ -38,6 +38,7 @@ REQUEST_BODY: dict[str, Any] = {
                     "metrics": {
                         "type": "array",
                         "items": _FILE,
+                        "default": [],  # else Swagger UI sends the text "string"
                         "description": "Tables of numbers about the pages, with a column of URLs.",
                     },
                 },
@@ -119,8 +120,7 @@ class _Parts:
             raise InvalidInput(
                 "unknown_part",
                 f"The upload has a part named {field!r}. Its parts are 'file', 'nodes' and "
-                "'metrics', and "
-                "options go in the query string.",
+                "'metrics', and options go in the query string.",
             )
         if field == "nodes" and self.by_field["nodes"]:
             raise InvalidInput("repeated_part", "The upload has two 'nodes' parts. Send one.")

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from branchrank.cli.job_commands import check_output
 from branchrank.cli.options import Options, with_fields
-from branchrank.cli.output import as_cell, print_answer, say
+from branchrank.cli.output import as_cell, fail, print_answer, say
 from branchrank.cli.running import AsJson, Files, Top, bound_as_text, check, read, solver
 from branchrank.errors import name_some
 
@@ -25,6 +26,28 @@ def query(files: Files, *, request: Options, reading: Options, as_json: AsJson =
     if answer.ignored_seeds:
         say(f"Ignored seeds: {name_some(answer.ignored_seeds)}.")
     print_answer(answer, answer.items, as_json)
+
+
+@with_fields(request="QueryArray", reading="Reading")
+def query_array(
+    files: Files,
+    *,
+    seeds: Annotated[Path, Option(metavar="FILE", help="Weights in vector order, as .npy.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The scores, as .npy.")],
+    request: Options,
+    reading: Options,
+) -> None:
+    """Rank from an array of weights, into an array of scores."""
+    from branchrank.engine.query import ArrayOptions
+    from branchrank.formats.npy import npy_bytes, read_npy
+
+    check(ArrayOptions, request)
+    if output.suffix.lower() != ".npy":
+        fail(f"{output.name} must end in .npy.")
+    check_output(output, False, [*files, seeds], reading)
+    weights = read_npy(seeds.read_bytes(), seeds.name)
+    output.write_bytes(npy_bytes(read(files, reading).query_array(weights, **request)))
+    say(f"Saved the scores to {output}.")
 
 
 @with_fields(job="PageRank", reading="Reading")
@@ -122,4 +145,4 @@ def _print_comparison(answer: "Comparison", as_json: bool) -> None:
     print_answer(answer, [*answer.risers, *answer.fallers], as_json)
 
 
-COMMANDS = (query, explain, groups, losses, compare, what_if)
+COMMANDS = (query, query_array, explain, groups, losses, compare, what_if)

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints, Nodes, Weighted
+from branchrank.arrays import Floats, Ints, Weighted
 from branchrank.engine.kernels.lanes import LANES
 from branchrank.engine.kinds.pagerank import PageRankRequest, Restart, rank
 from branchrank.engine.model.driver import drive
@@ -89,8 +89,6 @@ class Lift:
         lifetime = self._backward.solve([None], self._tolerance(1e-8), check)
         weights, out = np.zeros(graph.node_count), self._backward.out_weights
         weights[goal.nodes] = goal.values
-        loops = np.zeros(graph.node_count)
-        _self_links(*graph.links, loops)
         self.before = float(scores[goal.nodes] @ goal.values)
         self.before_error = error_bound + len(goal.nodes) * UNIT
         self.reach = reach.at(slice(None))
@@ -100,7 +98,7 @@ class Lift:
             self.reach,
             lifetime.at(slice(None)),
             out,
-            loops / np.where(out > 0, out, 1),
+            graph.links.loops() / np.where(out > 0, out, 1),
         )
         self._known = _Known(
             *per_page, damping, self.before, self.before_error, reach.error, lifetime.error
@@ -154,15 +152,6 @@ class Lift:
 
 def _kth_largest(values: Floats, k: int) -> float:
     return float(np.partition(values, -k)[-k]) if k <= len(values) else -np.inf
-
-
-@kernel
-def _self_links(offsets: Ints, targets: Nodes, weights: Floats | None, loops: Floats) -> None:
-    for node in range(len(loops)):
-        low, high = offsets[node], offsets[node + 1]
-        link = low + np.searchsorted(targets[low:high], node)
-        if link < high and targets[link] == node:
-            loops[node] = 1.0 if weights is None else weights[link]
 
 
 @inlined

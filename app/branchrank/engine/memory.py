@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from branchrank.engine.kinds.kind import Needs
 from branchrank.engine.model.requests import MAX_VECTORS
+from branchrank.engine.solvers.outward import is_mostly_dangling
 from branchrank.graph import Graph
 
 PROCESS = 200 << 20
@@ -14,6 +15,7 @@ PROCESS = 200 << 20
 _PER_LINK, _PER_WEIGHTED_LINK, _PER_NODE, _PER_VALUE = 16, 24, 64, 100
 _CHAIN_PER_LINK, _CHAIN_PER_NODE, _MOST_FACTORS = 56, 200, 1_600_000_000
 _STORED_LINK, _STORED_WEIGHTED_LINK = 4, 12
+_PER_OUTWARD_NODE = 24
 _ONE_VECTOR = Needs()
 
 
@@ -23,15 +25,27 @@ class GraphSize(NamedTuple):
     """An undirected one twice."""
     weighted: bool
     stored_bytes: int
+    linking: int | None = None
+    """The nodes that have out-links, if that is known."""
 
     @classmethod
     def of(cls, graph: Graph) -> Self:
-        return cls(graph.node_count, len(graph.targets), graph.weights is not None, graph.nbytes)
+        return cls(
+            graph.node_count,
+            len(graph.targets),
+            graph.weights is not None,
+            graph.nbytes,
+            graph.linking_count,
+        )
 
     @property
     def link_bytes(self) -> int:
         """Of the links alone, in the graph, and at least as many again in its matrix."""
         return self.links * (_STORED_WEIGHTED_LINK if self.weighted else _STORED_LINK)
+
+    @property
+    def is_mostly_dangling(self) -> bool:
+        return self.linking is not None and is_mostly_dangling(self.nodes, self.linking, self.links)
 
     def for_vectors(self, vectors: int) -> int:
         return self.nodes * (_PER_NODE + vectors * _PER_VALUE)
@@ -40,6 +54,9 @@ class GraphSize(NamedTuple):
         """`on_disk`, the links and the matrix take nothing."""
         vectors = min(self.nodes, MAX_VECTORS) if needs.vectors is None else needs.vectors
         total = PROCESS + self.stored_bytes + self.for_vectors(vectors)
+        if needs.outward and self.is_mostly_dangling:
+            total -= self.for_vectors(1) - _PER_OUTWARD_NODE * self.nodes
+            total += (self.linking or 0) * (_PER_NODE + _PER_VALUE)
         if on_disk:
             total += self.links * self.weighted * needs.bytes_per_weight - self.link_bytes
         else:

@@ -5,22 +5,32 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from branchrank.arrays import Weighted
+from branchrank.arrays import Floats, Ints, Weighted
+from branchrank.engine.kernels.packing import check_size
 from branchrank.engine.kinds import pagerank
 from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.model.driver import drive
-from branchrank.engine.model.requests import Damping, Distribution, Seeded, Tolerance, check_floor
-from branchrank.engine.model.seeds import Seeds, sparse
+from branchrank.engine.model.requests import (
+    Damping,
+    Distribution,
+    Label,
+    Seeded,
+    Tolerance,
+    check_floor,
+)
+from branchrank.engine.model.seeds import Seeds, normalised, sparse
 from branchrank.engine.model.transitions import Transitions, transitions_of
 from branchrank.engine.solvers.push import NODE_WORK, pushing
-from branchrank.errors import TooLarge
+from branchrank.errors import InvalidInput, TooLarge
 from branchrank.graph import Graph, Layout
 from branchrank.jit import on_compile
+from branchrank.validation import Model
 
 # Push gives up when it has touched this share of the graph's links, or less while it is still far
 # from the tolerance, and also once it has done the work of this many passes over them.
@@ -36,7 +46,9 @@ class QueryRequest(Seeded):
     seeds: Distribution
     """Where restarts land: `{label: weight}` or a list of labels."""
     top: Annotated[int, Field(ge=1)] = 20
-    """How many rows to answer with, at most."""
+    """How many rows to answer with, at most. With `nodes`, all of those by default."""
+    nodes: Annotated[list[Label], Field(min_length=1)] | None = None
+    """Score just these, even where they score 0."""
     damping: Damping = 0.85
     """The chance of following a link rather than restarting."""
     tolerance: Tolerance = 1e-4
@@ -46,6 +58,22 @@ class QueryRequest(Seeded):
     exclude_seeds: bool = False
     """Leave the seeds out of the rows."""
     time_limit: Annotated[float, Field(gt=0, le=300)] = 10
+    """Seconds of solving, after which the query is refused as `too_slow`."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_floor(self.tolerance, 1 / (1 - self.damping), f" at damping {self.damping}")
+        if self.nodes and "top" not in self.model_fields_set:
+            vars(self)["top"] = len(self.nodes)
+        return self
+
+
+class ArrayOptions(Model):
+    damping: Damping = 0.85
+    """The chance of following a link rather than restarting."""
+    tolerance: Tolerance = 1e-9
+    """The largest L1 distance of each vector from the exact one that will do."""
+    time_limit: Annotated[float, Field(gt=0, le=300)] = 60
     """Seconds of solving, after which the query is refused as `too_slow`."""
 
     @model_validator(mode="after")
@@ -61,6 +89,8 @@ class Proximity(NamedTuple):
     method: Method
     seeds: Weighted
     ignored_seeds: list[str]
+    asked: Ints | None
+    """The request's `nodes`."""
 
 
 class Matrix(NamedTuple):
@@ -82,14 +112,58 @@ def query(
     finder = Seeds(graph, request)
     seeds = finder.shares(request.seeds, "seeds")
     assert seeds is not None
+    asked = finder.weights(request.nodes, "nodes").nodes if request.nodes else None
     transitions, clock = transitions_of(graph, False), _Clock(request.time_limit, check)
     with on_compile(clock.waive):
         if found := _push(transitions, seeds, request, clock, matrix):
-            return Proximity(*found, "push", seeds, list(finder.ignored))
+            return Proximity(*found, "push", seeds, list(finder.ignored), asked)
         with clock.paused():
             layout = matrix.fetch()
-        found = _solve(layout, seeds, request, clock)
-    return Proximity(*found, "solver", seeds, list(finder.ignored))
+        vectors, bound = _solve(layout, [seeds], request, clock)
+    return Proximity(sparse(vectors[0]), bound, "solver", seeds, list(finder.ignored), asked)
+
+
+def query_array(
+    graph: Graph,
+    seeds: NDArray[Any],
+    options: ArrayOptions,
+    matrix: Matrix | None = None,
+    check: Callable[[], None] = lambda: None,
+) -> tuple[Floats, float]:
+    """Scores in the shape of `seeds`, and the largest bound among them."""
+    restarts, clock = _distributions(seeds, graph.node_count), _Clock(options.time_limit, check)
+    with on_compile(clock.waive):
+        with clock.paused():
+            layout = (matrix or Matrix(graph.layout)).fetch()
+        vectors, bound = _solve(layout, restarts, options, clock)
+    return vectors.reshape(seeds.shape), bound
+
+
+def _distributions(seeds: NDArray[Any], count: int) -> list[Weighted]:
+    def refusal(problem: str) -> InvalidInput:
+        return InvalidInput.about("seeds", "invalid_request", problem)
+
+    if seeds.dtype.kind not in "biuf":
+        raise refusal(f"the array holds {seeds.dtype}. Give a real number for each node.")
+    if seeds.ndim not in (1, 2) or seeds.shape[-1] != count or not seeds.size:
+        raise refusal(
+            f"the array has the shape {seeds.shape}, and the graph has {count:,} nodes. Give a "
+            f"vector of length {count}, or k × {count}."
+        )
+    check_size(seeds.size // count, count)
+    distributions = []
+    for number, row in enumerate(seeds.reshape(-1, count)):
+        row, name = row.astype(np.float64, copy=False), f"row {number}" if seeds.ndim > 1 else "it"
+        if not 0 <= row.min() <= (largest := row.max()) < np.inf:
+            at = int(np.argmin((row >= 0) & (row < np.inf)))
+            value = "NaN" if np.isnan(row[at]) else f"{row[at]:g}"
+            raise refusal(f"{name} has {value} at {at}. Weights must be finite, and not negative.")
+        if not largest:
+            raise refusal(f"{name} is all zeros. Give some node a weight above 0.")
+        nodes = np.flatnonzero(row > 0)
+        values = row if len(nodes) == count else row[nodes]
+        distributions.append(Weighted(nodes, normalised(values)))
+    return distributions
 
 
 class _Clock:
@@ -137,16 +211,18 @@ def _push(
 
 
 def _solve(
-    layout: Layout, seeds: Weighted, request: QueryRequest, clock: _Clock
-) -> tuple[Weighted, float]:
+    layout: Layout, seeds: list[Weighted], request: QueryRequest | ArrayOptions, clock: _Clock
+) -> tuple[Floats, float]:
     limits = PageRankRequest(damping=request.damping, tolerance=request.tolerance)
-    steps = pagerank.rank(layout, [pagerank.Restart("query", request.damping, seeds)], limits)
+    steps = pagerank.rank(
+        layout, [pagerank.Restart("query", request.damping, one) for one in seeds], limits
+    )
     with np.errstate(all="ignore"):
         solution, _ = drive(steps, lambda _: clock.check())
     bound = solution.summary.error_bound
     if bound is None or not solution.converged:
         raise _too_slow("more iterations than a query may take")
-    return sparse(solution.vectors[0]), bound
+    return solution.vectors, bound
 
 
 def _too_slow(need: str) -> TooLarge:

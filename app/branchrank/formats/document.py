@@ -108,7 +108,9 @@ def add_matrix(
     entries = Entries(reading)
     if size:
         cells = Cells.of_numbers([*chain.from_iterable(rows)])
-        entries.add_dense(places, 0, Weights(reading, "point").read(cells, places.repeat(size)))
+        entries.add_dense(
+            places, 0, Weights(reading, "point", signed=True).read(cells, places.repeat(size))
+        )
     entries.link(links, name, labels, labels)
 
 

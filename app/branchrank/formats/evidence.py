@@ -7,6 +7,7 @@ shows the rows in doubt and the options that settle it. What an option has settl
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from branchrank.formats.streams.shards import require_links_at_both_ends
 from branchrank.formats.tables import names as usual
 from branchrank.formats.tables.heading import Heading
 from branchrank.graph import Graph
+from branchrank.graph.graph import Rates
 from branchrank.space import windows
 
 
@@ -35,7 +37,13 @@ def accept(reading: Reading, draft: Draft) -> Imported:
     if reading.facts["format"] == "common-crawl" and is_whole:
         require_links_at_both_ends(draft.graph)
     note_labels(reading, draft)
-    return reading.finish(draft.graph)
+    return reading.finish(replace(draft.graph, rates=_rates(reading)))
+
+
+def _rates(reading: Reading) -> Rates | None:
+    words = usual.words_in(reading.facts.get("columns", {}).get("weight", ""))
+    is_hinted = words & {"rate", "rates", "intensity"}
+    return "stated" if reading.is_generator else "hinted" if is_hinted else None
 
 
 def _no_link_used(reading: Reading, draft: Draft) -> InvalidInput | None:
@@ -181,6 +189,8 @@ def _no_node_on_both_sides(reading: Reading, draft: Draft) -> InvalidInput | Non
         f"may be {guess}, and no table of links: nothing shows that its columns {source!r} and "
         f"{target!r} hold the same kind of node.",
         to(f"read links from {source!r} to {target!r} all the same", **_ends(draft)),
+        *[to("link each event to the next in its session", sequence=heading.reference(ends[0]))]
+        * bool(is_log),
     )
 
 

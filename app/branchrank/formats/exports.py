@@ -1,10 +1,14 @@
 """A table of scores as a file. Its text columns hold labels."""
 
 import io
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import IO
 
 import polars as pl
+from polars.io.plugins import register_io_source
+
+PARQUET_ROWS = 1 << 16
 
 # What a spreadsheet would run. A negative number is only a number.
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
@@ -25,9 +29,11 @@ def csv_chunks(pieces: Iterable[pl.DataFrame]) -> Generator[bytes]:
         yield chunk.getvalue()
 
 
-def write_parquet(table: pl.DataFrame, file: IO[bytes]) -> None:
+def write_parquet(pieces: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
     """With every label exactly as it is."""
-    table.write_parquet(file, compression="snappy", row_group_size=1 << 16)
+    first = next(pieces)
+    table = register_io_source(lambda *_: chain([first], pieces), schema=first.schema)
+    table.sink_parquet(file, compression="snappy", row_group_size=PARQUET_ROWS)
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], file: IO[bytes]) -> None:

@@ -106,6 +106,12 @@ def _is_undirected_ldbc(reading: Reading, sources: list[Source]) -> bool:
 
 def _read(reading: Reading, shards: list[File], lists: list[File], mutual: bool) -> Draft:
     source, links = shards[0].source, LinkRows(reading)
+    for stream in (file.source for file in shards if file.source.document == "bvgraph"):
+        from branchrank.formats.graphs.bvgraph import read_bvgraph
+
+        return read_bvgraph(
+            reading, stream, stream.members[0], _tables(reading, lists) if lists else None
+        )
     if source.document in SITES:
         from branchrank.formats.sites.site import read_site
 

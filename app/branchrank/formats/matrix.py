@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from branchrank.advice import to
-from branchrank.arrays import Floats, Ints
+from branchrank.arrays import Flags, Floats, Ints
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells
 from branchrank.formats.links import LinkRows
@@ -17,6 +17,7 @@ from branchrank.formats.reading import EXAMPLES, Part, Reading, check_limit
 from branchrank.formats.weights import Weights
 
 _ROUNDING = 0.0201  # probabilities are often printed with two decimals
+_RATE_ROUNDING = 1e-5
 _AS_MATRIX = to("read a matrix", format="matrix")
 
 
@@ -57,7 +58,14 @@ class Entries:
         self._reading.applies("orientation")
         places, rows, columns, values = map(np.concatenate, zip(*self._pieces, strict=True))
         self._pieces.clear()
-        if options.orientation is None and not mutual and options.directed is not False:
+        if len(values) and values.min() < 0:
+            is_diagonal = (sources.gather(rows) == targets.gather(columns)).to_numpy()
+            _check_generator(self._reading, (places, rows, columns, values), is_diagonal, mutual)
+            self._reading.skip("self_link", places[is_diagonal])
+            places, rows, columns, values = (
+                a[~is_diagonal] for a in (places, rows, columns, values)
+            )
+        elif options.orientation is None and not mutual and options.directed is not False:
             _check_orientation(name, rows, columns, values)
         if options.directed is False and not mutual:
             mirrored = _mirrored(sources.gather(rows), targets.gather(columns), values)
@@ -109,7 +117,9 @@ def read_array(links: LinkRows, name: str, array: Any, labels: pl.Series | None 
     places = reading.enter(Part(name, lambda _: "", "row")) + rows + 1
     weights = np.ones(len(rows))
     if reading.options.weight != "none":
-        weights = Weights(reading).read(Cells(pl.Series(values.astype(np.float64))), places)
+        weights = Weights(reading, signed=True).read(
+            Cells(pl.Series(values.astype(np.float64))), places
+        )
     entries = Entries(reading)
     entries.add(places, rows, columns, weights)
     entries.link(links, name, labels, labels)
@@ -122,10 +132,21 @@ def has_fractions(rows: list[list[str]]) -> bool:
     return not are_whole and not any(re.match(r"0\d", cell) for cell in ends)
 
 
+def has_signs_of_generator(rows: list[list[str]]) -> bool:
+    """Negative on the diagonal of each row that is not all zeros, and nowhere else."""
+    signs = [[cell.startswith("-") for cell in row] for row in rows]
+    wanted = [
+        [at == own and {*row} != {"0"} for at in range(len(row))] for own, row in enumerate(rows)
+    ]
+    return signs == wanted and any(map(any, signs))
+
+
 def is_small_matrix(
     reading: Reading, rows: list[list[str]], refusal: Callable[..., InvalidInput]
 ) -> bool:
     """Two or three rows of as many numbers can be links just as well, so this may ask."""
+    if has_signs_of_generator(rows):
+        return True
     pairs = [(row[0], row[1]) for row in rows]
     nodes = {cell for pair in pairs for cell in pair}
     if has_fractions(rows) or any(re.match(r"0\d", node) for node in nodes):
@@ -146,6 +167,41 @@ def is_small_matrix(
 def ambiguous_square(size: int, refusal: Callable[..., InvalidInput]) -> InvalidInput:
     problem = f"may be {size} links or a {size} × {size} matrix."
     return refusal("ambiguous_format", problem, _AS_MATRIX, to("read links", format="edges"))
+
+
+def _check_generator(
+    reading: Reading, entries: tuple[Ints, Ints, Ints, Floats], is_diagonal: Flags, mutual: bool
+) -> None:
+    """Only a matrix of rates has negative entries: each row's diagonal balances the rest."""
+    places, rows, columns, values = entries
+    for at in np.flatnonzero((values < 0) & ~is_diagonal)[:1]:
+        problem = f"has the weight '{values[at]:g}'. A weight must be a finite number, 0 or more."
+        raise reading.fault(places[at], "invalid_weight", problem)
+    twice = ~is_diagonal & mutual
+    counted = np.append(values, values[twice])
+
+    def imbalances(lines: Ints, others: Ints) -> Floats:
+        """For each entry, the sum of its line, or 0 if rounding explains that."""
+        ends = np.append(lines, others[twice])
+        sums, sizes = np.bincount(ends, counted), np.bincount(ends, np.abs(counted))
+        return np.where(np.abs(sums) <= _RATE_ROUNDING * sizes, 0, sums)[lines]
+
+    by_columns = reading.options.orientation == "columns"
+    sums = imbalances(columns, rows) if by_columns else imbalances(rows, columns)
+    for at in np.flatnonzero(sums)[:1]:
+        is_turned = not by_columns and not imbalances(columns, rows).any()
+        line = "column" if by_columns else "row"
+        raise reading.fault(
+            places[at],
+            "invalid_weight",
+            f"has a {line} that sums to {sums[at]:.6g}. A weight is 0 or more, except on the "
+            f"diagonal of a generator, and each {line} of a generator must sum to 0.",
+            *[to("read it by columns, which do", orientation="columns")] * is_turned,
+        )
+    reading.is_generator = True
+    reading.note(
+        "The matrix is a generator: its weights are rates, and chains run in continuous time."
+    )
 
 
 def _check_orientation(name: str, rows: Ints, columns: Ints, values: Floats) -> None:

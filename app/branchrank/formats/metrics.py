@@ -1,6 +1,7 @@
 """Tables of numbers about pages, such as Search Console's, joined to a graph by URL."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -19,10 +20,12 @@ from branchrank.graph import Graph
 from branchrank.graph.graph import METRIC
 
 _MOST_COLUMNS = 50
-# Over the rows of one page these are averaged, and all others are added up.
+# Over the rows of one page these are averaged, by any impressions. All others are added up.
 _RATE = re.compile(
-    r"(?i)ctr|posi|rate|ratio|average|avg|mean|%|rating|authority|score|flow|rank|\b[dupa][ra]\b"
+    r"(?i)ctr|posi|rate|ratio|average|avg|mean|%|rating|authority|score|flow|rank|code|status|\b[dupa][ra]\b"
 )
+_IMPRESSIONS = re.compile(r"(?i)^impres")
+_NO_NUMBER = re.compile(r"(?i)[-–—]|n/?a|null|none|[<>] ?\d+")
 
 
 def with_metrics(reading: Reading, graph: Graph, files: list[File]) -> Graph:
@@ -74,31 +77,39 @@ def _join(reading: Reading, graph: Graph, table: Table) -> tuple[MetricsFile, di
         for at in texts
     ]
     key = max(texts, key=lambda at: (found[texts.index(at)], heading.holds_addresses(at)))
-    numeric = [at for at in range(heading.width) if at != key and heading.is_numeric(at)]
+    numeric = [at for at in range(heading.width) if at != key and _holds_numbers(heading, at)]
     roles = {str(at): at for at in numeric[:_MOST_COLUMNS]}
     sums, counts = np.zeros((2, len(roles), graph.node_count))
     rows, unmatched, examples = np.zeros(graph.node_count), 0, list[str]()
-    weights = Weights(reading)
+    weights, names = Weights(reading), [shorten(heading.title(at)) for at in roles.values()]
+    are_rates = [bool(_RATE.search(name)) for name in names]
+    seen = next((at for at, name in enumerate(names) if _IMPRESSIONS.search(name)), None)
     for batch in table.batches(heading.select({"url": key} | roles)):
         urls = batch["url"].as_labels()
         nodes = urls.spread(pl.Series(graph.find(urls.values.cast(pl.String))))
         unmatched += int(np.count_nonzero(nodes < 0))
         examples += [shorten(urls[row]) for row in np.flatnonzero(nodes < 0)[:EXAMPLES]]
         np.add.at(rows, nodes[nodes >= 0], 1)
-        for at, role in enumerate(roles):
-            numbers = weights.numbers(batch[role], batch.places)
-            is_known = (nodes >= 0) & (np.abs(numbers) < 1e100)
-            np.add.at(sums[at], nodes[is_known], numbers[is_known])
-            np.add.at(counts[at], nodes[is_known], 1)
+        for role in roles:  # one column's 3.5 settles another's 1,234
+            with suppress(InvalidInput):
+                weights.numbers(batch[role], batch.places)
+        numbers = [weights.numbers(batch[role], batch.places) for role in roles]
+        shares = (
+            np.ones(len(nodes)) if seen is None else np.nan_to_num(numbers[seen]).clip(1e-9, 1e100)
+        )
+        for at, values in enumerate(numbers):
+            is_known = (nodes >= 0) & (np.abs(values) < 1e100)
+            share = shares[is_known] if are_rates[at] else 1
+            np.add.at(sums[at], nodes[is_known], values[is_known] * share)
+            np.add.at(counts[at], nodes[is_known], share)
     if not rows.any():
         example = shorten(graph.labels.text([0])[0])
         raise heading.refusal(
             "no_shared_nodes", f"names no page of the graph, such as {example!r}."
         )
     joined = {}
-    for at, column in enumerate(roles.values()):
-        name = shorten(heading.title(column))
-        divisors = np.maximum(counts[at], 1) if _RATE.search(name) else 1
+    for at, name in enumerate(names):
+        divisors = np.maximum(counts[at], 1e-9) if are_rates[at] else 1
         joined[name] = np.where(counts[at] > 0, sums[at] / divisors, np.nan)
     if rows.max() > 1 or not joined:  # a list of backlinks has a row for each
         joined.setdefault("rows", np.where(rows > 0, rows, np.nan))
@@ -111,6 +122,11 @@ def _join(reading: Reading, graph: Graph, table: Table) -> tuple[MetricsFile, di
         unmatched_examples=examples[:EXAMPLES],
     )
     return report, joined
+
+
+def _holds_numbers(heading: Heading, column: int) -> bool:
+    cells = [cell for cell in heading.values(column) if not _NO_NUMBER.fullmatch(cell)]
+    return 2 * sum(map(usual.is_number, cells)) >= len(cells) > 0
 
 
 def _heading(table: Table) -> Heading:

@@ -6,6 +6,7 @@ read as is decided here alone.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -13,22 +14,31 @@ import numpy as np
 import polars as pl
 
 from branchrank.advice import Advice
-from branchrank.errors import InvalidInput
+from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells, as_text
 from branchrank.formats.document import add_edges, add_matrix, enter_list
 from branchrank.formats.draft import Draft
 from branchrank.formats.evidence import accept
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
-from branchrank.formats.matrix import ambiguous_square, has_fractions, is_small_matrix, read_array
+from branchrank.formats.matrix import (
+    ambiguous_square,
+    has_fractions,
+    has_signs_of_generator,
+    is_small_matrix,
+    numbered,
+    read_array,
+)
 from branchrank.formats.options import DEFAULT_LIMITS, DEFAULT_OPTIONS, ImportOptions, Limits
 from branchrank.formats.reading import Reading
 from branchrank.formats.report import Imported
 from branchrank.formats.streams.contents import Content
 from branchrank.formats.tables.frames import Frame, Records
 from branchrank.formats.tables.graph import read_tables
-from branchrank.formats.tables.names import link_columns
+from branchrank.formats.tables.names import WEIGHTS, find, link_columns, may_be_turned
+from branchrank.formats.tables.nodes import read_nodes
 from branchrank.formats.tables.table import Table
+from branchrank.formats.weights import Weights
 
 PYTHON_TYPE = "python_type"
 _ROLES = ("source", "target", "weight")
@@ -51,16 +61,52 @@ class _NetworkX(NamedTuple):
 
 
 def read_object(
-    data: Any, options: ImportOptions = DEFAULT_OPTIONS, limits: Limits = DEFAULT_LIMITS
+    data: Any,
+    options: ImportOptions = DEFAULT_OPTIONS,
+    limits: Limits = DEFAULT_LIMITS,
+    nodes: Any = None,
 ) -> Imported:
     """Read edge tuples or records, a polars or pandas frame, a NumPy array, a SciPy sparse matrix
-    or a NetworkX graph. A square array is a matrix, unless `options.format` is "edges"."""
+    or a NetworkX or igraph graph. A square array is a matrix, unless `options.format` is "edges".
+
+    `nodes` is a frame of nodes, or their labels.
+    """
     reading = Reading(options, limits)
     links, content = LinkRows(reading), open_object(reading, _taken_apart(data))
+    lists = [] if nodes is None else [_node_table(reading, nodes)]
     if isinstance(content, Table):
-        return accept(reading, read_tables(links, [content]))
+        return accept(reading, read_tables(links, [content], lists))
     content(links)
-    return accept(reading, Draft.of(links))
+    return accept(reading, Draft.of(links, read_nodes(links, lists)))
+
+
+def link_rows(frame: Any) -> list[tuple[Any, ...]]:
+    """A pandas or polars frame as links, by the names of its columns or else by their order."""
+    names = [*map(as_text, frame.columns)]
+    columns = [*(link_columns(names) or ())]
+    if columns and (weight := find(names, WEIGHTS)) is not None:
+        columns.append(weight)
+    if not columns and len(names) in (2, 3) and not may_be_turned(*names[:2]):
+        columns = [*range(len(names))]
+    if len(columns) < min(len(names), 3) or not columns:
+        raise InvalidInput(
+            "columns_needed",
+            f"The frame's columns are {name_some(names)}. Give it just source, target and perhaps "
+            "weight.",
+        )
+    return [*zip(*(frame[frame.columns[at]].to_list() for at in columns), strict=True)]
+
+
+def _node_table(reading: Reading, nodes: Any) -> Table:
+    if not hasattr(nodes, "columns"):
+        if not isinstance(nodes, Iterable):
+            raise InvalidInput.about("nodes", "invalid_request", "should be labels, or a frame.")
+        nodes = pl.DataFrame(
+            {"node": _series(nodes.to_numpy() if hasattr(nodes, "to_numpy") else [*nodes])}
+        )
+    table = open_object(reading, _taken_apart(nodes))
+    assert isinstance(table, Table)
+    return table
 
 
 def open_object(reading: Reading, data: Any) -> Content:
@@ -70,6 +116,8 @@ def open_object(reading: Reading, data: Any) -> Content:
         return Frame(reading, "The frame", data.lazy())
     if isinstance(data, _Pandas):
         return _from_pandas(reading, data)
+    if hasattr(data, "get_edgelist"):
+        return partial(_read_igraph, graph=data)
     if isinstance(data, _NetworkX):
         return partial(_read_networkx, graph=data)
     if isinstance(data, list) and data and isinstance(data[0], dict):
@@ -144,6 +192,8 @@ def _is_matrix(reading: Reading, rows: list[Any]) -> bool:
     if len(rows) not in (2, 3):
         return True
     cells = [[as_text(float(x) if isinstance(x, np.floating) else x) for x in row] for row in rows]
+    if has_signs_of_generator(cells) and isinstance(rows[0], list):
+        return True
     if has_fractions(cells) or isinstance(rows[0], tuple) or cells == [["0", "1"], ["1", "0"]]:
         return has_fractions(cells)
 
@@ -202,3 +252,39 @@ def _read_networkx(links: LinkRows, graph: _NetworkX) -> None:
         if mutual and reading.options.directed and source != target:
             declared.edge(place, target, source, attributes, mutual)
     declared.finish()
+
+
+def _read_igraph(links: LinkRows, graph: Any) -> None:
+    """Labels are the vertices' `name`s, or else their numbers."""
+    reading, labels = links.reading, numbered(links.reading, graph.vcount())
+    reading.facts["format"] = "node-link"
+    if "name" in graph.vertex_attributes():
+        labels = Cells.of_objects(graph.vs["name"]).values
+        if labels.n_unique() < len(labels):
+            raise InvalidInput("invalid_graph", "Two vertices have the same name. Rename one.")
+    links.add_nodes(
+        enter_list(reading, "vertices", labels.to_list()) + 1 + np.arange(len(labels)),
+        Cells(labels),
+    )
+    edges = graph.get_edgelist()
+    reading.meet(len(edges))
+    places = enter_list(reading, "edges", edges) + 1 + np.arange(len(edges))
+    ends = (
+        np.fromiter(chain.from_iterable(edges), np.uint32, 2 * len(edges)).reshape(-1, 2).T.copy()
+    )
+    attribute, weights = reading.options.weight or "weight", None
+    if attribute in graph.edge_attributes():
+        reading.applies("weight")
+        weights = Weights(reading, "point").read(Cells.of_numbers(graph.es[attribute]), places)
+    mutual = not graph.is_directed()
+    links.add(places, Cells(labels, ends[0]), Cells(labels, ends[1]), weights, mutual)
+    if mutual and reading.options.directed:
+        apart = ends[0] != ends[1]
+        back = (Cells(labels, end[apart]) for end in ends[::-1])
+        links.add(
+            places[apart],
+            next(back),
+            next(back),
+            None if weights is None else weights[apart],
+            mutual,
+        )

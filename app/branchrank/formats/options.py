@@ -11,6 +11,7 @@ from branchrank.graph import Duplicates
 from branchrank.validation import Model
 
 MIB = 1 << 20
+MOST_NODES = 2**32 - 2  # a 32-bit target, less the number that pads a row
 
 Format = Literal[
     "edges",
@@ -21,6 +22,7 @@ Format = Literal[
     "common-crawl",
     "matrix-market",
     "npz",
+    "bvgraph",
     "graphml",
     "gexf",
     "gml",
@@ -124,7 +126,7 @@ class ImportOptions(Model):
     directed: bool | None = None
     """Whether links go one way. By default the file decides, and else they do."""
     source: _Column | None = None
-    """The column that links start from: a name, or a position from 1."""
+    """The column that links start from, or a log's states: a name, or a position from 1."""
     target: _Column | None = None
     """The column that links lead to: a name, or a position from 1."""
     weight: _Column | None = None
@@ -135,6 +137,10 @@ class ImportOptions(Model):
     """Whether repeats of a link add up (the default) or count once (the default for crawls)."""
     keep_self_links: bool | None = None
     """Whether a node's links to itself count. By default they do, except in a crawl."""
+    sequence: _Column | None = None
+    """In a log of events, the column of sessions. Each event links to its session's next one."""
+    order_by: _Column | None = None
+    """In a log of events, the column of times or step numbers. By default, rows are in order."""
     split: Separator | None = None
     """What stands between the items of a target cell that lists several, as in `b|c`."""
     orientation: Orientation | None = None
@@ -225,7 +231,7 @@ class Limits(Model):
     """Rows of all files together."""
     held_rows: int = Field(1_000_000_000, gt=0)
     """Rows of a crawl or entries of a matrix, which are all held in memory."""
-    nodes: int = Field(200_000_000, gt=0, lt=1 << 32)
+    nodes: int = Field(MOST_NODES, gt=0, lt=1 << 32)
     """Nodes of the graph."""
     line_bytes: int = Field(16 * MIB, gt=0)
     """One row of a text file."""

@@ -51,6 +51,8 @@ class Reading:
         self.facts: dict[str, Any] = {}
         """Fields of the report."""
         self.used = 0
+        self.is_generator = False
+        """Whether the input is a matrix of rates."""
         self._given = options.given()
         self._rows_met = self._rows_held = 0
         self._parts: list[Part] = []

@@ -89,7 +89,9 @@ class ImportReport(Model):
     """How the input was read. `rows` is `used` plus the counts in `skipped`."""
 
     format: Format
-    container: Literal["text", "xlsx", "parquet", "json", "jsonl", "npz", "memory"] = "text"
+    container: Literal["text", "xlsx", "parquet", "json", "jsonl", "npz", "binary", "memory"] = (
+        "text"
+    )
     files: list[str] = Field([])
     """Those that were read, the links first."""
     roles: list[FileRole] = Field([])

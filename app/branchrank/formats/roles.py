@@ -25,6 +25,9 @@ from branchrank.formats.tables.table import Table
 
 SITES = ("html", "warc")
 LDBC_EDGES = re.compile(r"\.e(\.\w+)?$")
+_BV_STREAM, _BV_ABOUT = (re.compile(rf"(?i)\.{end}(\.\w+)?$") for end in ("graph", "properties"))
+_BV_ASIDE = re.compile(r"\.(offsets|obl|ef|dcf|stats|md5sums|fcl|l?map|(in|out)degrees?)(\.\w+)?$")
+_TEXT = re.compile(rb"[^\x00-\x08\x0e-\x1f]*")
 _KONECT_EDGES = re.compile(r"(^|/)out\.[^/]*$")
 _DESCRIPTION = re.compile(r"(^|/)meta\.|\.properties$")
 _NODE_LIST = re.compile(
@@ -77,6 +80,7 @@ def assign_roles(
     if any(file.source.document in SITES and file.role != "ignored" for file in files):
         for file in files:
             file.role = file.role or ("links" if file.source.document in SITES else "nodes")
+    _gather_bvgraph(reading, files)
     _set_descriptions_aside(reading, files)
     undecided = [file for file in files if file.role is None]
     if len(undecided) > 1 or (undecided and any(file.role == "links" for file in files)):
@@ -95,6 +99,38 @@ def _take_given_roles(reading: Reading, files: list[File]) -> None:
             raise InvalidInput("unknown_file", cause)
     for file in files:
         file.role = reading.options.role_of(file.source.name) or file.role
+
+
+def _gather_bvgraph(reading: Reading, files: list[File]) -> None:
+    """Its bit stream has no mark, so the names tell. `.graph` alone may also be text."""
+    open_ = [file for file in files if file.role in (None, "links")]
+    streams = [file for file in open_ if _BV_STREAM.search(file.source.name)]
+    abouts = [file for file in files if _BV_ABOUT.search(file.source.name)]
+    is_text = all(_TEXT.fullmatch(file.source.start) for file in streams)
+    if not streams or (is_text and not abouts and reading.options.format != "bvgraph"):
+        if len(files) == len(abouts) == 1 and b"BVGraph" in abouts[0].source.start:
+            raise InvalidInput(
+                "missing_file", f"{files[0].source.name} needs its .graph file. Send both."
+            )
+        return
+    name = streams[0].source.name
+    if streams[1:]:
+        raise InvalidInput(
+            "mixed_files",
+            f"{name} and {streams[1].source.name} are each a whole graph.",
+            *(in_role(reading, file.source.name, "ignored") for file in streams[1::-1]),
+        )
+    own = [
+        file for file in abouts if _BV_ABOUT.sub("", file.source.name) == _BV_STREAM.sub("", name)
+    ]
+    if len(own := own or abouts) != 1:
+        detail = f"{name} seems to be a BVGraph, which needs its own .properties file. Send both."
+        raise InvalidInput("missing_file", detail, file=name)
+    streams[0].source.document, streams[0].source.members = "bvgraph", [own[0].source]
+    for file in files:
+        is_aside = file in abouts or _BV_ASIDE.search(file.source.name)
+        file.role = file.role or ("ignored" if is_aside else "nodes")
+    streams[0].role = own[0].role = "links"
 
 
 def _set_descriptions_aside(reading: Reading, files: list[File]) -> None:

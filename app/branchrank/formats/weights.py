@@ -17,7 +17,11 @@ _RESIDUE = 4e-15
 class Weights:
     """Reads one input's weights. The first that fits one decimal mark alone settles the mark."""
 
-    def __init__(self, reading: Reading, mark: DecimalMark | None = None) -> None:
+    def __init__(
+        self, reading: Reading, mark: DecimalMark | None = None, *, signed: bool = False
+    ) -> None:
+        """With `signed`, negative weights are left for the caller to judge."""
+        self._least = -np.finfo(np.float64).max if signed else 0.0
         self._reading = reading
         self._mark = reading.options.decimal or mark
 
@@ -28,8 +32,8 @@ class Weights:
         if len(weights) and weights.min() < 0:
             residue = _RESIDUE * min(weights.max(), 100)
             weights = np.where((weights < 0) & (weights >= -residue), 0, weights)
-        if len(weights) and not 0 <= weights.min() <= weights.max() < np.inf:
-            row = int(np.argmin((weights >= 0) & (weights < np.inf)))
+        if len(weights) and not self._least <= weights.min() <= weights.max() < np.inf:
+            row = int(np.argmin((weights >= self._least) & (weights < np.inf)))
             found = f"the weight {shorten(cells[row])!r}" if cells[row] else "no weight"
             raise self._reading.fault(
                 places[row],

@@ -56,6 +56,7 @@ def with_nodes(graph: Graph, removed: Ints, added: pl.Series) -> tuple[Graph, In
         {key: weights for key, weights in lost.items() if weights.any()},
         attributes,
         aliases if aliases is not None and len(aliases) else None,
+        rates=graph.rates,
     )
     return changed, new_of
 
@@ -81,7 +82,33 @@ def with_links(graph: Graph, changes: Changes) -> Graph:
         _splice_halves(links.weights, places, exists, weights, is_link, new_weights)
     np.cumsum(offsets, out=offsets)
     merged = _trimmed(np.add(offsets, links.offsets, out=offsets), new_targets, new_weights)
-    return Graph(graph.labels, *merged, graph.directed, graph.lost, graph.attributes, graph.aliases)
+    return Graph(
+        graph.labels,
+        *merged,
+        graph.directed,
+        graph.lost,
+        graph.attributes,
+        graph.aliases,
+        rates=graph.rates,
+    )
+
+
+def increased(graph: Graph, changes: Changes) -> Changes:
+    """The changes that add these weights to the links' own. Repeats add up."""
+    sources, targets, weights = changes
+    if not graph.directed:
+        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+    keys, link_of = np.unique(sources << 32 | targets, return_inverse=True)
+    sources, targets = keys >> 32, keys & 0xFFFFFFFF
+    totals = np.bincount(link_of, weights).astype(np.float64)
+    places, exists = _locate(*graph.links[:2], sources, targets)
+    with np.errstate(over="ignore"):
+        totals[exists] += 1 if graph.weights is None else graph.weights[places[exists]]
+    if np.isinf(totals).any():
+        raise InvalidInput.about(
+            "increase", "invalid_weight", "a weight grows past what a float holds."
+        )
+    return Changes(sources, targets, totals)
 
 
 def _merge_labels(kept: pl.Series, added: pl.Series) -> tuple[Labels, Ints | Nodes]:

@@ -1,8 +1,9 @@
 """The graph as it is stored: labels and out-links with their raw weights."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from branchrank.graph.urls import Pages
 from branchrank.space import Disk, windows
 
 METRIC = "metrics."
+Rates = Literal["stated", "hinted"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +52,17 @@ class Graph:
     """Room for whatever is as long as the links, if they are too many for memory."""
     findings: pl.DataFrame | None = None
     """For a crawl as it was imported: the faulty links and canonicals."""
+    rates: Rates | None = None
+    """Whether the input said that the weights are rates, or only hinted at it."""
     layouts: dict[bool, Layout] = field(default_factory=dict, repr=False)
     """The layouts made or loaded so far, keyed by `reverse`."""
     derived: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
     """What else has been worked out from the graph, kept for as long as it lives."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what was derived, which may hold locks and scratch space."""
+        kept = {one.name: getattr(self, one.name) for one in fields(self) if one.init}
+        return kept | {"derived": {}}
 
     @property
     def node_count(self) -> int:
@@ -65,6 +74,11 @@ class Graph:
         if self.directed:
             return len(self.targets)
         return sum(map(self._count_upwards, windows(len(self.targets))))
+
+    @cached_property
+    def linking_count(self) -> int:
+        """The nodes that have out-links."""
+        return int(np.count_nonzero(self.offsets[1:] > self.offsets[:-1]))
 
     @property
     def nbytes(self) -> int:
@@ -103,18 +117,18 @@ class Graph:
             nodes[missing] = self.labels.find(stored)
         return nodes
 
+    def followed(self, reverse: bool) -> Links:
+        """The links, turned round if they are followed in `reverse`."""
+        return self.links.reversed(self.disk) if reverse and self.directed else self.links
+
     def layout(self, reverse: bool = False) -> Layout:
         """The transition matrix as the solver reads it. Reversed links lose nothing."""
         reverse = reverse and self.directed
         if reverse not in self.layouts:
-            links = self.links.reversed(self.disk) if reverse else self.links
-            lost = None if reverse else self.lost_weight
+            links, lost = self.followed(reverse), None if reverse else self.lost_weight
             self.layouts[reverse] = build_layout(links, lost, self.disk, self.input_order)
         return self.layouts[reverse]
 
     def _count_upwards(self, links: slice) -> int:
         """How many of these links lead to their source or to a later node."""
-        first, last = self.offsets.searchsorted([links.start, links.stop - 1], "right") - 1
-        lengths = np.diff(self.offsets[first : last + 2].clip(links.start, links.stop))
-        sources = np.repeat(np.arange(first, last + 1, dtype=np.uint32), lengths)
-        return int(np.count_nonzero(sources <= self.targets[links]))
+        return int(np.count_nonzero(self.links.sources(links) <= self.targets[links]))

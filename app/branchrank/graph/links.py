@@ -10,7 +10,7 @@ import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph.layout.transposition import SHARED_LINKS, Buckets, bucket_slot, transpose
-from branchrank.jit import in_parallel, kernel, tight
+from branchrank.jit import in_parallel, inlined, kernel, tight
 from branchrank.space import Disk, zeros
 
 ROW_WORK = 8
@@ -42,15 +42,24 @@ class Links(NamedTuple):
         in_degrees: Ints = counts.sum(axis=0, dtype=np.int64)
         return in_degrees
 
+    def loops(self) -> Floats:
+        """The weight of each node's link to itself."""
+        loops = np.zeros(self.node_count)
+        _find_loops(*self, loops)
+        return loops
+
     def halves(self) -> list[tuple[int, int]]:
         """Ranges of rows for two threads, or all rows if they are too few to share."""
         if len(self.targets) < SHARED_LINKS:
             return [(0, self.node_count)]
         return list(pairwise([0, halfway(self.offsets), self.node_count]))
 
-    def sources(self) -> Nodes:
-        """The node that each link leaves."""
-        return np.repeat(np.arange(self.node_count, dtype=np.uint32), self.degrees())
+    def sources(self, links: slice = slice(None)) -> Nodes:
+        """The node that each of these links leaves."""
+        start, stop, _ = links.indices(len(self.targets))
+        first, last = self.offsets.searchsorted([start, stop - 1], "right") - 1
+        lengths = np.diff(self.offsets[first : last + 2].clip(start, stop))
+        return np.repeat(np.arange(first, first + len(lengths), dtype=np.uint32), lengths)
 
     def reversed(self, disk: Disk | None = None) -> "Links":
         offsets, middle = offsets_of(self.in_degrees()), halfway(self.offsets)
@@ -70,6 +79,13 @@ class Links(NamedTuple):
         _rescale(self.offsets, self.weights, lost, scaled)
         return self._replace(weights=frozen(scaled)), lost
 
+    def scales(self, lost: Floats | None) -> Floats:
+        """The power of two that `rescaled` multiplies each node's weights by."""
+        scales = np.ones(self.node_count)
+        if self.weights is not None:
+            _find_scales(self.offsets, self.weights, 0 * scales if lost is None else lost, scales)
+        return scales
+
 
 def offsets_of(lengths: Ints) -> Ints:
     offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
@@ -81,6 +97,14 @@ def halfway(offsets: Ints) -> int:
     """The row that has half of the work before it."""
     half = (offsets[-1] + ROW_WORK * (len(offsets) - 1)) // 2
     return bisect_left(range(len(offsets)), half, key=lambda row: offsets[row] + ROW_WORK * row)
+
+
+@tight
+def _find_loops(offsets: Ints, targets: Nodes, weights: Floats | None, loops: Floats) -> None:
+    for node in range(len(loops)):
+        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+            if targets[link] == node:
+                loops[node] = 1.0 if weights is None else weights[link]
 
 
 @tight
@@ -121,14 +145,24 @@ def sum_runs(values: Floats, runs: Ints) -> Floats:
     return sums
 
 
+@inlined
+def _half_scale(offsets: Ints, weights: Floats, node: int, largest: float) -> float:
+    """The root of a node's scale. The whole may not fit a float."""
+    for link in range(offsets[node], offsets[node + 1]):
+        largest = max(largest, weights[link])
+    return math.ldexp(1.0, -math.frexp(largest)[1] // 2)
+
+
+@tight
+def _find_scales(offsets: Ints, weights: Floats, lost: Floats, scales: Floats) -> None:
+    for node in range(len(lost)):
+        scales[node] = _half_scale(offsets, weights, node, lost[node]) ** 2
+
+
 @tight
 def _rescale(offsets: Ints, weights: Floats, lost: Floats, scaled: Floats) -> None:
     for node in range(len(lost)):
-        largest = lost[node]
-        for link in range(offsets[node], offsets[node + 1]):
-            largest = max(largest, weights[link])
-        half = -math.frexp(largest)[1] // 2  # the whole power may not fit a float
-        scale = math.ldexp(1.0, half)
+        scale = _half_scale(offsets, weights, node, lost[node])
         lost[node] = lost[node] * scale * scale
         for link in range(offsets[node], offsets[node + 1]):
             scaled[link] = weights[link] * scale * scale

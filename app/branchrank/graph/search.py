@@ -20,14 +20,17 @@ class Search(NamedTuple):
         return int(self.levels[self.order[-1]]) if len(self.order) else 0
 
 
-def search(links: Links, roots: Ints) -> Search:
-    """Breadth first, from all the roots at once."""
-    return Search(*_search(links.offsets, links.targets, roots))
+def search(links: Links, roots: Ints, walls: Ints | None = None) -> Search:
+    """Breadth first, from all the roots at once, and never into `walls`."""
+    levels, walls = np.full(links.node_count, -1), roots[:0] if walls is None else walls
+    levels[walls] = 0
+    order = _search(links.offsets, links.targets, roots, levels)
+    levels[walls] = -1
+    return Search(order, levels)
 
 
 @kernel
-def _search(offsets: Ints, targets: Nodes, roots: Ints) -> tuple[Nodes, Ints]:
-    levels = np.full(len(offsets) - 1, -1, dtype=np.int64)
+def _search(offsets: Ints, targets: Nodes, roots: Ints, levels: Ints) -> Nodes:
     order = np.zeros(len(levels), dtype=np.uint32)
     for index, root in enumerate(roots):
         order[index], levels[root] = root, 0
@@ -39,4 +42,4 @@ def _search(offsets: Ints, targets: Nodes, roots: Ints) -> tuple[Nodes, Ints]:
             if levels[targets[link]] < 0:
                 order[found], levels[targets[link]] = targets[link], levels[node] + 1
                 found += 1
-    return order[:found], levels
+    return order[:found]

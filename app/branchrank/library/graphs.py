@@ -6,20 +6,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, Unpack
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from branchrank import engine
 from branchrank import graph as core
 from branchrank.advice import as_keywords
 from branchrank.analysis.related import Related, related
 from branchrank.analysis.result import Result
 from branchrank.analysis.what_if import Edits, edited
+from branchrank.arrays import Floats
 from branchrank.engine.kinds.kind import Request
-from branchrank.engine.query import QueryRequest
+from branchrank.engine.query import ArrayOptions, QueryRequest, query_array
 from branchrank.errors import InvalidInput
 from branchrank.formats import ImportOptions, ImportReport, Limits
 from branchrank.formats.cells import as_text
 from branchrank.library.inputs import parse, read, saved_scores
 from branchrank.library.methods import KindMethods
-from branchrank.library.options import EditsOptions, QueryOptions, ReadingOptions
+from branchrank.library.options import EditsOptions, QueryArrayOptions, QueryOptions, ReadingOptions
 from branchrank.library.ranking import Ranking, Unconverged
 from branchrank.library.signatures import spelled_out
 
@@ -29,7 +33,7 @@ def read_graph(data: Any, /, **options: Unpack[ReadingOptions]) -> "Graph":
     """Read a graph once, to run many jobs on it.
 
     `data` is a file, a folder, a list of files, an open file, a list of edges, a pandas or polars
-    frame, a NumPy or SciPy matrix, or a NetworkX graph.
+    frame, a NumPy or SciPy matrix, or a NetworkX or igraph graph.
 
     >>> branchrank.read_graph([("a", "b"), ("b", "c")], directed=False)
     <Graph of 3 nodes and 2 links>
@@ -38,7 +42,7 @@ def read_graph(data: Any, /, **options: Unpack[ReadingOptions]) -> "Graph":
     metrics = options.pop("metrics", None)
     limits = parse(Limits, options.pop("limits", None) or {})
     imported = read(data, nodes, metrics, parse(ImportOptions, options), limits, progress)
-    objects = {as_text(node): node for node in data} if hasattr(data, "is_directed") else {}
+    objects = {as_text(node): node for node in data} if hasattr(data, "adj") else {}
     return Graph(imported.graph, imported.report.worded(as_keywords), objects)
 
 
@@ -88,9 +92,26 @@ class Graph(KindMethods):
         """
         return related(self._core, parse(QueryRequest, {"seeds": seeds, **options}))
 
+    @spelled_out(ArrayOptions)
+    def query_array(self, seeds: ArrayLike, **options: Unpack[QueryArrayOptions]) -> Floats:
+        """Personalized PageRank from weights in the order of `nodes()`: n of them, or k × n.
+
+        The scores have the same shape, and each vector is proven to be within `tolerance` (L1).
+
+        >>> branchrank.read_graph([("a", "b")]).query_array([0, 1]).tolist()
+        [0.0, 1.0]
+        """
+        try:
+            weights = np.asarray(seeds)
+        except ValueError:
+            raise InvalidInput.about(
+                "seeds", "invalid_request", "its rows differ in length."
+            ) from None
+        return query_array(self._core, weights, parse(ArrayOptions, options))[0]
+
     @spelled_out(Edits)
     def edit(self, **edits: Unpack[EditsOptions]) -> "Graph":
-        """A new graph with these changes. Removals come first.
+        """A new graph with these changes. Removals come first. Links may be a data frame.
 
         >>> branchrank.read_graph([("a", "b")]).edit(add=[("b", "c")])
         <Graph of 3 nodes and 2 links>

@@ -20,6 +20,7 @@ from branchrank.engine.memory import GraphSize
 from branchrank.errors import InvalidInput
 from branchrank.formats import Imported, ImportOptions, InputFile, Limits, read_files, read_object
 from branchrank.formats.cells import as_text
+from branchrank.formats.objects import link_rows
 from branchrank.graph import encode_labels
 from branchrank.machine import usable_memory
 from branchrank.space import Disk
@@ -35,8 +36,11 @@ _LISTS_OF_NODES = {
     "remove_nodes",
     "lift",
     "sources",
+    "nodes",
+    "targets",
+    "avoid",
 }
-_LISTS_OF_LINKS = {"add", "remove"}
+_LISTS_OF_LINKS = {"add", "increase", "remove"}
 
 
 def parse(model: type[_Model], options: Mapping[str, Any]) -> _Model:
@@ -55,10 +59,11 @@ def read(
     shards = data if isinstance(data, list | tuple) and data else [data]
     companions = {"nodes": nodes, "metrics": metrics}
     if not all(map(_is_file, shards)):
-        for name in (name for name, given in companions.items() if given is not None):
-            cause = f"The option {name} goes with files."
+        if metrics is not None or _is_file(nodes):
+            name = "metrics" if metrics is not None else "nodes"
+            cause = f"A file of {name} goes with files."
             raise InvalidInput("unused_option", cause, to("read this alone", **{name: None}))
-        return read_object(data, options, limits)
+        return read_object(data, options, limits, nodes)
     lists = {
         name: [] if given is None else given if isinstance(given, list | tuple) else [given]
         for name, given in companions.items()
@@ -135,6 +140,8 @@ def _plain(value: Any, node_depth: int | None = None) -> Any:
         return value
     if isinstance(value, Mapping):
         return {as_text(key): _plain(item, _node_depth(key)) for key, item in value.items()}
+    if node_depth == 2 and hasattr(value, "columns"):
+        return _plain(link_rows(value), node_depth)
     if hasattr(value, "iloc"):
         raise InvalidInput(
             "invalid_request",

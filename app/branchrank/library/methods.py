@@ -8,6 +8,10 @@ from typing import Any, Literal, Unpack
 
 from branchrank.engine.kinds.diffusion import DiffusionRequest
 from branchrank.engine.kinds.forest import ForestRequest
+from branchrank.engine.kinds.harmonic import HarmonicRequest
+from branchrank.engine.kinds.hits import HitsRequest
+from branchrank.engine.kinds.hitting import HittingRequest
+from branchrank.engine.kinds.katz import KatzRequest
 from branchrank.engine.kinds.kind import Request
 from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.kinds.simulation import SimulationRequest
@@ -29,6 +33,7 @@ class PageRankOptions(IterativeOptions, total=False):
 
 
 class DiffusionOptions(IterativeOptions, total=False):
+    continuous: bool | None
     start: Mapping[Any, Any] | Iterable[Any] | None
     steps: int | None
     time: float | None
@@ -36,6 +41,7 @@ class DiffusionOptions(IterativeOptions, total=False):
 
 
 class StationaryOptions(IterativeOptions, total=False):
+    continuous: bool | None
     start: Mapping[Any, Any] | Iterable[Any] | None
 
 
@@ -54,6 +60,31 @@ class SimulationOptions(JobOptions, total=False):
     start: Mapping[Any, Any] | Iterable[Any] | None
     immigration: Mapping[Any, Any] | Iterable[Any] | None
     seed: int
+
+
+class HitsOptions(JobOptions, total=False):
+    tolerance: float
+    max_iterations: int | None
+
+
+class KatzOptions(JobOptions, total=False):
+    attenuation: float | None
+    personalization: Mapping[Any, Any] | Iterable[Any] | None
+    reverse: bool
+    tolerance: float
+    max_iterations: int | None
+
+
+class HarmonicOptions(JobOptions, total=False):
+    samples: int | None
+    seed: int
+    reverse: bool
+
+
+class HittingOptions(IterativeOptions, total=False):
+    continuous: bool | None
+    targets: Iterable[Any]
+    avoid: Iterable[Any]
 
 
 class KindMethods(ABC):
@@ -84,3 +115,23 @@ class KindMethods(ABC):
     def simulate(self, **options: Unpack[SimulationOptions]) -> Ranking:
         """The branching forest itself, sampled."""
         return self._solve(SimulationRequest, options)
+
+    @spelled_out(HitsRequest)
+    def hits(self, **options: Unpack[HitsOptions]) -> Ranking:
+        """Hubs and authorities (HITS)."""
+        return self._solve(HitsRequest, options)
+
+    @spelled_out(KatzRequest)
+    def katz(self, **options: Unpack[KatzOptions]) -> Ranking:
+        """Katz centrality: the walks to each node, where long ones count less."""
+        return self._solve(KatzRequest, options)
+
+    @spelled_out(HarmonicRequest)
+    def harmonic(self, **options: Unpack[HarmonicOptions]) -> Ranking:
+        """Harmonic centrality: the sum of 1/distance from the nodes that reach each node."""
+        return self._solve(HarmonicRequest, options)
+
+    @spelled_out(HittingRequest)
+    def hitting(self, **options: Unpack[HittingOptions]) -> Ranking:
+        """The chance of reaching a target before an avoided node, and the time until either."""
+        return self._solve(HittingRequest, options)

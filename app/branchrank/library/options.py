@@ -17,6 +17,8 @@ class ReadingOptions(TypedDict, total=False):
     where: Iterable[Any]
     duplicates: Literal["sum", "once"] | None
     keep_self_links: bool | None
+    sequence: str | None
+    order_by: str | None
     split: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
     orientation: Literal["rows", "columns"] | None
     header: bool | None
@@ -49,10 +51,17 @@ class ReadingOptions(TypedDict, total=False):
 class QueryOptions(TypedDict, total=False):
     unknown_seeds: Literal["refuse", "ignore"]
     top: int
+    nodes: Iterable[Any] | None
     damping: float
     tolerance: float
     prefix: str
     exclude_seeds: bool
+    time_limit: float
+
+
+class QueryArrayOptions(TypedDict, total=False):
+    damping: float
+    tolerance: float
     time_limit: float
 
 
@@ -75,6 +84,7 @@ class GroupsOptions(TypedDict, total=False):
 
 class EditsOptions(TypedDict, total=False):
     add: Iterable[Any]
+    increase: Iterable[Any]
     remove: Iterable[Any]
     add_nodes: Iterable[Any]
     remove_nodes: Iterable[Any]

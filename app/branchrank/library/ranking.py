@@ -25,7 +25,7 @@ from branchrank.arrays import Floats
 from branchrank.engine import Summary, TraceRow
 from branchrank.errors import BranchrankError, InvalidInput
 from branchrank.formats.cells import as_text
-from branchrank.formats.exports import csv_chunks, write_parquet, write_workbook
+from branchrank.formats.exports import PARQUET_ROWS, csv_chunks, write_parquet, write_workbook
 from branchrank.library.inputs import parse
 from branchrank.library.options import (
     FindingsOptions,
@@ -89,8 +89,9 @@ class Ranking:
         offset, limit = _counts(offset=offset, limit=limit)
         return self._listing.page(offset, limit, parse(Selection, filters))
 
-    def score(self, node: Hashable) -> float:
-        return float(self._listing.scores[find_all(self._result.graph, [as_text(node)])[0]])
+    def score(self, node: Hashable) -> float | Any:
+        """None for the `steps` of a walk that may never end."""
+        return _listed(self._listing.scores[find_all(self._result.graph, [as_text(node)])])[0]
 
     def explain(self, node: Hashable, *, offset: int = 0, limit: int = 100) -> Explanation:
         """Where a PageRank score comes from, link by link."""
@@ -146,14 +147,14 @@ class Ranking:
         """One closed class's own distribution, largest first."""
         return self._result.classes.states(index, *_counts(offset=offset, limit=limit))
 
-    def to_dict(self) -> dict[Any, float]:
+    def to_dict(self) -> dict[Any, float | Any]:
         """By label or, for a NetworkX graph, by its own nodes."""
         labels, objects = self.graph.nodes(), self.graph._objects
         nodes = map(objects.get, labels, labels) if objects else labels
-        return dict(zip(nodes, self._listing.scores.tolist(), strict=True))
+        return dict(zip(nodes, _listed(self._listing.scores), strict=True))
 
     def to_array(self) -> Floats:
-        """In the order of `graph.nodes()`. For a matrix, that is the order of its rows."""
+        """In the order of `graph.nodes()`. For a matrix, that of its rows. Null is inf."""
         return self._listing.scores.copy()
 
     def to_polars(self) -> pl.DataFrame:
@@ -183,7 +184,7 @@ class Ranking:
                 elif suffix == ".csv":
                     file.writelines(csv_chunks(self._listing.tables(_ROWS_AT_ONCE)))
                 else:
-                    write_parquet(self.to_polars(), file)
+                    write_parquet(self._listing.tables(PARQUET_ROWS), file)
             partial.replace(path)
         except OSError as error:
             error.filename = str(path)  # the caller knows nothing of `partial`
@@ -211,6 +212,11 @@ def checked_suffix(path: Path) -> str:
         detail = f"{path.name} must end in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
         raise InvalidInput("unknown_format", detail)
     return suffix
+
+
+def _listed(scores: Floats) -> Any:
+    is_null = scores == np.inf
+    return (np.where(is_null, np.array(None), scores) if is_null.any() else scores).tolist()
 
 
 def _counts(**counts: int) -> Any:

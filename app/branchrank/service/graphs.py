@@ -1,21 +1,25 @@
 """Graphs, as clients create and see them."""
 
 from asyncio import to_thread
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import ConfigDict
 
 from branchrank.analysis.related import Related, related
+from branchrank.arrays import Floats
+from branchrank.engine.kinds.kind import Needs
 from branchrank.engine.memory import PROCESS
-from branchrank.engine.query import QueryRequest
+from branchrank.engine.query import ArrayOptions, Matrix, QueryRequest, query_array
 from branchrank.errors import Conflict, InvalidInput, NotFound
 from branchrank.formats import ImportReport
+from branchrank.graph import Graph
 from branchrank.service.admission import memory
 from branchrank.service.cache.loaded_graphs import GraphCache
 from branchrank.service.results import check_row_count
@@ -73,18 +77,28 @@ class Graphs:
         self, reference: str, request: QueryRequest, check: Callable[[], None]
     ) -> QueryAnswer:
         """`check` is called often, and may raise to stop."""
+        with self._querying(reference, 1) as (graph_id, graph, matrix):
+            check_row_count(min(request.top, graph.node_count))
+            return QueryAnswer(graph_id=graph_id, **dict(related(graph, request, matrix, check)))
+
+    def query_array(
+        self, reference: str, seeds: NDArray[Any], options: ArrayOptions, check: Callable[[], None]
+    ) -> tuple[Floats, float]:
+        with self._querying(reference, len(seeds) if seeds.ndim == 2 else 1) as (_, graph, matrix):
+            return query_array(graph, seeds, options, matrix, check)
+
+    @contextmanager
+    def _querying(self, reference: str, vectors: int) -> Iterator[tuple[str, Graph, Matrix]]:
         graph_id = self.store.graph(reference).id
         graph = self.cache.graph(graph_id)
-        check_row_count(min(request.top, graph.node_count))
-        needed = facts_of(graph).size.for_job(on_disk=graph.disk is not None)
+        size = facts_of(graph).size
+        needed = size.for_job(Needs(vectors=vectors), on_disk=graph.disk is not None)
         memory.require(needed, self.settings.memory_bytes, "A query")
-        vectors = facts_of(graph).size.for_vectors(1)  # the graph and its matrix are in the cache
-        with (
-            self.cache.budget.reserved(PROCESS + vectors),
+        with (  # the graph and its matrix are in the cache
+            self.cache.budget.reserved(PROCESS + size.for_vectors(vectors)),
             self.cache.matrix(graph_id, graph) as matrix,
         ):
-            answer = related(graph, request, matrix, check)
-        return QueryAnswer(graph_id=graph_id, **dict(answer))
+            yield graph_id, graph, matrix
 
     async def get(self, reference: str, wait: float = 0) -> GraphState:
         if is_id(reference, "g"):  # a name only ever means a ready graph

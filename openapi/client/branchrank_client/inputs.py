@@ -62,10 +62,37 @@ def plain(value: Any) -> Any:
     return value
 
 
+def link_rows(frame: Any) -> list[tuple[Any, ...]]:
+    """A pandas or polars frame as links."""
+    named = {str(name).lower(): name for name in frame.columns}
+    roles: list[str] = [role for role in ("source", "target", "weight") if role in named]
+    if [*named] in (["0", "1"], ["0", "1", "2"]):
+        roles = [*named]
+    elif roles[:2] != ["source", "target"] or len(roles) < min(len(named), 3):
+        detail = (
+            f"The frame's columns are {[*named]}. Give it just source, target and perhaps weight."
+        )
+        raise InvalidInput.new("columns_needed", detail)
+    return [*zip(*(frame[named[role]].to_list() for role in roles), strict=True)]
+
+
+def node_parts(nodes: Any, cleanup: ExitStack) -> list[Part]:
+    """Beside links that are in memory, a list holds labels, and no paths."""
+    is_table = (
+        isinstance(nodes, str | os.PathLike) or hasattr(nodes, "columns") or hasattr(nodes, "read")
+    )
+    return as_parts(nodes if is_table else [{"node": label_of(node)} for node in nodes], cleanup)
+
+
+def is_in_memory(data: Any) -> bool:
+    first = data[0] if isinstance(data, list | tuple) and data else data
+    return not (isinstance(first, str | os.PathLike) or hasattr(type(first), "read"))
+
+
 def _packed(folder: Path, file: IO[bytes]) -> Part:
     with tarfile.open(fileobj=file, mode="w", dereference=True) as archive:
         for parent, inner, names in os.walk(folder):
-            inner[:] = sorted(name for name in inner if not name.startswith("."))
+            inner[:] = sorted(name for name in inner if name[0] != "." or name == ".well-known")
             for path in filter(Path.is_file, (Path(parent, name) for name in sorted(names))):
                 archive.add(path, str(path.relative_to(folder)))
     file.seek(0)

@@ -1,6 +1,7 @@
 """Diffusion: the mass after some steps or some time, its stable state, or fixed values."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal, Self
 
@@ -17,7 +18,6 @@ from branchrank.engine.model.generation import Population
 from branchrank.engine.model.requests import (
     MAX_ITERATIONS,
     Distribution,
-    Iterative,
     LabelKey,
     StepCount,
     check_floor,
@@ -25,14 +25,17 @@ from branchrank.engine.model.requests import (
 from branchrank.engine.model.rounding import SLACK, UNIT
 from branchrank.engine.model.schedules import drift, take_steps
 from branchrank.engine.model.solution import Solution, Summary, shortfall
+from branchrank.engine.model.timing import Timed
 from branchrank.engine.solvers import propagation
 from branchrank.engine.solvers.markov.long_run import long_run
+from branchrank.errors import InvalidInput
 from branchrank.graph import Graph
 
 NAME = "diffusion"
+_MOST_STEPS = 0.9 * MAX_ITERATIONS
 
 
-class DiffusionRequest(Iterative, Request):
+class DiffusionRequest(Timed, Request):
     """Mass that spreads along the links, with no restart.
 
     From `start` after `steps` or `time`, under `fixed` values, or else in the long run.
@@ -44,15 +47,15 @@ class DiffusionRequest(Iterative, Request):
     """
 
     function = command = "diffuse"
-    samples = ({"time": 1},)
+    trials = ({"time": 1},)
 
     kind: Literal["diffusion"] = "diffusion"
     start: Distribution | None = None
     """The mass at first. Uniform by default."""
     steps: StepCount | None = None
     """The mass after this many steps."""
-    time: Annotated[float, Field(ge=0, le=MAX_ITERATIONS * 0.9)] | None = None
-    """The heat kernel: the mass after this time, when steps come at random at rate 1."""
+    time: Annotated[float, Field(ge=0)] | None = None
+    """The heat kernel: the mass after this time, with steps at rate 1 unless it is `continuous`."""
     fixed: Annotated[dict[LabelKey, float], Field(min_length=1)] | None = None
     """Values that are held while every other node settles on the mean of its out-neighbours."""
 
@@ -64,12 +67,15 @@ class DiffusionRequest(Iterative, Request):
                 f"give at most one of steps, time and fixed, not {' and '.join(given)}"
             )
         self._check_one_stable_state()
+        if self.continuous and given and self.time is None:
+            raise ValueError(f"continuous goes with time or the long run, not with {given[0]}")
         if self.steps is not None:
             self._check_steps(self.steps)
             self._check_plain("steps")
         elif self.time is not None:
             self._check_plain("time")
-            check_floor(self.tolerance, 1.25 * self.time + 4, f" at time {self.time:g}")
+            if not self.continuous:
+                self._check_time(self.time)
         elif self.fixed is not None:
             if self.start is not None:
                 raise ValueError("fixed values do not depend on a start. Leave start out")
@@ -83,10 +89,16 @@ class DiffusionRequest(Iterative, Request):
             check_floor(self.tolerance, 1)
         return self
 
+    def _check_time(self, steps: float) -> None:
+        if not steps <= _MOST_STEPS:
+            raise ValueError(f"time may stand for {_MOST_STEPS:,.0f} steps, not {steps:,.0f}")
+        generations = (2 if self.continuous else 1.25) * steps + 4
+        check_floor(self.tolerance, generations, f" at time {self.time:g}")
+
     @property
     def needs(self) -> Needs:
         if self.steps is not None or self.time is not None:
-            return Needs(resumable=True)
+            return Needs(None) if self.continuous else Needs(resumable=True)
         is_solved = self.fixed or self.schedule.type == "adaptive"
         return Needs(None if is_solved else "forward", solves_chain=True)
 
@@ -97,9 +109,24 @@ class DiffusionRequest(Iterative, Request):
         start = seeds.shares(self.start, "start")
         if self.steps is not None:
             return _after_steps(graph, start, self.steps, context.state)
-        if self.time is not None:
-            return _after_time(graph, start, self.time, self, context.state)
-        return long_run(graph, self, start, NAME, count_visits=False)
+        continuous = self.is_continuous(graph)
+        if self.time is None:
+            return long_run(graph, self, start, NAME, continuous, count_visits=False)
+        if continuous:
+            return self._at_rates(graph, start, self.time)
+        return _after_time(graph, start, self.time, self, context.state)
+
+    def _at_rates(self, graph: Graph, start: Shares, time: float) -> Steps[Solution]:
+        """Uniformisation: all states step at the highest rate, and slower ones often stay."""
+        rates = graph.links.out_weights().astype(np.float64)
+        try:
+            self._check_time(steps := time * float(rates.max()))
+        except ValueError as error:
+            raise InvalidInput("invalid_request", f"At these rates, {error}.") from None
+        uniform = replace(graph, lost={"staying": rates.max() - rates}, layouts={})
+        solution = yield from _after_time(uniform, start, steps, self, State(), 12)
+        solution.summary.continuous = True
+        return solution
 
     def proving_gap(self, summary: Summary, vector: str) -> float | None:
         """With fixed values the bound is on each node, so two can err towards each other."""
@@ -115,18 +142,26 @@ def _after_steps(graph: Graph, start: Shares, steps: int, state: State) -> Steps
 
 
 def _after_time(
-    graph: Graph, start: Shares, time: float, request: DiffusionRequest, state: State
+    graph: Graph,
+    start: Shares,
+    time: float,
+    request: DiffusionRequest,
+    state: State,
+    roundings: int = 0,
 ) -> Steps[Solution]:
     """x·exp(−t(I−P)) is the mean of x·Pᵏ over a Poisson number of steps k.
 
     Leaving out the later steps, and renormalising, is wrong by at most twice their weight.
+    `roundings` is what each step inherits from the making of the graph.
     """
     layout, weights = graph.layout(), _poisson(time)
     counts = np.arange(len(weights))
     left_out = np.append(np.cumsum(weights[:0:-1])[::-1], 0)
     # A term has the drift of its own step, and the mean step is the time. Each step adds at most
     # four roundings to a weight, which is normalised, and two to the sum.
-    rounding = drift(math.ceil(time), 1) + UNIT * (10 * np.minimum(counts, time) + counts + 8)
+    rounding = drift(math.ceil(time), 1) + UNIT * (
+        10 * np.minimum(counts, time) + counts + 8 + roundings * time
+    )
     bounds = SLACK * (2 * left_out + rounding)
     steps = int(np.argmax(bounds <= max(request.tolerance, bounds.min())))
     steps = min(steps, request.max_iterations or steps)

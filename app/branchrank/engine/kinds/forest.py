@@ -45,6 +45,7 @@ from branchrank.engine.solvers.markov.long_run import (
     undamped_budget,
     unproven,
 )
+from branchrank.engine.solvers.markov.walk import Walk
 from branchrank.engine.solvers.spectral import SpectralNorm
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph
@@ -74,7 +75,7 @@ class ForestRequest(Iterative, Request):
     ['a', 'b']
     """
 
-    function, command, takes, samples = "forest", "forest", ("mutation",), ()
+    function, command, takes, trials = "forest", "forest", ("mutation",), ()
 
     kind: Literal["forest"] = "forest"
     tolerance: Tolerance = 1e-8
@@ -172,7 +173,7 @@ def _solve(graph: Graph, mutation: Graph, request: ForestRequest, rows: _Rows) -
             return (yield from _pagerank(mutation, request.alpha, rows, request))
         iterations = (request.max_iterations or undamped_budget(mutation)) - 1
         limits, bound, reason = yield from _limits(
-            Chain(mutation), starts, request.tolerance, iterations
+            Chain(Walk(mutation)), starts, request.tolerance, iterations
         )
         yield Step(0.0, bound)
         summary = Summary(error_bound=proven(bound), reason=reason, stable_states=1)
@@ -269,7 +270,7 @@ def _damped(
 def _undamped(
     forest: _Forest, mutation: Graph, request: ForestRequest, starts: list[Shares], rows: _Rows
 ) -> Steps[Solution]:
-    chain, budget = Chain(mutation), undamped_budget(mutation)
+    chain, budget = Chain(Walk(mutation)), undamped_budget(mutation)
     tolerance = reference_tolerance(request.tolerance)
     limits, doubt, _ = yield from untraced(_limits(chain, starts, tolerance, budget))
     may_swing = (request.schedule.rate or 1) == 1 and chain.classes.periods.max() > 1

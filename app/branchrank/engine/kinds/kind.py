@@ -9,6 +9,7 @@ from branchrank.engine.model.driver import Steps
 from branchrank.engine.model.requests import Seeded
 from branchrank.engine.model.seeds import Seeds
 from branchrank.engine.model.solution import Solution, Summary, WarmStart
+from branchrank.engine.solvers import outward
 from branchrank.engine.solvers.fixed_point import Evolve
 from branchrank.graph import Graph
 
@@ -25,6 +26,11 @@ class Needs(NamedTuple):
     """What it holds for each weighted link, even if the links are on disk."""
     resumable: bool = False
     """Whether it names its vectors to the `State`, and so can go on from a checkpoint."""
+    outward: bool = False
+    """Whether it does without that matrix on a graph that `solvers.outward` suits."""
+
+    def reads_matrix(self, graph: Graph) -> bool:
+        return self.matrix is not None and not (self.outward and outward.suits(graph))
 
 
 class Context(NamedTuple):
@@ -48,7 +54,7 @@ class Request(Seeded):
     takes: ClassVar[Sequence[Literal["warm_start", "mutation"]]] = ()
     """The results and graphs that it may be given. Each interface has its way to name them."""
     runs_on_cluster: ClassVar[bool] = False
-    samples: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
+    trials: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
     """Options that between them reach all its kernels, for precompiling."""
 
     if TYPE_CHECKING:

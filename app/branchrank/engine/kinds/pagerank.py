@@ -34,6 +34,7 @@ from branchrank.engine.model.requests import (
 from branchrank.engine.model.schedules import default_budget, drift
 from branchrank.engine.model.seeds import Seeds, dense, sparse
 from branchrank.engine.model.solution import Solution, Summary, WarmStart, shortfall
+from branchrank.engine.solvers import outward
 from branchrank.engine.solvers.fixed_point import Goal, evolve
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph, Layout
@@ -66,7 +67,7 @@ class PageRankRequest(Iterative, Request):
     """
 
     function, command, takes, runs_on_cluster = "pagerank", "rank", ("warm_start",), True
-    samples = ({"reverse": True}, {"batch": [{"name": name} for name in "abc"]})
+    trials = ({"reverse": True}, {"batch": [{"name": name} for name in "abc"]})
 
     kind: Literal["pagerank"] = "pagerank"
     damping: Damping = 0.85
@@ -109,8 +110,13 @@ class PageRankRequest(Iterative, Request):
 
     @property
     def needs(self) -> Needs:
+        is_plain = not (self.reverse or self.batch or self.max_iterations or self.steps is not None)
+        is_plain &= self.dangling == "personalization" and self.schedule.type == "adaptive"
         return Needs(
-            "reverse" if self.reverse else "forward", len(self.batch or [None]), resumable=True
+            "reverse" if self.reverse else "forward",
+            len(self.batch or [None]),
+            resumable=True,
+            outward=is_plain and self.damping > 0 and self.tolerance * (1 - self.damping) > 1e-12,
         )
 
     def prepare(self, context: Context) -> Steps[Solution]:
@@ -142,6 +148,13 @@ def _solve(
     request: PageRankRequest, restarts: list[Restart], dangling: list[Shares], context: Context
 ) -> Steps[Solution]:
     graph, state, warm, cluster = context.graph, context.state, context.warm_start, context.cluster
+    if not (warm or cluster or request.needs.reads_matrix(graph)):
+        (name, damping, shares), tolerance = restarts[0], request.tolerance
+        state.last = default_budget(damping, tolerance)
+        scores, proof = yield from outward.pagerank(graph, shares, damping, tolerance, state)
+        if proof <= tolerance:
+            return Solution(scores[np.newaxis], [name], Summary(error_bound=proof))
+        state.last, state = 0, State()  # a checkpoint would be of other rows
     starts = None
     if warm is not None:
         starts = _warm_starts(graph, request.reverse, restarts, warm, has_links=cluster is None)
@@ -221,7 +234,7 @@ def _warm_starts(
 ) -> list[Shares]:
     same = graph.labels.same_as(warm.labels)
     earlier = np.arange(graph.node_count) if same else warm.labels.find(graph.labels.values)
-    links = cache(lambda: graph.links.reversed(graph.disk) if reverse else graph.links)
+    links = cache(lambda: graph.followed(reverse))
     starts: list[Shares] = []
     for restart in restarts:
         if restart.shares is not None and not has_links:  # what the seeds reach is unknown here

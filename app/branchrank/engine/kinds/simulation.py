@@ -40,7 +40,7 @@ class SimulationRequest(Request):
     """
 
     function = command = "simulate"
-    samples = ({"particles": 1},)
+    trials = ({"particles": 1},)
 
     kind: Literal["simulation"] = "simulation"
     particles: Annotated[int, Field(ge=1, le=100_000_000)] = 100_000

@@ -6,12 +6,13 @@ from pydantic import model_validator
 
 from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.driver import Steps
-from branchrank.engine.model.requests import Distribution, Iterative, check_floor
+from branchrank.engine.model.requests import Distribution, check_floor
 from branchrank.engine.model.solution import Solution, Summary
+from branchrank.engine.model.timing import Timed
 from branchrank.engine.solvers.markov.long_run import long_run
 
 
-class StationaryRequest(Iterative, Request):
+class StationaryRequest(Timed, Request):
     """The long run of a Markov chain.
 
     The share of time that it spends in each state, with its closed classes and their periods.
@@ -40,7 +41,8 @@ class StationaryRequest(Iterative, Request):
 
     def prepare(self, context: Context) -> Steps[Solution]:
         start = context.seeds.shares(self.start, "start")
-        return long_run(context.graph, self, start, self.kind, count_visits=True)
+        continuous = self.is_continuous(context.graph)
+        return long_run(context.graph, self, start, self.kind, continuous, count_visits=True)
 
     def proving_gap(self, summary: Summary, vector: str) -> float | None:
         is_visits = vector == "expected_visits"

@@ -78,6 +78,7 @@ Distribution = Annotated[
 Damping = Annotated[float, Field(ge=0, lt=1), BeforeValidator(_refuse_damping_one)]
 Tolerance = Annotated[float, Field(gt=0, le=1)]
 Distributions = Annotated[list[Distribution], Field(min_length=1, max_length=MAX_VECTORS)]
+Passes = Annotated[int, Field(ge=1, le=MAX_ITERATIONS)]
 StepCount = Annotated[int, Field(ge=0, le=MAX_ITERATIONS)]
 Alpha = Annotated[float, Field(ge=0, le=1)]
 
@@ -122,7 +123,7 @@ class Seeded(Model):
 class Iterative(Seeded):
     tolerance: Tolerance = 1e-9
     """The largest L1 distance from the exact answer that will do."""
-    max_iterations: Annotated[int, Field(ge=1, le=MAX_ITERATIONS)] | None = None
+    max_iterations: Passes | None = None
     """Passes over the links. The default follows from the request and the graph."""
     schedule: Schedule = Schedule()
 

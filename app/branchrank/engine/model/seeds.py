@@ -6,11 +6,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from branchrank.advice import to
-from branchrank.arrays import Floats, Ints, Shares, Weighted
+from branchrank.arrays import Floats, Ints, Shares, Weighted, frozen
 from branchrank.engine.model.requests import Distribution, Seeded
 from branchrank.errors import InvalidInput, name_some
 from branchrank.graph import Graph
 from branchrank.graph.graph import METRIC
+from branchrank.graph.links import sum_runs
+
+_MANY = 1000  # weights that a compensated sum adds sooner than an exact one
 
 
 class Seeds:
@@ -94,15 +97,29 @@ class Seeds:
             raise InvalidInput.about(
                 field, "unknown_node", "none of the nodes with a weight above 0 is in the graph."
             )
-        # A power of two keeps the total finite without rounding anything.
-        nodes, values = (
-            nodes[values > 0],
-            np.ldexp(values[values > 0], -math.frexp(values.max())[1]),
+        distinct, position = np.unique(nodes[values > 0], return_inverse=True)
+        # A redirect and its target are one node.
+        return Weighted(
+            distinct,
+            normalised(np.bincount(position, _near_one(values[values > 0])).astype(np.float64)),
         )
-        distinct, position = np.unique(nodes, return_inverse=True)
-        merged = np.bincount(position, values)  # a redirect and its target are one node
-        # However small its share, a seed stays a seed.
-        return Weighted(distinct, np.maximum(merged / math.fsum(merged), math.ulp(0)))
+
+
+def normalised(weights: Floats) -> Floats:
+    """However small its share, a seed stays a seed."""
+    weights = _near_one(weights)
+    total = (
+        math.fsum(weights)
+        if len(weights) < _MANY
+        else sum_runs(frozen(weights), frozen(np.array([0, len(weights)])))[0]
+    )
+    return np.maximum(weights / total, math.ulp(0))
+
+
+def _near_one(weights: Floats) -> Floats:
+    """A power of two keeps the total finite without rounding anything."""
+    largest = weights.max()
+    return weights if 1e-100 < largest < 1e100 else np.ldexp(weights, -math.frexp(largest)[1])
 
 
 def sparse(vector: Floats) -> Weighted:

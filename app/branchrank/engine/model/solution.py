@@ -40,9 +40,19 @@ class Summary(Model):
     expected_steps: float | None = None
     """From the start until a closed class is reached: the sum of `expected_visits`."""
     expected_steps_error_bound: float | None = None
-    """For `expected_steps`, and in L1 for `expected_visits`."""
+    """For `expected_steps`, in L1 for `expected_visits`, and for each node's `steps`."""
+    continuous: bool | None = None
+    """Whether the weights were taken as rates."""
+    residual: float | None = None
+    """HITS: how far one more step would move the authorities, in L1."""
+    attenuation: float | None = None
+    """Katz: as given, or as chosen."""
+    progeny: float | None = None
+    """Katz: the sum of the scores before they were normalised, from one ancestor in all."""
+    samples: int | None = None
+    """Harmonic centrality: the sources that were drawn. Null if all were used."""
     unreached_nodes: int | None = None
-    """Nodes with no path to a fixed value. They get 0."""
+    """Nodes with no path to a fixed value or a target. They get 0."""
     stable_states: int | None = None
     distance_from_pagerank: float | None = None
     """With two stable states: the largest L1 distance from one to its row's PageRank."""

@@ -54,7 +54,7 @@ Evolve = Callable[[list[Population], Goal, State], Steps[float | None]]
 _NewSweeper = Callable[[Any, Floats, Floats | float, Floats], Sweeper]
 
 
-def _local_sweeper(
+def local_sweeper(
     population: Population, immigrants: Floats, influx: Floats | float, z: Floats
 ) -> Sweeper:
     return Sweeper(population.layout, population.damping, immigrants, influx, z)
@@ -64,7 +64,7 @@ def evolve(
     populations: Sequence[Population],
     goal: Goal,
     state: State,
-    new_sweeper: _NewSweeper = _local_sweeper,
+    new_sweeper: _NewSweeper = local_sweeper,
 ) -> Steps[float | None]:
     """Bring the mass of each population to the goal. Returns the last step's bound."""
     return together(

@@ -10,6 +10,7 @@ from branchrank.arrays import Flags, Ints
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.crawl.folding import NOWHERE, Folds, fold, pointers
 from branchrank.formats.crawl.rows import BLOCKED, NO_STATUS, Crawl, Kind
+from branchrank.formats.crawl.site import is_web
 from branchrank.formats.reading import Reading
 from branchrank.graph import Graph
 
@@ -59,6 +60,8 @@ def page_facts(reading: Reading, site: Site, graph: Graph) -> pl.DataFrame:
     is_home = np.arange(graph.node_count) == _home(reading, graph)
     is_sound = site.on_site & ~site.is_error & (codes // 100 != 3)
 
+    is_closed = site.having(Kind.NOFOLLOW)
+
     def known(values: Flags, is_known: Flags) -> pl.Series:
         return pl.Series(values[site.nodes]).set(pl.Series(~is_known[site.nodes]), None)
 
@@ -71,13 +74,16 @@ def page_facts(reading: Reading, site: Site, graph: Graph) -> pl.DataFrame:
         "crawled": known(is_fetched, is_fetched | has_codes | ~site.on_site),
         "_home": is_home,
         "_noindex": is_noindex[site.nodes],
+        "_nofollow": is_closed[site.nodes] & (reading.options.nofollow != "follow"),
         "_orphan": (~is_linked & is_sound)[site.nodes] & ~is_home & (not is_partial),
     }
     return pl.DataFrame({name: column for name, column in columns.items() if column is not None})
 
 
 def _note_if_partial(reading: Reading, graph: Graph, is_unfetched: Flags) -> bool:
-    reading.facts["partial"] = is_partial = bool(is_unfetched.any() or reading.options.where)
+    reading.facts["partial"] = is_partial = bool(
+        is_unfetched.any() or reading.options.where or reading.facts.get("partial")
+    )
     if is_unfetched.any() and reading.facts.get("site"):
         some = name_some(graph.labels.text(np.flatnonzero(is_unfetched)[:3]).to_list())
         reading.note(
@@ -109,8 +115,9 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
     )
     # Redirects and canonicals are findings whether or not the ranking folds them.
     landing = fold(redirects, np.full(len(codes), NOWHERE)).ends
-    final = fold(redirects, np.where(site.is_error, NOWHERE, canonicals))
     is_broken = site.is_error[landing]
+    is_dead_end = is_broken | ~is_web(site.urls)
+    final = fold(redirects, np.where(site.is_error | is_dead_end[canonicals], NOWHERE, canonicals))
     is_moved = ((redirects != NOWHERE) | ((codes // 100 == 3) & (codes != 304))) & ~is_broken
     is_copy = final.canonicalised & ~is_broken & ~is_moved
     is_internal = site.on_site[crawl.targets]
@@ -120,7 +127,7 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
         "non_canonical_link": is_audited & is_copy[crawl.targets] & is_internal,
         "nofollow_link": is_audited & ~crawl.followed & is_internal,
         "bad_canonical": _bad_canonicals(
-            site, canonicals, is_broken | is_moved | final.canonicalised
+            site, canonicals, is_dead_end | is_moved | final.canonicalised
         ),
     }
     tables = []

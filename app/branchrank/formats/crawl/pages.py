@@ -1,11 +1,13 @@
 """Lists of crawled pages, such as Screaming Frog's Internal:All, and what they say of each."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
+from branchrank.formats.cells import Cells
 from branchrank.formats.crawl.rows import BLOCKED, NO_STATUS, CrawlRows, Kind
 from branchrank.formats.crawl.tools import STATUS_TEXT, find_columns
 from branchrank.formats.tables import names as usual
@@ -50,7 +52,10 @@ def lists_pages(table: Table) -> bool:
     return names[address] in ADDRESSES and heading.is_key(address)
 
 
-def read_pages(rows: CrawlRows, tables: Iterable[Table]) -> NodeList | None:
+def read_pages(
+    rows: CrawlRows, tables: Iterable[Table], served: Callable[[pl.Series], pl.Series] | None = None
+) -> NodeList | None:
+    """`served` gives the URL of the page that answers for each."""
     first, count = None, 0
     for table in tables:
         heading, address = node_heading(table)
@@ -58,6 +63,9 @@ def read_pages(rows: CrawlRows, tables: Iterable[Table]) -> NodeList | None:
         first = first or (heading, columns["source"])
         for batch in table.batches(heading.select(columns | _pointer_columns(heading))):
             rows.reading.skip("node", batch.places)
+            if served:
+                urls = batch["source"]
+                batch.columns["source"] = Cells(served(urls.values.cast(pl.String)), urls.picks)
             statuses = statuses_of(batch)
             is_folder = batch["source"].among([""]) & (statuses == NO_STATUS)  # in a tree view
             _add_pages(rows, batch.keep(~is_folder), statuses[~is_folder])

@@ -43,6 +43,8 @@ class Kind(IntEnum):
     NOINDEX = 10
     UNINDEXABLE = 11
     """For another reason, such as its canonical."""
+    NOFOLLOW = 12
+    """No link on the target is followed."""
 
 
 class Crawl(NamedTuple):

@@ -13,7 +13,7 @@ from branchrank.errors import name_some
 from branchrank.formats.crawl.audit import Site, link_findings, page_facts
 from branchrank.formats.crawl.folding import NOWHERE, Folds, fold, pointers
 from branchrank.formats.crawl.rows import NO_STATUS, UNCOUNTED, Crawl, Kind
-from branchrank.formats.crawl.site import collapse_of, pages_on_site
+from branchrank.formats.crawl.site import collapse_of, is_web, pages_on_site
 from branchrank.formats.draft import Draft
 from branchrank.formats.links import no_links
 from branchrank.formats.options import CRAWL_OPTIONS
@@ -27,8 +27,6 @@ ASSET = (
     r"|xml|rss|woff2?|ttf|otf|eot|mp[34]|m4[av]|mov|avi|webm|ogg|wav|swf|pdf|docx?|xlsx?|pptx?|csv"
     r"|txt|zip|gz|rar|7z|exe|dmg)(?:[?#]|$)"
 )
-# A scheme other than the web's. `localhost:8000/` and `example.com:8080` are hosts.
-_SCHEME, _WEB = r"(?i)^[a-z][a-z0-9+-]*:", r"(?i)^https?:|^[^:]*:\d+/"
 
 
 def crawl_graph(
@@ -145,6 +143,8 @@ def _fold(reading: Reading, crawl: Crawl, on_site: Flags, codes: NDArray[np.int1
     options = reading.options
     redirects = _pointers(reading, crawl, Kind.REDIRECT, options.fold_redirects is not False)
     canonicals = _pointers(reading, crawl, Kind.CANONICAL, options.fold_canonicals is not False)
+    pointing = np.flatnonzero(canonicals != NOWHERE)  # a build may leave one such as file:///a
+    canonicals[pointing[~is_web(crawl.urls.text(canonicals[pointing]))]] = NOWHERE
     # An error page is nobody's canonical, and its own canonical is its template's.
     is_error = (codes >= 400) | (codes == 0)
     if is_error.any():
@@ -172,13 +172,12 @@ def _pointers(reading: Reading, crawl: Crawl, kind: Kind, is_wanted: bool) -> In
 
 def _pages(reading: Reading, crawl: Crawl, urls: pl.Series, folds: Folds) -> Flags:
     """An asset is known by its ending or by being embedded, unless it has links of its own."""
-    is_web: Flags = (urls.str.contains(_WEB) | ~urls.str.contains(_SCHEME)).to_numpy()
     if reading.options.keep_assets:
-        return is_web
+        return is_web(urls)
     embedded = _flags(len(urls), folds.ends[crawl.targets[crawl.kinds == Kind.EMBED]])
     has_links = _flags(len(urls), crawl.sources[crawl.kinds == Kind.LINK])
     is_asset: Flags = embedded | urls.str.contains(ASSET).to_numpy()
-    return is_web & (has_links | ~is_asset)
+    return is_web(urls) & (has_links | ~is_asset)
 
 
 def _excluded(urls: pl.Series, patterns: list[str]) -> Flags:

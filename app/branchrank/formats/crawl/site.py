@@ -15,6 +15,8 @@ from branchrank.formats.tables.heading import Heading
 from branchrank.graph.urls import hosts_of
 
 _EXAMPLES = 3
+# A scheme other than the web's. `localhost:8000/` and `example.com:8080` are hosts.
+_SCHEME, _WEB = r"(?i)^[a-z][a-z0-9+-]*:", r"(?i)^https?:|^[^:]*:\d+/"
 _CRAWLED = (Kind.LINK, Kind.PAGE, Kind.LISTED)
 
 
@@ -46,6 +48,11 @@ def pages_on_site(
     for domain in (host[1:] for host in site if host.startswith("*.")):
         on_site |= hosts.str.ends_with(domain)
     return on_site.fill_null(True).to_numpy()
+
+
+def is_web(urls: pl.Series) -> Flags:
+    found: Flags = (urls.str.contains(_WEB) | ~urls.str.contains(_SCHEME)).to_numpy()
+    return found
 
 
 def collapse_of(

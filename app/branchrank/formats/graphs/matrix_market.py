@@ -49,7 +49,7 @@ def read(links: LinkRows, text: Text) -> None:
     roles = ["weight"] if is_dense else ["row", "column", "weight"][: 3 - (field == b"pattern")]
     heading = Heading(table, roles, rows[0].line, [])
     region = heading.select({role: at for at, role in enumerate(roles)})
-    entries, weights, count = Entries(reading), Weights(reading, "point"), 0
+    entries, weights, count = Entries(reading), Weights(reading, "point", signed=True), 0
     for batch in table.batches(replace(region, marked="comment")):
         for place in batch.places[declared[0] - count :][:1]:
             raise reading.fault(

@@ -1,6 +1,7 @@
 """A folder or archive of HTML files, as a web server would serve it at `base_url`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
@@ -10,14 +11,21 @@ import polars as pl
 from branchrank.advice import to
 from branchrank.errors import InvalidInput
 from branchrank.formats.cells import Cells
+from branchrank.formats.crawl.pages import read_pages
 from branchrank.formats.crawl.rows import CrawlRows, Kind
 from branchrank.formats.reading import Reading
 from branchrank.formats.sites.html import Page, add_pages
-from branchrank.formats.streams.sources import HTML_NAME, Source
+from branchrank.formats.streams.sources import HTML_NAME, Source, is_clutter
+from branchrank.formats.tables.nodes import NodeList
+from branchrank.formats.tables.table import Table
 from branchrank.graph import Graph
 from branchrank.graph.urls import hosts_of, normal_forms, shared_folder
 
 _IN_PATHS = "/~!$&'()*+,;=:@"
+_JUNK = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
+_HOME = re.compile(r"(?i)index\.x?html?")
+# Error documents, and the files by which search engines confirm a site's owner.
+_NO_PAGE = re.compile(r"(?i)((40[134]|50[0x])(/index)?|google[0-9a-f]+|yandex_\w+)\.html?")
 
 
 class Folder:
@@ -31,12 +39,9 @@ class Folder:
                 "where the site is served.",
                 to("say where", base_url="https://example.com/"),
             )
-        self.root: str = normal_forms(
-            pl.Series([reading.options.base_url.removesuffix("/") + "/"])
-        )[0]
-        # The folders that hold every file are the archive's own.
-        start = len(shared_folder([file.name for file in files]))
-        self._files = {file.name[start:]: file for file in files}
+        base_url = re.sub(r"/(index\.html?)?$", "", reading.options.base_url) + "/"
+        self.root: str = normal_forms(pl.Series([base_url]))[0]
+        self._files = _by_path(reading, files)
         self._url_of = {path: self.root + quote(path, _IN_PATHS) for path in self._files}
         for path in sorted(filter(HTML_NAME.search, self._files), reverse=True):
             stem = path.rpartition(".")[0]
@@ -48,10 +53,11 @@ class Folder:
                 self._url_of[stem] = self._url_of[path]
         self._missing: set[str] = set()
 
-    def read(self, rows: CrawlRows) -> None:
+    def read(self, rows: CrawlRows, lists: Iterable[Table]) -> NodeList | None:
         rows.reading.facts["home"] = self.root
         add_pages(rows, self._pages(), self._served)
-        others = [self._url_of[path] for path in self._files if not HTML_NAME.search(path)]
+        listed = read_pages(rows, lists, lambda urls: self._served(normal_forms(urls)))
+        others = [self._url_of[path] for path in self._files if not _is_page(path)]
         for urls, kind, status in (
             (sorted(self._missing), Kind.STATUS, 404),
             (others, Kind.EMBED, 200),
@@ -59,6 +65,7 @@ class Folder:
             rows.add_facts(
                 np.zeros(len(urls), np.int64), Cells(pl.Series(urls, dtype=pl.String)), kind, status
             )
+        return listed
 
     def with_spellings(self, graph: Graph) -> Graph:
         """So that a seed or a metric may also name `/a/index.html` or `/a`."""
@@ -74,7 +81,7 @@ class Folder:
         )
 
     def _pages(self) -> Iterator[Page]:
-        for path in filter(HTML_NAME.search, self._files):
+        for path in filter(_is_page, self._files):
             yield Page(self._files[path].name, self._url_of[path], self._files[path].whole())
 
     def _served(self, urls: pl.Series) -> pl.Series:
@@ -98,3 +105,25 @@ class Folder:
             return found + mark + fragment
 
         return urls.clone().scatter(places, [*map(answer, urls.gather(places).to_list())])
+
+
+def _is_page(path: str) -> bool:
+    return bool(HTML_NAME.search(path)) and not _NO_PAGE.fullmatch(path)
+
+
+def _by_path(reading: Reading, files: list[Source]) -> dict[str, Source]:
+    """The folders that hold every file, but for a README and the like, are the archive's own."""
+    files = [file for file in files if not _JUNK.search(file.name)]
+    pages = [file.name for file in files if HTML_NAME.search(file.name)]
+    root = shared_folder([*pages, *(file.name for file in files if not is_clutter(file.name))])
+    inner = shared_folder(pages)
+    has_own_home = any(_HOME.fullmatch(page.removeprefix(inner)) for page in pages)
+    if inner != root and has_own_home and not reading.options.home:
+        home = f"{str(reading.options.base_url).removesuffix('/')}/{inner.removeprefix(root)}"
+        raise InvalidInput(
+            "ambiguous_root",
+            f"All pages are in {inner}, which may be the site's root or a folder of the site. If "
+            "it is the root, send it alone.",
+            to("serve it as a folder", home=home),
+        )
+    return {file.name.removeprefix(root): file for file in files if file.name.startswith(root)}

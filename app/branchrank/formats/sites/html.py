@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from branchrank.arrays import Ints
 from branchrank.formats.cells import Cells
@@ -28,7 +28,8 @@ _POSITIONS = {
     "aside": "aside,[role=complementary],#sidebar,.sidebar",
     "footer": "footer,[role=contentinfo],#footer,.footer,.site-footer",
 }
-_REFRESH = re.compile(r"""(?is)\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""")
+# A longer wait is a timeout, and no redirect.
+_REFRESH = re.compile(r"""(?is)\s*(?:\d|10)?(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""")
 
 
 class Page(NamedTuple):
@@ -73,18 +74,22 @@ def _parse(page: Page, with_positions: bool) -> _Parsed:
     tree = LexborHTMLParser(page.content, encoding=True)
     facts = [(Kind.CANONICAL, page.canonical)] if page.canonical else []
     base, robots, links, attributes = None, page.robots, [], []
-    for node in tree.css("a[href],area[href],base[href],link[href],meta[content]"):
+    for node in tree.css(
+        "a[href],area[href],frame[src],base[href],link[href],meta[content],a style"
+    ):
         tag, has = node.tag, node.attributes
-        if tag in ("a", "area"):
+        if tag in ("a", "area", "frame"):
             links.append(node)
             attributes.append(has)
+        elif tag == "style":  # of an icon, and no part of the anchor
+            node.decompose()
         elif tag == "base":
             base = base or joined(page.url, has["href"] or "")
         elif tag == "link" and "canonical" in (has.get("rel") or "").lower().split():
             facts.append((Kind.CANONICAL, has["href"] or ""))
         elif (has.get("name") or "").lower() in ("robots", "googlebot"):
             robots += f",{has.get('content')}"
-        elif (has.get("http-equiv") or "").lower() == "refresh":
+        elif (has.get("http-equiv") or "").lower() == "refresh" and not _is_for_no_script(node):
             facts += [
                 (Kind.REDIRECT, to[1]) for to in [_REFRESH.match(has.get("content") or "")] if to
             ]
@@ -95,16 +100,22 @@ def _parse(page: Page, with_positions: bool) -> _Parsed:
     # An order such as `max-image-preview: none` is none for the page.
     robots = re.sub(r"max-[\w-]+:\s*\w+", "", robots)
     facts.append((Kind.NOINDEX if re.search(NOINDEX, robots) else Kind.INDEXABLE, page.url))
+    if is_nofollow := bool(re.search(r"(?i)\b(nofollow|none)\b", robots)):
+        facts.append((Kind.NOFOLLOW, page.url))
     position_of = _positions(tree) if with_positions else None
     return _Parsed(
         base or page.url,
         facts,
-        bool(re.search(r"(?i)\b(nofollow|none)\b", robots)),
-        [has["href"] for has in attributes],
+        is_nofollow,
+        [has.get("href") or has.get("src") for has in attributes],
         [has.get("rel") for has in attributes],
         anchors,
         [] if position_of is None else [position_of.get(link.mem_id, "content") for link in links],
     )
+
+
+def _is_for_no_script(node: LexborNode) -> bool:
+    return node.parent is not None and node.parent.tag == "noscript"
 
 
 def _positions(tree: LexborHTMLParser) -> dict[int, str]:

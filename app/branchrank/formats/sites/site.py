@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from branchrank.errors import InvalidInput
-from branchrank.formats.crawl.pages import read_pages
 from branchrank.formats.crawl.rows import CrawlRows
 from branchrank.formats.crawl.rules import crawl_graph
 from branchrank.formats.draft import Draft
@@ -27,10 +26,13 @@ def read_site(reading: Reading, sources: list[Source], lists: Iterable[Table]) -
         if first.document == "warc"
         else Folder(reading, [file for source in sources for file in source.members])
     )
-    site.read(rows)
-    page_list = read_pages(rows, lists)
+    page_list = site.read(rows, lists)
     if site.root is None:
-        raise InvalidInput("empty_graph", f"{first.name} holds no page of HTML.", file=first.name)
+        raise InvalidInput(
+            "empty_graph",
+            f"{first.name} holds no page of HTML. Send any archives that it refers to.",
+            file=first.name,
+        )
     draft = crawl_graph(reading, rows.crawl(), first.name, scope=site.root)
     if not len(draft.graph.targets):
         raise no_links(reading, first.name)

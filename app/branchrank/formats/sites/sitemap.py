@@ -21,8 +21,9 @@ def read_sitemap(reading: Reading, source: Source) -> Table:
         parser = ElementTree.XMLParser(target=_WithoutEntities())
         root = ElementTree.fromstring(source.whole().lstrip(), parser)
     if root.tag.endswith("sitemapindex"):
-        cause = f"{source.name} only lists other sitemaps, and nothing is fetched. Send those."
-        raise InvalidInput("unknown_format", cause, file=source.name)
+        cause = f"{source.name} only lists other sitemaps, and nothing is fetched."
+        if sum(".xml" in name.lower() for name in source.unpacker.names) < 2:
+            raise InvalidInput("unknown_format", f"{cause} Send those.", file=source.name)
     urls = [(place.text or "").strip() for place in root.iterfind("{*}url/{*}loc")]
     table = Frame(reading, source.name, pl.LazyFrame({"address": pl.Series(urls, dtype=pl.String)}))
     table.is_sitemap = True

@@ -61,6 +61,8 @@ class Unpacker:
         expects_site: bool = False,
     ) -> None:
         self.expects_site = expects_site
+        self.names = [file.name for file in files]
+        """Of the files, and of the members of archives."""
         self.limits = limits
         self.cleanup = cleanup
         self.fraction_read = 0.0
@@ -192,13 +194,19 @@ def unpack(unpacker: Unpacker, files: Sequence[InputFile]) -> list[Source]:
 
 def _is_site(unpacker: Unpacker, files: list[Source]) -> bool:
     """One page may only describe the data beside it."""
-    pages = [file.name for file in files if HTML_NAME.search(file.name)]
+    pages = [
+        file.name for file in files if HTML_NAME.search(file.name) and "__MACOSX/" not in file.name
+    ]
     has_home = any(re.search(r"(?i)(^|/)index\.", page) for page in pages)
     return (
         bool(pages and unpacker.expects_site)
         or has_home
         or sum(not _CLUTTER.search(page) for page in pages) > 1
     )
+
+
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.search(name))
 
 
 def is_no_data(name: str) -> bool:
@@ -279,6 +287,7 @@ def _members(source: Source) -> list[Source] | None:
             check_limit(source.unpacker.limits, "site_files", len(entries), source.name)
     if kind == "folder":
         source.unpacker.sent += sum(size for _, _, size in entries)
+    source.unpacker.names += [name for name, _, _ in entries]
     share = source.share / max(1, sum(size for _, _, size in entries))
     packing = (*source.packing, kind)
     return [
@@ -292,7 +301,7 @@ _Entry = tuple[str, Callable[[], Any], int]
 
 def _folder_entries(path: Path, cleanup: ExitStack) -> Iterator[_Entry]:
     for folder, inner, names in os.walk(path):
-        inner[:] = sorted(name for name in inner if not name.startswith("."))
+        inner[:] = sorted(name for name in inner if name[0] != "." or name == ".well-known")
         for file in filter(Path.is_file, (Path(folder, name) for name in sorted(names))):
             name = str(file.relative_to(path)).encode(errors="replace").decode()
             yield name, partial(file.open, "rb"), file.stat().st_size

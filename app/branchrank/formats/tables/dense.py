@@ -90,7 +90,7 @@ def read_grid(links: LinkRows, grid: Grid) -> None:
     spans = {"values": grid.values}
     if grid.label is not None:
         spans["label"] = range(grid.label, grid.label + 1)
-    weights, entries = Weights(reading), Entries(reading)
+    weights, entries = Weights(reading, signed=True), Entries(reading)
     pieces: list[pl.Series] = [pl.Series(dtype=pl.String)]
     count = 0
     for batch in table.batches(heading.select_spans(spans, heading.width)):

@@ -16,6 +16,7 @@ from branchrank.formats.links import LinkRows
 from branchrank.formats.reading import Reading, in_role
 from branchrank.formats.tables.dense import find_grid, read_grid
 from branchrank.formats.tables.edges import EdgeTables
+from branchrank.formats.tables.events import read_events
 from branchrank.formats.tables.frames import Records
 from branchrank.formats.tables.heading import Heading, find_heading
 from branchrank.formats.tables.names import plain
@@ -38,6 +39,9 @@ def read_tables(
     reading = links.reading
     headings = _headings(shards)
     first = next(headings, None)
+    if first and reading.options.sequence:
+        read_events(links, chain([first], headings))
+        return Draft.of(links, read_nodes(links, node_lists))
     if first and (tool := find_tool(first)):
         return _read_crawl(reading, tool, chain([first], headings), node_lists)
     if reading.options.format in _LISTS_OF_LINKS:
@@ -76,7 +80,7 @@ def _headings(tables: Iterable[Table]) -> Iterator[Heading]:
 
 
 def _refuse_pages(table: Table) -> None:
-    is_told = table.reading.options.given("source", "target")
+    is_told = table.reading.options.given("source", "target", "sequence")
     if table.is_sitemap or (not is_told and lists_pages(table)):
         raise node_heading(table)[0].refusal(
             "columns_needed",

@@ -218,7 +218,13 @@ def _marks_are_labels(rows: list[Row]) -> bool:
 def _named_row(table: Table, rows: list[Row]) -> int | None:
     """The first row that has the columns which the options name, or the usual ones."""
     options = table.reading.options
-    asked = [options.source, options.target, options.weight if options.weight != "none" else None]
+    asked = [
+        options.source,
+        options.target,
+        options.sequence,
+        options.order_by,
+        options.weight if options.weight != "none" else None,
+    ]
     asked += [rule.partition(":")[0] for rule in options.where]
     wanted = {plain(name) for name in asked if name and not name.isdigit()}
     for index, row in enumerate(rows[:_TITLE_ROWS]):

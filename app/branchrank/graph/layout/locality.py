@@ -5,7 +5,7 @@ import numpy as np
 from branchrank.arrays import Ints
 from branchrank.graph.links import Links
 
-_WORTH_ASKING = 1_000_000  # links
+LARGE_LINKS = 1_000_000
 _STARTS, _STEPS = 16, 8
 
 
@@ -15,7 +15,7 @@ def mixes_fast(links: Links) -> bool:
     Then two walks end on the same node about as often from different starts as from the same one.
     A wrong answer costs only time.
     """
-    if len(links.targets) < _WORTH_ASKING:
+    if len(links.targets) < LARGE_LINKS:
         return False
     rng, each = np.random.default_rng(0), int(links.node_count**0.5) + 100
     starts = np.repeat(np.arange(_STARTS), each)

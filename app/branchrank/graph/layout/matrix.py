@@ -68,6 +68,9 @@ class Layout:
         for name, array in self.arrays().items():
             object.__setattr__(self, name, frozen(array))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_arrays, (self.arrays(),)  # which come back read-only, as kernels expect
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         present = ((field.name, getattr(self, field.name)) for field in fields(self))
         return {name: array for name, array in present if array is not None}

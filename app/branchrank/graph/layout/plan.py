@@ -52,6 +52,7 @@ def make_plan(
     of_node, heights, searched = components
     sizes = np.bincount(of_node)
     large = (np.bincount(of_node, lengths) + ROW_WORK * sizes >= SPLIT_WORK) & (sizes > 1)
+    large &= 2 * len(of_node) < 2**32 - 2  # a slot in the mirror needs 32 bits too
     # Components of one height are independent. Large ones come first, and single nodes last.
     tiers = 2 * (int(heights.max()) - heights.astype(np.int64)) + ~large
     buckets = 2 * tiers + (sizes == 1)

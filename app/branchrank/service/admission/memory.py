@@ -64,7 +64,9 @@ def for_json(body: bytes) -> int:
 
 
 def for_edits(graph: GraphSize, edits: Edits) -> int:
-    menus = sum(list(map(type, links)).count(Menu) for links in (edits.add, edits.remove))
+    menus = sum(
+        list(map(type, links)).count(Menu) for links in (edits.add, edits.increase, edits.remove)
+    )
     menu_links = min(menus * graph.nodes, MAX_MENU_LINKS)
     return graph.for_job(Needs(vectors=0)) + 2 * graph.stored_bytes + menu_links * _PER_EDITED_LINK
 

@@ -87,7 +87,8 @@ class GraphCache:
         graph = replace(graph, disk=self._disk_for(facts))
         with ThreadPoolExecutor(1) as beside:  # the disk works while the matrix is built
             writing = beside.submit(write_imported, self.blobs, folder, graph)
-            self._publish(graph_id, False, graph.layout(), shared=not graph.disk)
+            if not (graph.disk and facts.size.is_mostly_dangling):  # PageRank does without
+                self._publish(graph_id, False, graph.layout(), shared=not graph.disk)
         files = writing.result()
         if not is_mapped and not graph.disk:  # else it would hold on to temporary files
             self.lru.get((graph_id, "graph"), lambda: graph)
@@ -110,6 +111,14 @@ class GraphCache:
             self.check(graph_id)
         return self.lru.get((graph_id, "graph"), lambda: self._read_graph(graph_id))
 
+    def mapped_graph(self, graph_id: str) -> Graph:
+        """With its links and its matrices on disk, even if they would fit in memory."""
+        if self._disk_for(self._ready(graph_id)[1]):
+            return self.graph(graph_id)
+        with suppress(Damaged):
+            self.check(graph_id)
+        return self.lru.get((graph_id, "mapped"), lambda: self._read_graph(graph_id, mapped=True))
+
     def outline(self, graph_id: str) -> Graph:
         """The graph for whoever only names and lists its nodes: `targets` may be left empty."""
         with suppress(Damaged):
@@ -131,17 +140,15 @@ class GraphCache:
         if was_missed:
             self._background.submit(self.layout, graph_id, graph)
 
-    def load_matrix(
-        self, graph_id: str, graph: Graph, reverse: bool, on_disk: bool = False
-    ) -> MatrixSource:
+    def load_matrix(self, graph_id: str, graph: Graph, reverse: bool) -> MatrixSource:
         """Give `graph` its layout from the nearest place that has one, and say which that was.
 
-        `on_disk`, as for any graph that is too large for memory, it maps the store's files.
+        For a graph whose links are on disk, it maps the store's files.
         """
         reverse = reverse and graph.directed
         if reverse in graph.layouts:
             return "memory"
-        on_disk = on_disk or graph.disk is not None
+        on_disk = graph.disk is not None
         redis = None if on_disk else self._redis
         if redis and (arrays := redis.get(_cache_name(graph_id, reverse))):
             graph.layouts[reverse] = Layout.from_arrays(arrays)
@@ -207,10 +214,10 @@ class GraphCache:
             )
         return outcome.files, outcome.graph
 
-    def _read_graph(self, graph_id: str, is_outline: bool = False) -> Graph:
+    def _read_graph(self, graph_id: str, is_outline: bool = False, mapped: bool = False) -> Graph:
         files, facts = self._ready(graph_id)
         files = without_links(files) if is_outline else files
-        disk = self._disk_for(facts)
+        disk = self.disk if mapped else self._disk_for(facts)
         try:
             with self.budget.reserved(
                 PROCESS + facts.stored_bytes - facts.size.link_bytes * bool(disk)

@@ -27,7 +27,8 @@ from branchrank.service.storage.checksums import Damaged, checksum
 
 Array = NDArray[Any]
 _Content = TypeVar("_Content")
-# Each mapping holds a file descriptor, so only large files get one.
+# Each mapping holds a file descriptor, so only links and large files get one.
+_LINKS = ("targets.npy", "sources.npy", "weights.npy")
 _WORTH_MAPPING = 1 << 20
 _WORTH_A_THREAD = 1 << 20
 _WRITERS = 3
@@ -232,7 +233,11 @@ def _read_checked(blobs: Blobs, files: FileSet, file: str, mapped: bool = False)
     def read(path: Path) -> memoryview:
         with path.open("rb") as opened:
             status = os.fstat(opened.fileno())
-            if not mapped or status.st_size < _WORTH_MAPPING:
+            if (
+                not mapped
+                or (status.st_size < _WORTH_MAPPING and file not in _LINKS)
+                or not status.st_size
+            ):
                 content = np.fromfile(opened, np.uint8).data.toreadonly()
                 _check(key, content, expected)
                 return content

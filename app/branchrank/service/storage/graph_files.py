@@ -42,8 +42,13 @@ def without_links(files: FileSet) -> FileSet:
 
 def read_graph(blobs: Blobs, files: FileSet, directed: bool, disk: Disk | None) -> Graph:
     arrays, tables = read_arrays(blobs, files, mapped=disk is not None), read_tables(blobs, files)
+    labels = (
+        pl.Series("node", arrays["ids"])
+        if "ids" in arrays
+        else tables["labels"].to_series().rechunk()
+    )
     return Graph(
-        Labels(tables["labels"].to_series().rechunk()),
+        Labels(labels),
         arrays["offsets"],
         arrays.get("targets", np.empty(0, np.uint32)),
         arrays.get("weights"),
@@ -55,6 +60,7 @@ def read_graph(blobs: Blobs, files: FileSet, directed: bool, disk: Disk | None) 
         arrays.get("in_degrees"),
         disk,
         tables.get("findings"),
+        tables["rates"].item() if "rates" in tables else None,
     )
 
 
@@ -66,19 +72,24 @@ def facts_of(graph: Graph) -> GraphFacts:
         directed=graph.directed,
         weighted=graph.weights is not None,
         stored_bytes=graph.nbytes,
+        linking=graph.linking_count,
         report=None,
     )
 
 
 def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
+    labels = graph.labels.values
+    is_mapped = graph.disk is not None and labels.dtype == pl.Int64
     contents = {
-        "labels": graph.labels.values.to_frame("node"),
+        "ids": labels.to_numpy() if is_mapped else None,
+        "labels": None if is_mapped else labels.to_frame("node"),
         "offsets": graph.offsets,
         "targets": graph.targets,
         "weights": graph.weights,
         "attributes": graph.attributes,
         "aliases": graph.aliases,
         "findings": graph.findings,
+        "rates": graph.rates and pl.DataFrame({"rates": [graph.rates]}),
         _INPUT_ORDER: graph.input_order,
         **{_LOST + reason: weights for reason, weights in graph.lost.items()},
     }

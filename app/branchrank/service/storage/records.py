@@ -123,12 +123,13 @@ class GraphFacts(Record):
     directed: bool
     weighted: bool
     stored_bytes: int
+    linking: int | None = None
     report: ImportReport | None
 
     @property
     def size(self) -> GraphSize:
         links = self.edges if self.directed else 2 * self.edges
-        return GraphSize(self.nodes, links, self.weighted, self.stored_bytes)
+        return GraphSize(self.nodes, links, self.weighted, self.stored_bytes, self.linking)
 
 
 class Upload(Record):

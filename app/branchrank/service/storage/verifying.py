@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from branchrank.advice import as_query
 from branchrank.service.storage import keys
 from branchrank.service.storage.array_files import FILE_SET, FileSet, open_checked
 from branchrank.service.storage.blobs.base import Blobs
@@ -13,7 +14,7 @@ from branchrank.service.storage.checkpoints import MANIFEST
 from branchrank.service.storage.checksums import Damaged, unsealed
 from branchrank.service.storage.ids import is_id
 from branchrank.service.storage.inputs import check_input
-from branchrank.service.storage.records import OUTCOME, GraphSubmission, Submission
+from branchrank.service.storage.records import OUTCOME, GraphSubmission, Outcome, Submission
 from branchrank.service.storage.store import FORMAT_RECORD, Store
 
 SET_ASIDE = "damaged"
@@ -107,7 +108,13 @@ def repair(blobs: Blobs, faults: list[Fault]) -> None:
         for one in [work_id, *store.jobs_of(work_id)]:  # a job cannot be read without its graph
             for key in (keys.submission(one), keys.outcome(one), keys.files(one)):
                 _keep(blobs, key)
+        work = None
+        with suppress(Damaged):
+            work = store.submission(work_id)
         store.delete(work_id)
+        if isinstance(work, GraphSubmission) and work.name and store.newest_named(work.name):
+            with store.accepting(work):  # as failed, so that the name does not mean an older graph
+                store.commit(work_id, Outcome.failure(Damaged(keys.files(work_id)), as_query))
     store.rebuild_derived()
     for work_id in store.ids("graphs", "jobs"):
         with suppress(Damaged):

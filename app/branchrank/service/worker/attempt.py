@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from branchrank import engine
 from branchrank.advice import as_fields, as_query
 from branchrank.analysis.result import Result
+from branchrank.engine.solvers.outward import core_layout
 from branchrank.errors import NotFound
 from branchrank.graph import Graph, Layout
 from branchrank.service.admission import placement
@@ -105,12 +106,15 @@ class _LocalRun:
 
     def __init__(self, request: JobRequest, cache: GraphCache, on_disk: bool) -> None:
         self._request, self._reverse = request, request.needs.matrix == "reverse"
-        self.graph, self.source = cache.graph(request.graph_id), None
-        if request.needs.matrix:
-            self.source = cache.load_matrix(request.graph_id, self.graph, self._reverse, on_disk)
+        self.graph = (cache.mapped_graph if on_disk else cache.graph)(request.graph_id)
+        self.source = None
+        if request.needs.reads_matrix(self.graph) or getattr(request, "warm_start", None):
+            self.source = cache.load_matrix(request.graph_id, self.graph, self._reverse)
 
     def layout(self) -> Layout:
-        return self.graph.layout(self._reverse)
+        """That of the rows in a checkpoint."""
+        is_outward = self._request.needs.outward and self.source is None
+        return (is_outward and core_layout(self.graph)) or self.graph.layout(self._reverse)
 
     def solve(
         self,
@@ -164,7 +168,11 @@ def _solve(
         top=top,
         seconds=Seconds(queue=waited, load=loading, solve=solution.seconds, store=storing),
         matrix_source=run.source,
-        placement=place,
+        placement=place
+        if place == "cluster"
+        else "disk"
+        if run.graph.disk and not request.needs.solves_chain
+        else "memory",
     )
     status = "succeeded" if solution.converged else "unconverged"
     return Outcome(status=status, files=files, result=result)

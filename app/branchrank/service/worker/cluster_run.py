@@ -91,7 +91,7 @@ class ClusterRun:
         if error.code != "damaged_data" or self.source == "built":
             raise error
         graph_id = self._request.graph_id
-        graph = replace(self._cache.graph(graph_id), layouts={})
-        self._cache.load_matrix(graph_id, graph, self._reverse, on_disk=True)
+        graph = replace(self._cache.mapped_graph(graph_id), layouts={})
+        self._cache.load_matrix(graph_id, graph, self._reverse)
         self._open_matrix()
         self.source = "built"

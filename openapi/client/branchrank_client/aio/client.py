@@ -12,7 +12,7 @@ from branchrank_client.aio.job import AsyncJob
 from branchrank_client.aio.session import LONGEST_WAIT, AsyncSession
 from branchrank_client.generated import models, routes
 from branchrank_client.generated import options as keywords
-from branchrank_client.inputs import Part, as_parts, is_networkx, label_of
+from branchrank_client.inputs import Part, as_parts, is_in_memory, is_networkx, label_of, node_parts
 from branchrank_client.progress import Bar
 from branchrank_client.signatures import spelled_out
 
@@ -78,10 +78,11 @@ class AsyncClient:
         with ExitStack() as cleanup:
             links = as_parts(data, cleanup)
             parts = [("file", part) for part in links]
-            for field, given in (("nodes", nodes), ("metrics", metrics)):
-                parts += [
-                    (field, part) for part in ([] if given is None else as_parts(given, cleanup))
-                ]
+            if nodes is not None:
+                listed = (node_parts if is_in_memory(data) else as_parts)(nodes, cleanup)
+                parts += [("nodes", part) for part in listed]
+            if metrics is not None:
+                parts += [("metrics", part) for part in as_parts(metrics, cleanup)]
             size = sum(_size(part) for _, part in parts)
             bar = cleanup.enter_context(Bar.of_bytes("uploading", session.progress, size or None))
             info = await session.call(

@@ -1,16 +1,22 @@
 """A graph on the server."""
 
+import io
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from branchrank_client.aio.job import AsyncJob
 from branchrank_client.aio.kinds import AsyncKindMethods
 from branchrank_client.aio.ranking import AsyncRanking
 from branchrank_client.aio.session import AsyncSession
+from branchrank_client.errors import InvalidInput
 from branchrank_client.generated import models, routes
 from branchrank_client.generated import options as keywords
+from branchrank_client.inputs import link_rows
 from branchrank_client.signatures import spelled_out
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 @dataclass
@@ -49,9 +55,36 @@ class AsyncGraph(AsyncKindMethods):
         return await self._session.call(routes.query_graph(self.id), body=body)
 
     @spelled_out
+    async def query_array(
+        self, seeds: Any, **options: Unpack[keywords.ArrayOptions]
+    ) -> "np.ndarray[Any, np.dtype[np.float64]]":
+        """Personalized PageRank from weights in the order of `nodes()`: n of them, or k × n.
+
+        The scores have the same shape, and each vector is proven to be within `tolerance` (L1).
+        """
+        import numpy as np
+
+        file = io.BytesIO()
+        try:
+            np.save(file, seeds, allow_pickle=False)
+        except ValueError:
+            raise InvalidInput.new(
+                "invalid_request", "seeds: should be an array of numbers."
+            ) from None
+        answer = await self._session.send(
+            routes.query_array(self.id), query=options, body=file.getvalue()
+        )
+        scores: np.ndarray[Any, np.dtype[np.float64]] = np.load(io.BytesIO(answer.content))
+        return scores
+
+    @spelled_out
     async def edit(self, **edits: Unpack[keywords.Edits]) -> "AsyncGraph":
-        """A new graph, with these changes. Removals come first."""
-        info = await self._session.call(routes.edit_graph(self._reference), body=edits)
+        """A new graph, with these changes. Removals come first. Links may be a data frame."""
+        body = {
+            name: link_rows(given) if hasattr(given, "columns") else given
+            for name, given in edits.items()
+        }
+        info = await self._session.call(routes.edit_graph(self._reference), body=body)
         return AsyncGraph(self._session, info, self._objects)
 
     async def nodes(self) -> list[str]:

@@ -1,11 +1,13 @@
 """One vector of a finished job."""
 
 import io
+import math
 import os
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
+from urllib.parse import quote
 
 from branchrank_client.aio.session import AsyncSession
 from branchrank_client.errors import InvalidInput, NotFound
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
 
+_USUAL_PAGE = 100
+_QUERY_BYTES = 6000  # what proxies allow
 _DOWNLOADS = {
     ".csv": routes.get_scores_csv,
     ".parquet": routes.get_scores_parquet,
@@ -66,9 +70,20 @@ class AsyncRanking:
     @spelled_out
     async def scores(self, **query: Unpack[keywords.ScoreFilter]) -> models.ScorePage:
         """A page of the rows that pass every filter, best first."""
-        return await self._ask(routes.get_scores(self.id), **query)
+        route, groups = routes.get_scores(self.id), _fitting_urls(query.get("node"))
+        if len(groups) < 2:
+            return await self._ask(route, **{**query, "node": groups[0] if groups else None})
+        filters = {name: value for name, value in query.items() if name not in ("offset", "limit")}
+        by_rank: dict[int, Any] = {}
+        for group in groups:
+            rows = await self._session.every(route, **{**filters, "node": group}, vector=self.name)
+            by_rank |= {row["rank"]: row for row in rows}
+        ranks = sorted(by_rank, reverse=query.get("order") == "asc")
+        shown = ranks[query.get("offset", 0) :][: query.get("limit", _USUAL_PAGE)]
+        return route.read({"items": [by_rank[rank] for rank in shown], "total": len(ranks)})
 
-    async def score(self, node: Hashable) -> float:
+    async def score(self, node: Hashable) -> float | Any:
+        """None for the `steps` of a walk that may never end."""
         page = await self.scores(node=[label_of(node)])
         return page.items[0].score
 
@@ -120,14 +135,14 @@ class AsyncRanking:
         """One closed class's own distribution, largest first."""
         return await self._session.get(routes.list_class_states(self.id, index), **query)
 
-    async def to_dict(self) -> dict[Any, float]:
+    async def to_dict(self) -> dict[Any, float | Any]:
         """By label or, for a NetworkX graph, by its own nodes."""
         labels, scores = await self._labels(), await self._scores()
         nodes = map(self._objects.get, labels, labels) if self._objects else labels
-        return dict(zip(nodes, scores, strict=True))
+        return dict(zip(nodes, (None if x == math.inf else x for x in scores), strict=True))
 
     async def to_array(self) -> "np.ndarray[tuple[int], np.dtype[np.float64]]":
-        """In the order of the graph's `nodes()`."""
+        """In the order of the graph's `nodes()`. Null is inf."""
         import numpy as np
 
         return np.array(await self._scores())
@@ -148,7 +163,9 @@ class AsyncRanking:
         frame = pd.read_csv(await self._download(".csv"), dtype={"node": str})
         labels, scores = np.array(await self._labels(), dtype=object), await self.to_array()
         order = np.argsort(-scores, kind="stable")
-        return frame.assign(node=labels[order], score=scores[order])
+        return frame.assign(
+            node=labels[order], score=np.where(scores == np.inf, np.nan, scores)[order]
+        )
 
     async def save(self, path: str | os.PathLike[str]) -> None:
         """Stream the ranking to a .csv or .parquet file, all the job's vectors to .npy, or a
@@ -192,3 +209,18 @@ class AsyncRanking:
     async def _fetch(self, suffix: str, file: IO[bytes]) -> None:
         query = {} if suffix == ".npy" else {"vector": self.name}
         await self._session.send(_DOWNLOADS[suffix](self.id), query=query, into=file)
+
+
+def _fitting_urls(nodes: Any) -> list[list[str]]:
+    """The labels, in groups that each fit in a URL."""
+    groups: list[list[str]] = []
+    room = 0
+    for label in map(
+        label_of, () if nodes is None else [nodes] if isinstance(nodes, str | int) else nodes
+    ):
+        if (size := len(quote(label, safe="")) + len("&node=")) > room:
+            groups.append([])
+            room = _QUERY_BYTES
+        groups[-1].append(label)
+        room -= size
+    return groups

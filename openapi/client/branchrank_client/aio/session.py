@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import httpx
 
-from branchrank_client.errors import TimedOut, Unavailable, error_for, error_in
+from branchrank_client.errors import InvalidInput, TimedOut, Unavailable, error_for, error_in
 from branchrank_client.generated import models, routes
 from branchrank_client.inputs import plain
 from branchrank_client.progress import DELAY_SECONDS, Bar
@@ -65,15 +65,16 @@ class AsyncSession:
         route: Route[Any],
         *,
         query: Mapping[str, Any] = {},
-        body: Mapping[str, Any] | None = None,
+        body: Mapping[str, Any] | bytes | None = None,
         files: Any = None,
         into: IO[bytes] | None = None,
     ) -> httpx.Response:
         """Tried again after a passing fault; a POST's key keeps it from creating twice. A DELETE,
         or an upload from a pipe, is tried again only if it was never sent. With `into`, the answer
         is streamed to that file."""
-        content = None if body is None else json.dumps(plain(body))
-        headers = {} if body is None else {"Content-Type": "application/json"}
+        content = json.dumps(plain(body)).encode() if isinstance(body, Mapping) else body
+        kind = "json" if isinstance(body, Mapping) else "octet-stream"
+        headers = {} if body is None else {"Content-Type": f"application/{kind}"}
         if route.method == "POST":
             headers["Idempotency-Key"] = str(uuid4())
         repeatable = route.method != "DELETE" and all(
@@ -107,6 +108,9 @@ class AsyncSession:
                     await response.aread()
                     raise error_in(response)
                 yield response
+        except httpx.InvalidURL as error:
+            detail = f"The request does not fit in a URL ({error}). Shorten its labels or filters."
+            raise InvalidInput.new("invalid_request", detail) from error
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             detail = f"Cannot connect to {server} ({error}). Is the server running?"
             raise Unavailable.new("unreachable", detail) from error

@@ -13,7 +13,7 @@ class ImportOptions(TypedDict, total=False):
     """name: Can stand for the id, where it means the newest ready graph of that name.
     format: What the file holds. Compression and containers (xlsx, Parquet) need no option.
     directed: Whether links go one way. By default the file decides, and else they do.
-    source: The column that links start from: a name, or a position from 1.
+    source: The column that links start from, or a log's states: a name, or a position from 1.
     target: The column that links lead to: a name, or a position from 1.
     weight: The column or attribute of weights: a name, a position from 1, or `none`.
     where: `COLUMN:VALUE` keeps only those rows. Repeat it for more values or columns.
@@ -21,6 +21,10 @@ class ImportOptions(TypedDict, total=False):
       crawls).
     keep_self_links: Whether a node's links to itself count. By default they do, except in a
       crawl.
+    sequence: In a log of events, the column of sessions. Each event links to its session's next
+      one.
+    order_by: In a log of events, the column of times or step numbers. By default, rows are in
+      order.
     split: What stands between the items of a target cell that lists several, as in `b|c`.
     orientation: Whether a node's out-links are a row of a matrix (the default) or a column.
     header: Whether the table's first row names its columns.
@@ -65,6 +69,7 @@ class ImportOptions(TypedDict, total=False):
             "common-crawl",
             "matrix-market",
             "npz",
+            "bvgraph",
             "graphml",
             "gexf",
             "gml",
@@ -89,6 +94,8 @@ class ImportOptions(TypedDict, total=False):
     where: Iterable[Any]
     duplicates: Literal["sum", "once"] | None
     keep_self_links: bool | None
+    sequence: str | None
+    order_by: str | None
     split: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
     orientation: Literal["rows", "columns"] | None
     header: bool | None
@@ -173,6 +180,17 @@ class Grouping(TypedDict, total=False):
     depth: int
     limit: int
     offset: int
+
+
+class ArrayOptions(TypedDict, total=False):
+    """damping=0.85: The chance of following a link rather than restarting.
+    tolerance=1e-09: The largest L1 distance of each vector from the exact one that will do.
+    time_limit=60: Seconds of solving, after which the query is refused as `too_slow`.
+    """
+
+    damping: float
+    tolerance: float
+    time_limit: float
 
 
 class FindingFilter(TypedDict, total=False):
@@ -264,7 +282,8 @@ class RankOptions(TypedDict, total=False):
 class QueryOptions(TypedDict, total=False):
     """unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
       `ignored_seeds`.
-    top=20: How many rows to answer with, at most.
+    top=20: How many rows to answer with, at most. With `nodes`, all of those by default.
+    nodes: Score just these, even where they score 0.
     damping=0.85: The chance of following a link rather than restarting.
     tolerance=0.0001: The largest L1 distance of all scores from the exact ones that will do.
     prefix='': Only nodes whose labels start with this.
@@ -274,6 +293,7 @@ class QueryOptions(TypedDict, total=False):
 
     unknown_seeds: Literal["refuse", "ignore"]
     top: int
+    nodes: Iterable[Any] | None
     damping: float
     tolerance: float
     prefix: str
@@ -283,6 +303,7 @@ class QueryOptions(TypedDict, total=False):
 
 class Edits(TypedDict, total=False):
     """add: Sets each link's weight (1 by default), and creates the nodes that it needs.
+    increase: Like `add`, and after it, but adds to each link's weight.
     remove: Links that must exist; of a menu, at least one. Nodes that lose their links stay.
     add_nodes
     remove_nodes: Nodes that must exist. Their links go with them.
@@ -290,6 +311,7 @@ class Edits(TypedDict, total=False):
     """
 
     add: Iterable[Any]
+    increase: Iterable[Any]
     remove: Iterable[Any]
     add_nodes: Iterable[Any]
     remove_nodes: Iterable[Any]
@@ -360,9 +382,12 @@ class DiffusionOptions(Waiting, total=False):
     tolerance=1e-09: The largest L1 distance from the exact answer that will do.
     max_iterations: Passes over the links. The default follows from the request and the graph.
     schedule
+    continuous: Whether weights are rates, in continuous time. By default only a generator
+      matrix's are.
     start: The mass at first. Uniform by default.
     steps: The mass after this many steps.
-    time: The heat kernel: the mass after this time, when steps come at random at rate 1.
+    time: The heat kernel: the mass after this time, with steps at rate 1 unless it is
+      `continuous`.
     fixed: Values that are held while every other node settles on the mean of its out-
       neighbours.
     """
@@ -372,6 +397,7 @@ class DiffusionOptions(Waiting, total=False):
     tolerance: float
     max_iterations: int | None
     schedule: Mapping[Any, Any]
+    continuous: bool | None
     start: Mapping[Any, Any] | Iterable[Any] | None
     steps: int | None
     time: float | None
@@ -386,6 +412,8 @@ class StationaryOptions(Waiting, total=False):
     tolerance=1e-09: The largest L1 distance from the exact answer that will do.
     max_iterations: Passes over the links. The default follows from the request and the graph.
     schedule
+    continuous: Whether weights are rates, in continuous time. By default only a generator
+      matrix's are.
     start: Where the chain starts. It matters if there are transient states or several classes.
     """
 
@@ -394,6 +422,7 @@ class StationaryOptions(Waiting, total=False):
     tolerance: float
     max_iterations: int | None
     schedule: Mapping[Any, Any]
+    continuous: bool | None
     start: Mapping[Any, Any] | Iterable[Any] | None
 
 
@@ -446,3 +475,82 @@ class SimulationOptions(Waiting, total=False):
     start: Mapping[Any, Any] | Iterable[Any] | None
     immigration: Mapping[Any, Any] | Iterable[Any] | None
     seed: int
+
+
+class HitsOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    tolerance=1e-09: The largest residual that will do.
+    max_iterations: Passes over the links. The default follows from the graph.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    tolerance: float
+    max_iterations: int | None
+
+
+class KatzOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    attenuation: Below 1/ρ, where ρ is the largest eigenvalue of the weights. Half of that by
+      default.
+    personalization: Where walks start: `{label: weight}` or a list of labels. Uniform by
+      default.
+    reverse=False: Follow links backwards.
+    tolerance=1e-09: The largest L1 distance from the exact answer that will do.
+    max_iterations: Passes over the links. The default follows from the graph.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    attenuation: float | None
+    personalization: Mapping[Any, Any] | Iterable[Any] | None
+    reverse: bool
+    tolerance: float
+    max_iterations: int | None
+
+
+class HarmonicOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    samples: Estimate from this many random sources. As many as there are nodes is exact.
+    seed=0: The same seed draws the same sources.
+    reverse=False: Measure the distances from each node instead.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    samples: int | None
+    seed: int
+    reverse: bool
+
+
+class HittingOptions(Waiting, total=False):
+    """placement='auto': Where the links are held. `auto` takes the first of the other three that
+      has room.
+    unknown_seeds='refuse': With "ignore", labels that the graph lacks are dropped and listed in
+      `ignored_seeds`.
+    tolerance=1e-09: The largest L1 distance from the exact answer that will do.
+    max_iterations: Passes over the links. The default follows from the request and the graph.
+    schedule
+    continuous: Whether weights are rates, in continuous time. By default only a generator
+      matrix's are.
+    targets: The nodes to reach.
+    avoid: Nodes at which the walk ends without success.
+    """
+
+    placement: Literal["auto", "memory", "disk", "cluster"]
+    unknown_seeds: Literal["refuse", "ignore"]
+    tolerance: float
+    max_iterations: int | None
+    schedule: Mapping[Any, Any]
+    continuous: bool | None
+    targets: Iterable[Any]
+    avoid: Iterable[Any]

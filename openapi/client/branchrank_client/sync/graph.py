@@ -1,17 +1,23 @@
 # Written by `make client` from aio/graph.py. Edit that file.
 """A graph on the server."""
 
+import io
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
+from branchrank_client.errors import InvalidInput
 from branchrank_client.generated import models, routes
 from branchrank_client.generated import options as keywords
+from branchrank_client.inputs import link_rows
 from branchrank_client.signatures import spelled_out
 from branchrank_client.sync.job import Job
 from branchrank_client.sync.kinds import KindMethods
 from branchrank_client.sync.ranking import Ranking
 from branchrank_client.sync.session import Session
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 @dataclass
@@ -48,9 +54,36 @@ class Graph(KindMethods):
         return self._session.call(routes.query_graph(self.id), body=body)
 
     @spelled_out
+    def query_array(
+        self, seeds: Any, **options: Unpack[keywords.ArrayOptions]
+    ) -> "np.ndarray[Any, np.dtype[np.float64]]":
+        """Personalized PageRank from weights in the order of `nodes()`: n of them, or k × n.
+
+        The scores have the same shape, and each vector is proven to be within `tolerance` (L1).
+        """
+        import numpy as np
+
+        file = io.BytesIO()
+        try:
+            np.save(file, seeds, allow_pickle=False)
+        except ValueError:
+            raise InvalidInput.new(
+                "invalid_request", "seeds: should be an array of numbers."
+            ) from None
+        answer = self._session.send(
+            routes.query_array(self.id), query=options, body=file.getvalue()
+        )
+        scores: np.ndarray[Any, np.dtype[np.float64]] = np.load(io.BytesIO(answer.content))
+        return scores
+
+    @spelled_out
     def edit(self, **edits: Unpack[keywords.Edits]) -> "Graph":
-        """A new graph, with these changes. Removals come first."""
-        info = self._session.call(routes.edit_graph(self._reference), body=edits)
+        """A new graph, with these changes. Removals come first. Links may be a data frame."""
+        body = {
+            name: link_rows(given) if hasattr(given, "columns") else given
+            for name, given in edits.items()
+        }
+        info = self._session.call(routes.edit_graph(self._reference), body=body)
         return Graph(self._session, info, self._objects)
 
     def nodes(self) -> list[str]:

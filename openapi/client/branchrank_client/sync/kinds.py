@@ -75,3 +75,56 @@ class KindMethods(ABC):
         1.0
         """
         return self._run("simulation", **options)
+
+    @spelled_out
+    def hits(self, **options: Unpack[keywords.HitsOptions]) -> Ranking:
+        """Hubs and authorities (HITS).
+
+        Each vector sums to 1. Where several answers fit, this is the limit from equal hubs. No error
+        bound is proven, so the result gives the residual.
+        Source: Kleinberg, "Authoritative sources in a hyperlinked environment" (1999).
+
+        >>> client.upload([("a", "c"), ("b", "c")]).hits().vector("hub").score("a")
+        0.5
+        """
+        return self._run("hits", **options)
+
+    @spelled_out
+    def katz(self, **options: Unpack[keywords.KatzOptions]) -> Ranking:
+        """Katz centrality: the walks to each node, where long ones count less.
+
+        Each link counts `attenuation` times its weight. The scores sum to 1, and are proven to lie
+        within `tolerance` (L1) of the exact ones.
+        Source: Katz, "A new status index derived from sociometric analysis" (1953).
+
+        >>> round(client.upload([("a", "b")]).katz(attenuation=0.5).score("b"), 9)
+        0.6
+        """
+        return self._run("katz", **options)
+
+    @spelled_out
+    def harmonic(self, **options: Unpack[keywords.HarmonicOptions]) -> Ranking:
+        """Harmonic centrality: the sum of 1/distance from the nodes that reach each node.
+
+        Distance counts links, whatever their weights. A graph too large for an exact answer gets an
+        estimate, with the vector `standard_error` and no error bound.
+        Source: Boldi and Vigna, "Axioms for centrality" (2014).
+
+        >>> client.upload([("a", "b"), ("b", "c")]).harmonic().score("c")
+        1.5
+        """
+        return self._run("harmonic", **options)
+
+    @spelled_out
+    def hitting(self, **options: Unpack[keywords.HittingOptions]) -> Ranking:
+        """The chance of reaching a target before an avoided node, and the time until either.
+
+        `probability` is proven for each node. So is `steps`, to `tolerance` times its own value, and
+        it is null where the walk may never end.
+        Source: Kemeny and Snell, "Finite Markov chains" (1960).
+
+        >>> walk = [(1, 0), (1, 2), (2, 1), (2, 3)]
+        >>> round(client.upload(walk).hitting(targets=[3], avoid=[0]).score(1), 4)
+        0.3333
+        """
+        return self._run("hitting", **options)

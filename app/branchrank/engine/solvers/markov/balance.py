@@ -21,11 +21,12 @@ import numpy as np
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.kernels.lanes import product_error
+from branchrank.engine.kernels.products import parts_of
 from branchrank.engine.model.driver import Budget, Step, Steps
 from branchrank.engine.model.rounding import SLACK, UNIT, relative_error
 from branchrank.engine.solvers.markov.elimination import Factors, are_safe, factor
 from branchrank.engine.solvers.markov.krylov import Krylov
-from branchrank.engine.solvers.markov.walk import Walk, among, parts_of, two_sum
+from branchrank.engine.solvers.markov.walk import Walk, among, two_sum
 from branchrank.jit import in_parallel, tight
 
 _FEW_STATES = 500
@@ -33,6 +34,7 @@ _PROBE = 150  # sweeps to try before elimination is considered
 _REFINEMENTS = 8
 QUICK = 0.9  # plain jumps that shrink the residual by this much beat a solver
 _UNDERFLOW = 2.0**-1000
+_UNDERFLOWS = 1e-290  # 2⁻¹⁰⁷⁴, times the most operations and the largest pivot, with room to spare
 
 
 def fills_little(states: Ints | int, depth: Ints | int) -> Flags:
@@ -254,17 +256,25 @@ class Balance:
     def _estimate_from_roundings(
         self, x: _Refined, right: Floats, known: Floats
     ) -> Estimate | None:
-        """Elimination on numbers of one sign is accurate in every entry, with no certificate."""
-        values, weights = x.values[self._free], self._walk.jumps.weights
-        assert self._factors is not None
+        """Elimination on numbers of one sign is accurate in every entry, with no certificate.
+
+        Underflow leaves at most `_UNDERFLOWS`·(1 + the largest value) in each equation, and the
+        solution for a source of 1 shows what that can do.
+        """
+        values, weights, factors = x.values[self._free], self._walk.jumps.weights, self._factors
+        assert factors is not None
         assert weights is not None
-        in_range = are_safe(values, right, known, weights) and weights.all()
-        if not in_range or (roundings := self._factors.roundings()) is None:
-            return None
+        lost = 0.0
+        if not (factors.are_safe() and are_safe(values, right, known, weights) and weights.all()):
+            spread = _UNDERFLOWS * factors.solve(np.ones(len(values)), self._backward).max()
+            lost = spread * (1 + x.values.max())
+            if not (min(right.min(), known.min()) >= 0 and spread < UNIT**2 and lost < np.inf):
+                return None
+        roundings = factors.roundings()
         # A state's escape is a plain sum of its jumps.
         roundings += 2 * UNIT * self._walk.jumps.degrees()[self._free]
         errors = relative_error(np.bincount(self._blocks, roundings).astype(np.float64))
-        return self._estimate(x, errors[self._blocks] * values)
+        return self._estimate(x, errors[self._blocks] * values + lost)
 
 
 @tight

@@ -56,13 +56,12 @@ class Factors:
         solved[self._order] = values
         return solved
 
-    def roundings(self) -> Floats | None:
-        """What each state adds to the relative error of a solve with no negative number in it.
+    def are_safe(self) -> bool:
+        """Whether nothing can have underflowed."""
+        return are_safe(*self._weights, self._pivots)
 
-        None if something may have underflowed.
-        """
-        if not are_safe(*self._weights, self._pivots):
-            return None
+    def roundings(self) -> Floats:
+        """What each state adds to the relative error of a solve with no negative number in it."""
         touched = np.empty(len(self._order))
         touched[self._order] = np.diff(self._fronts.offsets)[self._fronts.of_state] + 2
         return _ROUNDINGS * UNIT * touched

@@ -17,7 +17,6 @@ from branchrank.engine.solvers.markov.classes import Classes
 from branchrank.engine.solvers.markov.elimination import factor
 from branchrank.engine.solvers.markov.reversible import balance_in_detail
 from branchrank.engine.solvers.markov.walk import Walk, among
-from branchrank.graph import Graph
 from branchrank.graph.links import sum_runs
 from branchrank.graph.search import search
 from branchrank.jit import in_parallel
@@ -44,8 +43,8 @@ class Absorption(NamedTuple):
 
 
 class Chain:
-    def __init__(self, graph: Graph) -> None:
-        walk = self.walk = Walk(graph)
+    def __init__(self, walk: Walk) -> None:
+        self.walk = walk
         # Nearly every solve needs the arrivals, and another thread can find them meanwhile.
         work: list[Callable[[], Any]] = [lambda: Classes(walk), lambda: walk.arrivals]
         self.classes: Classes = in_parallel(call, work)[0]

@@ -14,6 +14,7 @@ from branchrank.engine.model.seeds import dense, sparse
 from branchrank.engine.model.solution import Solution, Summary, shortfall
 from branchrank.engine.solvers.markov.classes import Classes
 from branchrank.engine.solvers.markov.limit import Absorption, Chain, Equilibria
+from branchrank.engine.solvers.markov.walk import Walk
 from branchrank.graph import Graph
 
 SWING_CHECK = 8  # generations between looks for a periodic swing
@@ -59,9 +60,9 @@ def cannot_settle(classes: Classes, masses: Floats, tolerance: float) -> str | N
 
 
 def long_run(
-    graph: Graph, limits: Iterative, start: Shares, name: str, count_visits: bool
+    graph: Graph, limits: Iterative, start: Shares, name: str, continuous: bool, count_visits: bool
 ) -> Steps[Solution]:
-    chain = Chain(graph)
+    chain = Chain(Walk(graph, continuous))
     classes, adaptive = chain.classes, limits.schedule.type == "adaptive"
     count_visits = count_visits and len(classes.transient) > 0
     iterations = limits.max_iterations or undamped_budget(graph)
@@ -82,6 +83,7 @@ def long_run(
     summary = Summary(
         error_bound=proven(bound),
         reason=reason,
+        continuous=continuous,
         unique=len(classes) == 1,
         closed_classes=len(classes),
         transient_states=len(classes.transient),

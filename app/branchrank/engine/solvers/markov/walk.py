@@ -1,16 +1,15 @@
 """A graph as the undamped solvers see it: the jumps between states, with staying put apart."""
 
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.engine.kernels.products import row_products
 from branchrank.graph import Graph
-from branchrank.graph.layout.plan import TASK_WORK
 from branchrank.graph.links import Links
-from branchrank.jit import THREADS, in_parallel, inlined, kernel, tight
+from branchrank.jit import inlined, kernel
 
 
 class Walk:
@@ -20,7 +19,8 @@ class Walk:
     and the chance of leaving is a sum of weights, never 1 less the chance of staying.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, continuous: bool = False) -> None:
+        """With `continuous`, weights are rates, and `total` is the weight of a rate of 1."""
         self.count = graph.node_count
         links, lost = graph.links.rescaled(graph.lost_weight)
         weights = frozen(np.ones(len(links.targets))) if links.weights is None else links.weights
@@ -31,6 +31,9 @@ class Walk:
         self.staying: Floats = loops + lost
         self.staying[links.degrees() == 0] = 1
         self.total: Floats = self.leave + self.staying
+        if continuous:  # no such chain has a period
+            self.total = graph.links.scales(graph.lost_weight)
+            self.staying = np.ones(self.count)
 
     @cached_property
     def arrivals(self) -> Links:
@@ -39,24 +42,11 @@ class Walk:
 
     def inflow(self, z: Floats) -> Floats:
         """The flow into each state, by plain sums."""
-        return self._weigh(self.arrivals, z)
+        return row_products(self.arrivals, z)
 
     def outflow(self, values: Floats) -> Floats:
         """Each state's sum of weight·value over its jumps, by plain sums."""
-        return self._weigh(self.jumps, values)
-
-    def _weigh(self, rows: Links, values: Floats) -> Floats:
-        sums = np.empty(self.count)
-        assert rows.weights is not None
-        operands = (rows.offsets, rows.targets, rows.weights, frozen(values), sums)
-        in_parallel(lambda part: _weigh_rows(*operands, *part), parts_of(rows, self.count))
-        return sums
-
-
-def parts_of(rows: Links, count: int) -> list[tuple[int, int]]:
-    """`count` independent rows, as a range for each thread that is worth waking."""
-    parts = THREADS if len(rows.targets) > TASK_WORK else 1
-    return list(pairwise(np.linspace(0, count, parts + 1).astype(np.int64).tolist()))
+        return row_products(self.jumps, values)
 
 
 def among(links: Links, states: Ints) -> Links:
@@ -82,23 +72,6 @@ def _among(
                 kept += 1
         new_offsets[row + 1] = kept
     return new_offsets, new_targets[:kept], new_weights[:kept]
-
-
-@tight
-def _weigh_rows(
-    offsets: Ints,
-    others: Nodes,
-    weights: Floats,
-    values: Floats,
-    sums: Floats,
-    first: int,
-    last: int,
-) -> None:
-    for row in range(first, last):
-        total = 0.0
-        for link in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            total += weights[link] * values[others[link]]
-        sums[row] = total
 
 
 @inlined

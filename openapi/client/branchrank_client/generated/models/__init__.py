@@ -43,7 +43,16 @@ from .graph_page import GraphPage
 from .graph_status import GraphStatus
 from .group_page import GroupPage
 from .group_total import GroupTotal
+from .harmonic_job import HarmonicJob
+from .harmonic_job_placement import HarmonicJobPlacement
+from .harmonic_job_unknown_seeds import HarmonicJobUnknownSeeds
 from .health import Health
+from .hits_job import HitsJob
+from .hits_job_placement import HitsJobPlacement
+from .hits_job_unknown_seeds import HitsJobUnknownSeeds
+from .hitting_job import HittingJob
+from .hitting_job_placement import HittingJobPlacement
+from .hitting_job_unknown_seeds import HittingJobUnknownSeeds
 from .import_from_folder_decimal_type_0 import ImportFromFolderDecimalType0
 from .import_from_folder_duplicates_type_0 import ImportFromFolderDuplicatesType0
 from .import_from_folder_format_type_0 import ImportFromFolderFormatType0
@@ -77,6 +86,10 @@ from .job_result import JobResult
 from .job_result_matrix_source_type_0 import JobResultMatrixSourceType0
 from .job_result_placement import JobResultPlacement
 from .job_status import JobStatus
+from .katz_job import KatzJob
+from .katz_job_personalization_type_0 import KatzJobPersonalizationType0
+from .katz_job_placement import KatzJobPlacement
+from .katz_job_unknown_seeds import KatzJobUnknownSeeds
 from .leak import Leak
 from .loss import Loss
 from .losses import Losses
@@ -181,7 +194,16 @@ __all__ = (
     "GraphStatus",
     "GroupPage",
     "GroupTotal",
+    "HarmonicJob",
+    "HarmonicJobPlacement",
+    "HarmonicJobUnknownSeeds",
     "Health",
+    "HitsJob",
+    "HitsJobPlacement",
+    "HitsJobUnknownSeeds",
+    "HittingJob",
+    "HittingJobPlacement",
+    "HittingJobUnknownSeeds",
     "ImportFromFolderDecimalType0",
     "ImportFromFolderDuplicatesType0",
     "ImportFromFolderFormatType0",
@@ -215,6 +237,10 @@ __all__ = (
     "JobResultMatrixSourceType0",
     "JobResultPlacement",
     "JobStatus",
+    "KatzJob",
+    "KatzJobPersonalizationType0",
+    "KatzJobPlacement",
+    "KatzJobUnknownSeeds",
     "Leak",
     "Loss",
     "Losses",

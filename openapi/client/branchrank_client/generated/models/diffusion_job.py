@@ -37,13 +37,15 @@ class DiffusionJob:
     """ Passes over the links. The default follows from the request and the graph. """
     schedule: Schedule | Unset = UNSET
     """ Which mutation each generation uses. """
+    continuous: bool | Unset | None = UNSET
+    """ Whether weights are rates, in continuous time. By default only a generator matrix's are. """
     kind: Literal["diffusion"] | Unset = "diffusion"
     start: DiffusionJobStartType0 | list[int | str] | Unset | None = UNSET
     """ The mass at first. Uniform by default. """
     steps: int | Unset | None = UNSET
     """ The mass after this many steps. """
     time: float | Unset | None = UNSET
-    """ The heat kernel: the mass after this time, when steps come at random at rate 1. """
+    """ The heat kernel: the mass after this time, with steps at rate 1 unless it is `continuous`. """
     fixed: DiffusionJobFixedType0 | Unset | None = UNSET
     """ Values that are held while every other node settles on the mean of its out-neighbours. """
 
@@ -69,6 +71,9 @@ class DiffusionJob:
         schedule: dict[str, Any] | Unset = UNSET
         if not isinstance(self.schedule, Unset):
             schedule = self.schedule.to_dict()
+
+        continuous: bool | Unset | None
+        continuous = UNSET if isinstance(self.continuous, Unset) else self.continuous
 
         kind = self.kind
 
@@ -118,6 +123,8 @@ class DiffusionJob:
             field_dict["max_iterations"] = max_iterations
         if schedule is not UNSET:
             field_dict["schedule"] = schedule
+        if continuous is not UNSET:
+            field_dict["continuous"] = continuous
         if kind is not UNSET:
             field_dict["kind"] = kind
         if start is not UNSET:
@@ -168,6 +175,15 @@ class DiffusionJob:
         _schedule = d.pop("schedule", UNSET)
         schedule: Schedule | Unset
         schedule = UNSET if isinstance(_schedule, Unset) else Schedule.from_dict(_schedule)
+
+        def _parse_continuous(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        continuous = _parse_continuous(d.pop("continuous", UNSET))
 
         kind = cast(Literal["diffusion"] | Unset, d.pop("kind", UNSET))
         if kind != "diffusion" and not isinstance(kind, Unset):
@@ -247,6 +263,7 @@ class DiffusionJob:
             tolerance=tolerance,
             max_iterations=max_iterations,
             schedule=schedule,
+            continuous=continuous,
             kind=kind,
             start=start,
             steps=steps,

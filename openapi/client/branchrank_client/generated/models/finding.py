@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import builtins
 from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
@@ -13,7 +14,7 @@ T = TypeVar("T", bound="Finding")
 
 @_attrs_define
 class Finding:
-    type_: FindingType
+    type: FindingType
     source: str | None
     """ The page that has the link or the canonical. Null if the finding is a page itself. """
     url: str
@@ -28,7 +29,7 @@ class Finding:
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        type_: str = self.type_
+        type: str = self.type
 
         source: str | None
         source = self.source
@@ -50,7 +51,7 @@ class Finding:
         field_dict.update(self.additional_properties)
         field_dict.update(
             {
-                "type": type_,
+                "type": type,
                 "source": source,
                 "url": url,
                 "target": target,
@@ -63,9 +64,9 @@ class Finding:
         return field_dict
 
     @classmethod
-    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+    def from_dict(cls: builtins.type[T], src_dict: Mapping[str, Any]) -> T:
         d = dict(src_dict)
-        type_ = check_finding_type(d.pop("type"))
+        type = check_finding_type(d.pop("type"))
 
         def _parse_source(data: object) -> str | None:
             if data is None:
@@ -100,7 +101,7 @@ class Finding:
         rank_at_stake = d.pop("rank_at_stake")
 
         finding = cls(
-            type_=type_,
+            type=type,
             source=source,
             url=url,
             target=target,

@@ -1,8 +1,11 @@
 from typing import Literal
 
-ImportReportContainer = Literal["json", "jsonl", "memory", "npz", "parquet", "text", "xlsx"]
+ImportReportContainer = Literal[
+    "binary", "json", "jsonl", "memory", "npz", "parquet", "text", "xlsx"
+]
 
 IMPORT_REPORT_CONTAINER_VALUES: set[ImportReportContainer] = {
+    "binary",
     "json",
     "jsonl",
     "memory",

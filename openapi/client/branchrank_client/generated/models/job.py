@@ -12,7 +12,11 @@ from ..models.job_status import JobStatus, check_job_status
 if TYPE_CHECKING:
     from ..models.diffusion_job import DiffusionJob
     from ..models.forest_job import ForestJob
+    from ..models.harmonic_job import HarmonicJob
+    from ..models.hits_job import HitsJob
+    from ..models.hitting_job import HittingJob
     from ..models.job_result import JobResult
+    from ..models.katz_job import KatzJob
     from ..models.page_rank_job import PageRankJob
     from ..models.problem import Problem
     from ..models.progress import Progress
@@ -38,16 +42,30 @@ class Job:
     progress: Progress | None
     error: Problem | None
     result: JobResult | None
-    request: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob
+    request: (
+        DiffusionJob
+        | ForestJob
+        | HarmonicJob
+        | HitsJob
+        | HittingJob
+        | KatzJob
+        | PageRankJob
+        | SimulationJob
+        | StationaryJob
+    )
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.diffusion_job import DiffusionJob
         from ..models.forest_job import ForestJob
+        from ..models.harmonic_job import HarmonicJob
+        from ..models.hits_job import HitsJob
         from ..models.job_result import JobResult
+        from ..models.katz_job import KatzJob
         from ..models.page_rank_job import PageRankJob
         from ..models.problem import Problem
         from ..models.progress import Progress
+        from ..models.simulation_job import SimulationJob
         from ..models.stationary_job import StationaryJob
 
         id = self.id
@@ -76,7 +94,19 @@ class Job:
         result = self.result.to_dict() if isinstance(self.result, JobResult) else self.result
 
         request: dict[str, Any]
-        if isinstance(self.request, (PageRankJob, DiffusionJob, StationaryJob, ForestJob)):
+        if isinstance(
+            self.request,
+            (
+                PageRankJob,
+                DiffusionJob,
+                StationaryJob,
+                ForestJob,
+                SimulationJob,
+                HitsJob,
+                KatzJob,
+                HarmonicJob,
+            ),
+        ):
             request = self.request.to_dict()
         else:
             request = self.request.to_dict()
@@ -104,7 +134,11 @@ class Job:
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.diffusion_job import DiffusionJob
         from ..models.forest_job import ForestJob
+        from ..models.harmonic_job import HarmonicJob
+        from ..models.hits_job import HitsJob
+        from ..models.hitting_job import HittingJob
         from ..models.job_result import JobResult
+        from ..models.katz_job import KatzJob
         from ..models.page_rank_job import PageRankJob
         from ..models.problem import Problem
         from ..models.progress import Progress
@@ -180,7 +214,17 @@ class Job:
 
         def _parse_request(
             data: object,
-        ) -> DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob:
+        ) -> (
+            DiffusionJob
+            | ForestJob
+            | HarmonicJob
+            | HitsJob
+            | HittingJob
+            | KatzJob
+            | PageRankJob
+            | SimulationJob
+            | StationaryJob
+        ):
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
@@ -209,9 +253,37 @@ class Job:
 
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return SimulationJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return HitsJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return KatzJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return HarmonicJob.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
             if not isinstance(data, dict):
                 raise TypeError()
-            return SimulationJob.from_dict(data)
+            return HittingJob.from_dict(data)
 
         request = _parse_request(d.pop("request"))
 

@@ -46,9 +46,19 @@ class JobResult:
     expected_steps: float | Unset | None = UNSET
     """ From the start until a closed class is reached: the sum of `expected_visits`. """
     expected_steps_error_bound: float | Unset | None = UNSET
-    """ For `expected_steps`, and in L1 for `expected_visits`. """
+    """ For `expected_steps`, in L1 for `expected_visits`, and for each node's `steps`. """
+    continuous: bool | Unset | None = UNSET
+    """ Whether the weights were taken as rates. """
+    residual: float | Unset | None = UNSET
+    """ HITS: how far one more step would move the authorities, in L1. """
+    attenuation: float | Unset | None = UNSET
+    """ Katz: as given, or as chosen. """
+    progeny: float | Unset | None = UNSET
+    """ Katz: the sum of the scores before they were normalised, from one ancestor in all. """
+    samples: int | Unset | None = UNSET
+    """ Harmonic centrality: the sources that were drawn. Null if all were used. """
     unreached_nodes: int | Unset | None = UNSET
-    """ Nodes with no path to a fixed value. They get 0. """
+    """ Nodes with no path to a fixed value or a target. They get 0. """
     stable_states: int | Unset | None = UNSET
     distance_from_pagerank: float | Unset | None = UNSET
     """ With two stable states: the largest L1 distance from one to its row's PageRank. """
@@ -115,6 +125,21 @@ class JobResult:
         else:
             expected_steps_error_bound = self.expected_steps_error_bound
 
+        continuous: bool | Unset | None
+        continuous = UNSET if isinstance(self.continuous, Unset) else self.continuous
+
+        residual: float | Unset | None
+        residual = UNSET if isinstance(self.residual, Unset) else self.residual
+
+        attenuation: float | Unset | None
+        attenuation = UNSET if isinstance(self.attenuation, Unset) else self.attenuation
+
+        progeny: float | Unset | None
+        progeny = UNSET if isinstance(self.progeny, Unset) else self.progeny
+
+        samples: int | Unset | None
+        samples = UNSET if isinstance(self.samples, Unset) else self.samples
+
         unreached_nodes: int | Unset | None
         unreached_nodes = UNSET if isinstance(self.unreached_nodes, Unset) else self.unreached_nodes
 
@@ -176,6 +201,16 @@ class JobResult:
             field_dict["expected_steps"] = expected_steps
         if expected_steps_error_bound is not UNSET:
             field_dict["expected_steps_error_bound"] = expected_steps_error_bound
+        if continuous is not UNSET:
+            field_dict["continuous"] = continuous
+        if residual is not UNSET:
+            field_dict["residual"] = residual
+        if attenuation is not UNSET:
+            field_dict["attenuation"] = attenuation
+        if progeny is not UNSET:
+            field_dict["progeny"] = progeny
+        if samples is not UNSET:
+            field_dict["samples"] = samples
         if unreached_nodes is not UNSET:
             field_dict["unreached_nodes"] = unreached_nodes
         if stable_states is not UNSET:
@@ -305,6 +340,51 @@ class JobResult:
             d.pop("expected_steps_error_bound", UNSET)
         )
 
+        def _parse_continuous(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        continuous = _parse_continuous(d.pop("continuous", UNSET))
+
+        def _parse_residual(data: object) -> float | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(float | Unset | None, data)
+
+        residual = _parse_residual(d.pop("residual", UNSET))
+
+        def _parse_attenuation(data: object) -> float | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(float | Unset | None, data)
+
+        attenuation = _parse_attenuation(d.pop("attenuation", UNSET))
+
+        def _parse_progeny(data: object) -> float | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(float | Unset | None, data)
+
+        progeny = _parse_progeny(d.pop("progeny", UNSET))
+
+        def _parse_samples(data: object) -> int | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | Unset | None, data)
+
+        samples = _parse_samples(d.pop("samples", UNSET))
+
         def _parse_unreached_nodes(data: object) -> int | Unset | None:
             if data is None:
                 return data
@@ -383,6 +463,11 @@ class JobResult:
             periods=periods,
             expected_steps=expected_steps,
             expected_steps_error_bound=expected_steps_error_bound,
+            continuous=continuous,
+            residual=residual,
+            attenuation=attenuation,
+            progeny=progeny,
+            samples=samples,
             unreached_nodes=unreached_nodes,
             stable_states=stable_states,
             distance_from_pagerank=distance_from_pagerank,

@@ -18,6 +18,10 @@ class MemoryEstimates:
     stationary: int
     forest: int
     simulation: int
+    hits: int
+    katz: int
+    harmonic: int
+    hitting: int
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -31,6 +35,14 @@ class MemoryEstimates:
 
         simulation = self.simulation
 
+        hits = self.hits
+
+        katz = self.katz
+
+        harmonic = self.harmonic
+
+        hitting = self.hitting
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -40,6 +52,10 @@ class MemoryEstimates:
                 "stationary": stationary,
                 "forest": forest,
                 "simulation": simulation,
+                "hits": hits,
+                "katz": katz,
+                "harmonic": harmonic,
+                "hitting": hitting,
             }
         )
 
@@ -58,12 +74,24 @@ class MemoryEstimates:
 
         simulation = d.pop("simulation")
 
+        hits = d.pop("hits")
+
+        katz = d.pop("katz")
+
+        harmonic = d.pop("harmonic")
+
+        hitting = d.pop("hitting")
+
         memory_estimates = cls(
             pagerank=pagerank,
             diffusion=diffusion,
             stationary=stationary,
             forest=forest,
             simulation=simulation,
+            hits=hits,
+            katz=katz,
+            harmonic=harmonic,
+            hitting=hitting,
         )
 
         memory_estimates.additional_properties = d

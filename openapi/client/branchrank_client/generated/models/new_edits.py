@@ -20,6 +20,8 @@ class NewEdits:
 
     add: list[list[float | str] | Menu] | Unset = UNSET
     """ Sets each link's weight (1 by default), and creates the nodes that it needs. """
+    increase: list[list[float | str] | Menu] | Unset = UNSET
+    """ Like `add`, and after it, but adds to each link's weight. """
     remove: list[list[float | str] | Menu] | Unset = UNSET
     """ Links that must exist; of a menu, at least one. Nodes that lose their links stay. """
     add_nodes: list[int | str] | Unset = UNSET
@@ -45,6 +47,23 @@ class NewEdits:
                     add_item = add_item_data.to_dict()
 
                 add.append(add_item)
+
+        increase: list[dict[str, Any] | list[float | str]] | Unset = UNSET
+        if not isinstance(self.increase, Unset):
+            increase = []
+            for increase_item_data in self.increase:
+                increase_item: dict[str, Any] | list[float | str]
+                if isinstance(increase_item_data, list):
+                    increase_item = []
+                    for increase_item_type_0_item_data in increase_item_data:
+                        increase_item_type_0_item: float | str
+                        increase_item_type_0_item = increase_item_type_0_item_data
+                        increase_item.append(increase_item_type_0_item)
+
+                else:
+                    increase_item = increase_item_data.to_dict()
+
+                increase.append(increase_item)
 
         remove: list[dict[str, Any] | list[float | str]] | Unset = UNSET
         if not isinstance(self.remove, Unset):
@@ -87,6 +106,8 @@ class NewEdits:
         field_dict.update({})
         if add is not UNSET:
             field_dict["add"] = add
+        if increase is not UNSET:
+            field_dict["increase"] = increase
         if remove is not UNSET:
             field_dict["remove"] = remove
         if add_nodes is not UNSET:
@@ -136,6 +157,40 @@ class NewEdits:
                 add_item = _parse_add_item(add_item_data)
 
                 add.append(add_item)
+
+        _increase = d.pop("increase", UNSET)
+        increase: list[list[float | str] | Menu] | Unset = UNSET
+        if _increase is not UNSET:
+            increase = []
+            for increase_item_data in _increase:
+
+                def _parse_increase_item(data: object) -> list[float | str] | Menu:
+                    try:
+                        if not isinstance(data, list):
+                            raise TypeError()
+                        increase_item_type_0 = []
+                        _increase_item_type_0 = data
+                        for increase_item_type_0_item_data in _increase_item_type_0:
+
+                            def _parse_increase_item_type_0_item(data: object) -> float | str:
+                                return cast(float | str, data)
+
+                            increase_item_type_0_item = _parse_increase_item_type_0_item(
+                                increase_item_type_0_item_data
+                            )
+
+                            increase_item_type_0.append(increase_item_type_0_item)
+
+                        return increase_item_type_0
+                    except (TypeError, ValueError, AttributeError, KeyError):
+                        pass
+                    if not isinstance(data, dict):
+                        raise TypeError()
+                    return Menu.from_dict(data)
+
+                increase_item = _parse_increase_item(increase_item_data)
+
+                increase.append(increase_item)
 
         _remove = d.pop("remove", UNSET)
         remove: list[list[float | str] | Menu] | Unset = UNSET
@@ -208,6 +263,7 @@ class NewEdits:
 
         return cls(
             add=add,
+            increase=increase,
             remove=remove,
             add_nodes=add_nodes,
             remove_nodes=remove_nodes,

@@ -18,7 +18,7 @@ T = TypeVar("T", bound="QueryAnswer")
 @_attrs_define
 class QueryAnswer:
     items: list[ScoreRow]
-    """ Best first. Nodes that score 0 are left out. """
+    """ Best first. Nodes that score 0 are left out, unless `nodes` names them. """
     error_bound: float
     """ The L1 distance of all scores from the exact ones is proven to be no larger. """
     method: QueryAnswerMethod

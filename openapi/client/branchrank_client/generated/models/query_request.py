@@ -25,7 +25,9 @@ class QueryRequest:
     unknown_seeds: QueryRequestUnknownSeeds | Unset = "refuse"
     """ With "ignore", labels that the graph lacks are dropped and listed in `ignored_seeds`. """
     top: int | Unset = 20
-    """ How many rows to answer with, at most. """
+    """ How many rows to answer with, at most. With `nodes`, all of those by default. """
+    nodes: list[int | str] | Unset | None = UNSET
+    """ Score just these, even where they score 0. """
     damping: float | Unset = 0.85
     """ The chance of following a link rather than restarting. """
     tolerance: float | Unset = 0.0001
@@ -56,6 +58,19 @@ class QueryRequest:
 
         top = self.top
 
+        nodes: list[int | str] | Unset | None
+        if isinstance(self.nodes, Unset):
+            nodes = UNSET
+        elif isinstance(self.nodes, list):
+            nodes = []
+            for nodes_type_0_item_data in self.nodes:
+                nodes_type_0_item: int | str
+                nodes_type_0_item = nodes_type_0_item_data
+                nodes.append(nodes_type_0_item)
+
+        else:
+            nodes = self.nodes
+
         damping = self.damping
 
         tolerance = self.tolerance
@@ -77,6 +92,8 @@ class QueryRequest:
             field_dict["unknown_seeds"] = unknown_seeds
         if top is not UNSET:
             field_dict["top"] = top
+        if nodes is not UNSET:
+            field_dict["nodes"] = nodes
         if damping is not UNSET:
             field_dict["damping"] = damping
         if tolerance is not UNSET:
@@ -130,6 +147,32 @@ class QueryRequest:
 
         top = d.pop("top", UNSET)
 
+        def _parse_nodes(data: object) -> list[int | str] | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, list):
+                    raise TypeError()
+                nodes_type_0 = []
+                _nodes_type_0 = data
+                for nodes_type_0_item_data in _nodes_type_0:
+
+                    def _parse_nodes_type_0_item(data: object) -> int | str:
+                        return cast(int | str, data)
+
+                    nodes_type_0_item = _parse_nodes_type_0_item(nodes_type_0_item_data)
+
+                    nodes_type_0.append(nodes_type_0_item)
+
+                return nodes_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(list[int | str] | Unset | None, data)
+
+        nodes = _parse_nodes(d.pop("nodes", UNSET))
+
         damping = d.pop("damping", UNSET)
 
         tolerance = d.pop("tolerance", UNSET)
@@ -144,6 +187,7 @@ class QueryRequest:
             seeds=seeds,
             unknown_seeds=unknown_seeds,
             top=top,
+            nodes=nodes,
             damping=damping,
             tolerance=tolerance,
             prefix=prefix,

@@ -20,7 +20,8 @@ class ScoreRow:
     rank: int
     """ The place in the whole ranking, from 1. """
     node: str
-    score: float
+    score: float | None
+    """ Null only for the `steps` of a walk that may never end. Those rank first. """
     certain: bool
     """ The gaps to both neighbours exceed the error bound, so this place is proven. """
     log_score: float
@@ -49,6 +50,7 @@ class ScoreRow:
 
         node = self.node
 
+        score: float | None
         score = self.score
 
         certain = self.certain
@@ -124,7 +126,12 @@ class ScoreRow:
 
         node = d.pop("node")
 
-        score = d.pop("score")
+        def _parse_score(data: object) -> float | None:
+            if data is None:
+                return data
+            return cast(float | None, data)
+
+        score = _parse_score(d.pop("score"))
 
         certain = d.pop("certain")
 

@@ -36,6 +36,8 @@ class StationaryJob:
     """ Passes over the links. The default follows from the request and the graph. """
     schedule: Schedule | Unset = UNSET
     """ Which mutation each generation uses. """
+    continuous: bool | Unset | None = UNSET
+    """ Whether weights are rates, in continuous time. By default only a generator matrix's are. """
     kind: Literal["stationary"] | Unset = "stationary"
     start: list[int | str] | StationaryJobStartType0 | Unset | None = UNSET
     """ Where the chain starts. It matters if there are transient states or several classes. """
@@ -61,6 +63,9 @@ class StationaryJob:
         schedule: dict[str, Any] | Unset = UNSET
         if not isinstance(self.schedule, Unset):
             schedule = self.schedule.to_dict()
+
+        continuous: bool | Unset | None
+        continuous = UNSET if isinstance(self.continuous, Unset) else self.continuous
 
         kind = self.kind
 
@@ -96,6 +101,8 @@ class StationaryJob:
             field_dict["max_iterations"] = max_iterations
         if schedule is not UNSET:
             field_dict["schedule"] = schedule
+        if continuous is not UNSET:
+            field_dict["continuous"] = continuous
         if kind is not UNSET:
             field_dict["kind"] = kind
         if start is not UNSET:
@@ -139,6 +146,15 @@ class StationaryJob:
         _schedule = d.pop("schedule", UNSET)
         schedule: Schedule | Unset
         schedule = UNSET if isinstance(_schedule, Unset) else Schedule.from_dict(_schedule)
+
+        def _parse_continuous(data: object) -> bool | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | Unset | None, data)
+
+        continuous = _parse_continuous(d.pop("continuous", UNSET))
 
         kind = cast(Literal["stationary"] | Unset, d.pop("kind", UNSET))
         if kind != "stationary" and not isinstance(kind, Unset):
@@ -184,6 +200,7 @@ class StationaryJob:
             tolerance=tolerance,
             max_iterations=max_iterations,
             schedule=schedule,
+            continuous=continuous,
             kind=kind,
             start=start,
         )

@@ -51,6 +51,8 @@ def _get_kwargs(
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -131,6 +133,14 @@ def _get_kwargs(
     json_keep_self_links: bool | Unset | None
     json_keep_self_links = UNSET if isinstance(keep_self_links, Unset) else keep_self_links
     params["keep_self_links"] = json_keep_self_links
+
+    json_sequence: str | Unset | None
+    json_sequence = UNSET if isinstance(sequence, Unset) else sequence
+    params["sequence"] = json_sequence
+
+    json_order_by: str | Unset | None
+    json_order_by = UNSET if isinstance(order_by, Unset) else order_by
+    params["order_by"] = json_order_by
 
     json_split: str | Unset | None
     if isinstance(split, Unset):
@@ -343,6 +353,8 @@ def sync_detailed(
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -381,8 +393,8 @@ def sync_detailed(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -392,6 +404,10 @@ def sync_detailed(
             up (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -455,6 +471,8 @@ def sync_detailed(
         where=where,
         duplicates=duplicates,
         keep_self_links=keep_self_links,
+        sequence=sequence,
+        order_by=order_by,
         split=split,
         orientation=orientation,
         header=header,
@@ -502,6 +520,8 @@ def sync(
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -540,8 +560,8 @@ def sync(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -551,6 +571,10 @@ def sync(
             up (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -615,6 +639,8 @@ def sync(
         where=where,
         duplicates=duplicates,
         keep_self_links=keep_self_links,
+        sequence=sequence,
+        order_by=order_by,
         split=split,
         orientation=orientation,
         header=header,
@@ -656,6 +682,8 @@ async def asyncio_detailed(
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -694,8 +722,8 @@ async def asyncio_detailed(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -705,6 +733,10 @@ async def asyncio_detailed(
             up (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -768,6 +800,8 @@ async def asyncio_detailed(
         where=where,
         duplicates=duplicates,
         keep_self_links=keep_self_links,
+        sequence=sequence,
+        order_by=order_by,
         split=split,
         orientation=orientation,
         header=header,
@@ -813,6 +847,8 @@ async def asyncio(
     where: list[str] | Unset = UNSET,
     duplicates: ImportFromFolderDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -851,8 +887,8 @@ async def asyncio(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -862,6 +898,10 @@ async def asyncio(
             up (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -927,6 +967,8 @@ async def asyncio(
             where=where,
             duplicates=duplicates,
             keep_self_links=keep_self_links,
+            sequence=sequence,
+            order_by=order_by,
             split=split,
             orientation=orientation,
             header=header,

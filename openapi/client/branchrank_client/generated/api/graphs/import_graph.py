@@ -51,6 +51,8 @@ def _get_kwargs(
     where: list[str] | Unset = UNSET,
     duplicates: ImportGraphDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -131,6 +133,14 @@ def _get_kwargs(
     json_keep_self_links: bool | Unset | None
     json_keep_self_links = UNSET if isinstance(keep_self_links, Unset) else keep_self_links
     params["keep_self_links"] = json_keep_self_links
+
+    json_sequence: str | Unset | None
+    json_sequence = UNSET if isinstance(sequence, Unset) else sequence
+    params["sequence"] = json_sequence
+
+    json_order_by: str | Unset | None
+    json_order_by = UNSET if isinstance(order_by, Unset) else order_by
+    params["order_by"] = json_order_by
 
     json_split: str | Unset | None
     if isinstance(split, Unset):
@@ -343,6 +353,8 @@ def sync_detailed(
     where: list[str] | Unset = UNSET,
     duplicates: ImportGraphDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -381,8 +393,8 @@ def sync_detailed(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -392,6 +404,10 @@ def sync_detailed(
             (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -454,6 +470,8 @@ def sync_detailed(
         where=where,
         duplicates=duplicates,
         keep_self_links=keep_self_links,
+        sequence=sequence,
+        order_by=order_by,
         split=split,
         orientation=orientation,
         header=header,
@@ -501,6 +519,8 @@ def sync(
     where: list[str] | Unset = UNSET,
     duplicates: ImportGraphDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -539,8 +559,8 @@ def sync(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -550,6 +570,10 @@ def sync(
             (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -613,6 +637,8 @@ def sync(
         where=where,
         duplicates=duplicates,
         keep_self_links=keep_self_links,
+        sequence=sequence,
+        order_by=order_by,
         split=split,
         orientation=orientation,
         header=header,
@@ -654,6 +680,8 @@ async def asyncio_detailed(
     where: list[str] | Unset = UNSET,
     duplicates: ImportGraphDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -692,8 +720,8 @@ async def asyncio_detailed(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -703,6 +731,10 @@ async def asyncio_detailed(
             (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -765,6 +797,8 @@ async def asyncio_detailed(
         where=where,
         duplicates=duplicates,
         keep_self_links=keep_self_links,
+        sequence=sequence,
+        order_by=order_by,
         split=split,
         orientation=orientation,
         header=header,
@@ -810,6 +844,8 @@ async def asyncio(
     where: list[str] | Unset = UNSET,
     duplicates: ImportGraphDuplicatesType0 | Unset | None = UNSET,
     keep_self_links: bool | Unset | None = UNSET,
+    sequence: str | Unset | None = UNSET,
+    order_by: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -848,8 +884,8 @@ async def asyncio(
             containers (xlsx, Parquet) need no option.
         directed (bool | None | Unset): Whether links go one way. By default the file decides, and
             else they do.
-        source (None | str | Unset): The column that links start from: a name, or a position from
-            1.
+        source (None | str | Unset): The column that links start from, or a log's states: a name,
+            or a position from 1.
         target (None | str | Unset): The column that links lead to: a name, or a position from 1.
         weight (None | str | Unset): The column or attribute of weights: a name, a position from
             1, or `none`.
@@ -859,6 +895,10 @@ async def asyncio(
             (the default) or count once (the default for crawls).
         keep_self_links (bool | None | Unset): Whether a node's links to itself count. By default
             they do, except in a crawl.
+        sequence (None | str | Unset): In a log of events, the column of sessions. Each event
+            links to its session's next one.
+        order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
+            default, rows are in order.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -923,6 +963,8 @@ async def asyncio(
             where=where,
             duplicates=duplicates,
             keep_self_links=keep_self_links,
+            sequence=sequence,
+            order_by=order_by,
             split=split,
             orientation=orientation,
             header=header,

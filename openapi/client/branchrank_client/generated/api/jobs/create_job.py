@@ -7,7 +7,11 @@ from ... import errors
 from ...client import AuthenticatedClient, Client
 from ...models.diffusion_job import DiffusionJob
 from ...models.forest_job import ForestJob
+from ...models.harmonic_job import HarmonicJob
+from ...models.hits_job import HitsJob
+from ...models.hitting_job import HittingJob
 from ...models.job import Job
+from ...models.katz_job import KatzJob
 from ...models.page_rank_job import PageRankJob
 from ...models.problem import Problem
 from ...models.simulation_job import SimulationJob
@@ -17,7 +21,15 @@ from ...types import UNSET, Response, Unset
 
 def _get_kwargs(
     *,
-    body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
+    body: DiffusionJob
+    | ForestJob
+    | HarmonicJob
+    | HitsJob
+    | HittingJob
+    | KatzJob
+    | PageRankJob
+    | SimulationJob
+    | StationaryJob,
     wait: float | Unset = 0.0,
     idempotency_key: str | Unset | None = UNSET,
 ) -> dict[str, Any]:
@@ -37,7 +49,19 @@ def _get_kwargs(
         "params": params,
     }
 
-    if isinstance(body, (PageRankJob, DiffusionJob, StationaryJob, ForestJob)):
+    if isinstance(
+        body,
+        (
+            PageRankJob,
+            DiffusionJob,
+            StationaryJob,
+            ForestJob,
+            SimulationJob,
+            HitsJob,
+            KatzJob,
+            HarmonicJob,
+        ),
+    ):
         _kwargs["json"] = body.to_dict()
     else:
         _kwargs["json"] = body.to_dict()
@@ -103,7 +127,15 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
+    body: DiffusionJob
+    | ForestJob
+    | HarmonicJob
+    | HitsJob
+    | HittingJob
+    | KatzJob
+    | PageRankJob
+    | SimulationJob
+    | StationaryJob,
     wait: float | Unset = 0.0,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Job | Problem]:
@@ -116,7 +148,8 @@ def sync_detailed(
             seconds. Default: 0.0.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
-        body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
+        body (DiffusionJob | ForestJob | HarmonicJob | HitsJob | HittingJob | KatzJob |
+            PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -142,7 +175,15 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
+    body: DiffusionJob
+    | ForestJob
+    | HarmonicJob
+    | HitsJob
+    | HittingJob
+    | KatzJob
+    | PageRankJob
+    | SimulationJob
+    | StationaryJob,
     wait: float | Unset = 0.0,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Job | Problem | None:
@@ -155,7 +196,8 @@ def sync(
             seconds. Default: 0.0.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
-        body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
+        body (DiffusionJob | ForestJob | HarmonicJob | HitsJob | HittingJob | KatzJob |
+            PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -176,7 +218,15 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
+    body: DiffusionJob
+    | ForestJob
+    | HarmonicJob
+    | HitsJob
+    | HittingJob
+    | KatzJob
+    | PageRankJob
+    | SimulationJob
+    | StationaryJob,
     wait: float | Unset = 0.0,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Response[Job | Problem]:
@@ -189,7 +239,8 @@ async def asyncio_detailed(
             seconds. Default: 0.0.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
-        body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
+        body (DiffusionJob | ForestJob | HarmonicJob | HitsJob | HittingJob | KatzJob |
+            PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -213,7 +264,15 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob,
+    body: DiffusionJob
+    | ForestJob
+    | HarmonicJob
+    | HitsJob
+    | HittingJob
+    | KatzJob
+    | PageRankJob
+    | SimulationJob
+    | StationaryJob,
     wait: float | Unset = 0.0,
     idempotency_key: str | Unset | None = UNSET,
 ) -> Job | Problem | None:
@@ -226,7 +285,8 @@ async def asyncio(
             seconds. Default: 0.0.
         idempotency_key (None | str | Unset): Any unique text. The same request with the same key
             creates nothing new.
-        body (DiffusionJob | ForestJob | PageRankJob | SimulationJob | StationaryJob):
+        body (DiffusionJob | ForestJob | HarmonicJob | HitsJob | HittingJob | KatzJob |
+            PageRankJob | SimulationJob | StationaryJob):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

@@ -1,0 +1,78 @@
+"""Products with a graph's links as they are stored. The sums are plain."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.graph.layout.plan import TASK_WORK
+from branchrank.graph.links import Links
+from branchrank.jit import THREADS, in_parallel, inlined, tight
+
+
+def row_products(links: Links, values: Floats) -> Floats:
+    """Each row's sum of weight·value over its targets."""
+    sums, values = np.empty(links.node_count), frozen(values)
+    in_parallel(lambda rows: _weigh(*links, values, sums, *rows), parts_of(links, len(sums)))
+    return sums
+
+
+def there_and_back(links: Links, values: Floats, scale: float) -> Floats:
+    """Aᵀ·A·values in one pass, where A is `scale` times the weights."""
+
+    def half(rows: tuple[int, int]) -> Floats:
+        sums = np.zeros(links.node_count)
+        _there_and_back(*links, frozen(values), scale, sums, *rows)
+        return sums
+
+    first, *others = in_parallel(half, links.halves())
+    for other in others:
+        first += other
+    return first
+
+
+def parts_of(rows: Links, count: int) -> list[tuple[int, int]]:
+    """`count` independent rows, as ranges for the threads that are worth waking."""
+    parts = 2 * THREADS if len(rows.targets) > TASK_WORK else 1
+    return list(pairwise(np.linspace(0, count, parts + 1).astype(np.int64).tolist()))
+
+
+@inlined
+def _row_product(
+    offsets: Ints, targets: Nodes, weights: Floats | None, values: Floats, row: int
+) -> float:
+    total = 0.0
+    for link in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+        total += values[targets[link]] if weights is None else weights[link] * values[targets[link]]
+    return total
+
+
+@tight
+def _weigh(
+    offsets: Ints,
+    targets: Nodes,
+    weights: Floats | None,
+    values: Floats,
+    sums: Floats,
+    first: int,
+    last: int,
+) -> None:
+    for row in range(first, last):
+        sums[row] = _row_product(offsets, targets, weights, values, row)
+
+
+@tight
+def _there_and_back(
+    offsets: Ints,
+    targets: Nodes,
+    weights: Floats | None,
+    values: Floats,
+    scale: float,
+    sums: Floats,
+    first: int,
+    last: int,
+) -> None:
+    for row in range(first, last):
+        total = _row_product(offsets, targets, weights, values, row) * scale
+        for link in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            sums[targets[link]] += total if weights is None else total * (weights[link] * scale)

@@ -1,0 +1,132 @@
+"""The chance of reaching a set of states, and the time to it, from every state at once.
+
+Searches settle where the chance is 0 or 1, and where the time is finite. `solvers.markov.balance`
+solves for the rest, and proves each entry.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from branchrank.arrays import Flags, Floats, Ints
+from branchrank.engine.kinds.kind import Context, Needs, Request
+from branchrank.engine.model.driver import Budget, Step, Steps, proven
+from branchrank.engine.model.requests import Label, check_floor
+from branchrank.engine.model.rounding import SLACK, UNIT
+from branchrank.engine.model.solution import Solution, Summary
+from branchrank.engine.model.timing import Timed
+from branchrank.engine.solvers.markov.balance import Balance, Estimate, fills_little
+from branchrank.engine.solvers.markov.long_run import undamped_budget, unproven
+from branchrank.engine.solvers.markov.walk import Walk
+from branchrank.errors import InvalidInput, name_some
+from branchrank.graph import Graph
+from branchrank.graph.search import search
+
+
+class HittingRequest(Timed, Request):
+    """The chance of reaching a target before an avoided node, and the time until either.
+
+    `probability` is proven for each node. So is `steps`, to `tolerance` times its own value, and
+    it is null where the walk may never end.
+    Source: Kemeny and Snell, "Finite Markov chains" (1960).
+
+    >>> walk = [(1, 0), (1, 2), (2, 1), (2, 3)]
+    >>> round(branchrank.hitting(walk, targets=[3], avoid=[0]).score(1), 4)
+    0.3333
+    """
+
+    function = command = "hitting"
+    trials = ({"targets": ["1"], "avoid": ["2"]},)
+
+    kind: Literal["hitting"] = "hitting"
+    targets: Annotated[list[Label], Field(min_length=1)]
+    """The nodes to reach."""
+    avoid: list[Label] = Field([])
+    """Nodes at which the walk ends without success."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_floor(self.tolerance, 1)
+        if self.schedule.type != "adaptive":
+            raise ValueError("hitting has no generations to schedule. Leave schedule out")
+        return self
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(None, vectors=2, solves_chain=True)
+
+    def prepare(self, context: Context) -> Steps[Solution]:
+        graph, seeds = context.graph, context.seeds
+        targets = seeds.weights(self.targets, "targets").nodes
+        avoided = seeds.weights(self.avoid, "avoid").nodes if self.avoid else targets[:0]
+        if len(both := np.intersect1d(targets, avoided)):
+            names = name_some(graph.labels.text(both).to_list())
+            raise InvalidInput.about("avoid", "invalid_request", f"{names} is a target too.")
+        return _solve(graph, self, targets, avoided, self.is_continuous(graph))
+
+    def proving_gap(self, summary: Summary, vector: str) -> float | None:
+        """Each bound is on a node, so two can err towards each other."""
+        bound = summary.expected_steps_error_bound if vector == "steps" else summary.error_bound
+        return bound and 2 * bound
+
+
+def _solve(
+    graph: Graph, request: HittingRequest, targets: Ints, avoided: Ints, continuous: bool
+) -> Steps[Solution]:
+    walk, ends = Walk(graph, continuous), np.union1d(targets, avoided)
+
+    def reaches(states: Flags, walls: Ints) -> Flags:
+        found: Flags = search(walk.arrivals, np.flatnonzero(states), walls).levels >= 0
+        return found
+
+    near = search(walk.arrivals, ends)
+    may_win = (
+        search(walk.arrivals, targets, avoided).levels >= 0 if len(avoided) else near.levels >= 0
+    )
+    may_lose, may_last = reaches(~may_win, targets), reaches(near.levels < 0, ends)
+    is_open, is_timed = may_win & may_lose, ~may_last & (near.levels > 0)
+    free = np.flatnonzero(is_open | is_timed)
+    thin = bool(fills_little(len(free), near.depth))
+    balance = Balance(walk, free, eliminate_first=thin, backward=True)
+    budget = Budget((request.max_iterations or undamped_budget(graph)) - 1)
+    nothing, tolerance = np.zeros(walk.count), request.tolerance / SLACK
+
+    def chance_error(estimate: Estimate) -> float:
+        return min(_largest(estimate.errors[is_open]), 1)
+
+    def time_errors(estimate: Estimate) -> Floats:
+        """The source is each state's total, which has rounding of its own."""
+        return estimate.errors[is_timed] + 8 * UNIT * np.abs(estimate.values[is_timed])
+
+    def time_share(estimate: Estimate) -> float:
+        return _largest(time_errors(estimate) / np.abs(estimate.values[is_timed]))
+
+    chances, times = (~may_lose).astype(np.float64), np.where(may_last, np.inf, 0)
+    bound = time_bound = share = 0.0
+    if is_open.any():
+        shared = budget.half() if is_timed.any() else budget
+        found = yield from balance.solve(
+            chances, nothing, lambda found: chance_error(found) / tolerance, shared
+        )
+        chances[is_open] = np.nan_to_num(found.values[is_open]).clip(0, 1)
+        bound = SLACK * chance_error(found)
+    if is_timed.any():
+        found = yield from balance.solve(
+            nothing, walk.total, lambda found: time_share(found) / tolerance, budget
+        )
+        times[is_timed] = np.nan_to_num(found.values[is_timed]).clip(0)
+        time_bound, share = SLACK * _largest(time_errors(found)), SLACK * time_share(found)
+    yield Step(0.0, bound)
+    summary = Summary(
+        error_bound=bound,
+        expected_steps_error_bound=proven(time_bound),
+        reason=unproven(max(bound, share), request.tolerance, budget),
+        unreached_nodes=int(np.count_nonzero(~may_win)),
+        continuous=continuous,
+    )
+    return Solution(np.stack([chances, times]), ["probability", "steps"], summary)
+
+
+def _largest(errors: Any) -> float:
+    return float(np.nan_to_num(errors.max(initial=0), nan=np.inf, posinf=np.inf))

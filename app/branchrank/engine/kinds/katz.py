@@ -1,0 +1,150 @@
+"""Katz centrality: the total progeny x = v + a·x·A of the branching process, not normalised.
+
+Any h with h − a·A·h ≥ t > 0 proves that the process dies out, and that a generation y of any x
+lies within (|y − x| + its rounding)·h / t of the answer, in L1.
+"""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from branchrank.advice import to
+from branchrank.arrays import Floats, Shares, frozen
+from branchrank.engine.kernels.packing import pack_shares, unpack
+from branchrank.engine.kernels.products import row_products
+from branchrank.engine.kinds.kind import Context, Needs, Request
+from branchrank.engine.model.driver import PAUSE, Budget, Step, Steps, proven
+from branchrank.engine.model.generation import Population, Successors
+from branchrank.engine.model.requests import Distribution, Passes
+from branchrank.engine.model.rounding import GENERATION_ERROR, SLACK, UNIT, at_most_two
+from branchrank.engine.model.solution import Solution, Summary
+from branchrank.engine.solvers.gauss_seidel import Sweeper
+from branchrank.engine.solvers.markov.long_run import undamped_budget
+from branchrank.engine.solvers.perron import spectral_radius
+from branchrank.errors import InvalidInput
+from branchrank.graph import Graph
+from branchrank.graph.links import Links
+
+_PASSES_BEFORE_DOUBT = 30
+
+
+class KatzRequest(Request):
+    """Katz centrality: the walks to each node, where long ones count less.
+
+    Each link counts `attenuation` times its weight. The scores sum to 1, and are proven to lie
+    within `tolerance` (L1) of the exact ones.
+    Source: Katz, "A new status index derived from sociometric analysis" (1953).
+
+    >>> round(branchrank.katz([("a", "b")], attenuation=0.5).score("b"), 9)
+    0.6
+    """
+
+    function = command = "katz"
+
+    kind: Literal["katz"] = "katz"
+    attenuation: Annotated[float, Field(ge=0)] | None = None
+    """Below 1/ρ, where ρ is the largest eigenvalue of the weights. Half of that by default."""
+    personalization: Distribution | None = None
+    """Where walks start: `{label: weight}` or a list of labels. Uniform by default."""
+    reverse: bool = False
+    """Follow links backwards."""
+    tolerance: Annotated[float, Field(ge=1e-13, le=1)] = 1e-9
+    """The largest L1 distance from the exact answer that will do."""
+    max_iterations: Passes | None = None
+    """Passes over the links. The default follows from the graph."""
+
+    @property
+    def needs(self) -> Needs:
+        return Needs("reverse" if self.reverse else "forward", vectors=2, bytes_per_weight=12)
+
+    def prepare(self, context: Context) -> Steps[Solution]:
+        start = context.seeds.shares(self.personalization, "personalization")
+        return _solve(context.graph, self, start)
+
+
+def _solve(graph: Graph, request: KatzRequest, start: Shares) -> Steps[Solution]:
+    links, attenuation, radius = graph.followed(request.reverse), request.attenuation, None
+    if attenuation is None:
+        radius = yield from spectral_radius(links)
+        # Without a cycle any attenuation works.
+        heaviest = 1.0 if links.weights is None else float(links.weights.max(initial=0))
+        attenuation = 0.5 / (radius or heaviest or 1)
+    passes = request.max_iterations or undamped_budget(graph)
+    progeny, rate = yield from _certificate(links, attenuation, radius, passes)
+
+    layout, budget = graph.layout(request.reverse), Budget(passes - 1)
+    is_reversed = request.reverse and graph.directed
+    scales, weights = np.zeros((2, layout.rows))  # a relay keeps its 0
+    scales[layout.row_of] = links.scales(None if is_reversed else graph.lost_weight)
+    weights[layout.row_of] = progeny
+    ancestors = frozen(pack_shares(layout, [start]))
+    population = Population(replace(layout, out=scales), ancestors.copy())
+    # The sweeps judge their progress by the damping, so that stands for the true rate.
+    stretched = replace(layout, out=scales * (rate / max(attenuation, 1e-300)))
+    sweeper = Sweeper(stretched, rate, ancestors, 1.0, np.zeros(layout.slots))
+    allowed, bound = request.tolerance * (1 - rate), np.inf
+    while True:
+        if attenuation:
+            for residual in sweeper.settle(allowed := allowed / 10, 0, budget.left):
+                budget.spend()
+                yield Step(residual)
+            sweeper.write_mass(population.mass)
+        before = population.mass.copy()
+        population.spread()
+        change = population.mutate(Successors(np.array([attenuation, 1.0]), ancestors))
+        total = float(population.mass.sum())
+        astray = (np.abs(population.mass - before) + GENERATION_ERROR * population.mass) @ weights
+        bound, last = at_most_two(SLACK * (2 * float(astray) / total + 64 * UNIT)), bound
+        yield Step(float(change) / total, bound)
+        if not request.tolerance < bound < last or not budget.spend():
+            break
+    if not total < np.inf:
+        raise _overflow(attenuation)
+    summary = Summary(error_bound=proven(bound), attenuation=attenuation, progeny=total)
+    if not bound <= request.tolerance:
+        summary.reason = (
+            f"The best bound is {bound:.3g}, above the tolerance of {request.tolerance:g}. "
+            "Lower the attenuation, or raise max_iterations or the tolerance."
+        )
+    return Solution(unpack(layout, [population.mass / total], 1), ["katz"], summary)
+
+
+def _certificate(
+    links: Links, attenuation: float, radius: float | None, passes: int
+) -> Steps[tuple[Floats, float]]:
+    """h / t, and an estimate of a·ρ. h is the progeny of each node in the first generations."""
+    progeny, newest = np.ones(links.node_count), 1.0
+    rounding = (links.degrees() + 4) * (2 * UNIT)
+    for done in range(max(passes, 1000)):
+        offspring = attenuation * row_products(links, progeny)
+        floor = float((progeny - offspring - rounding * (progeny + offspring)).min())
+        offspring += 1
+        newest, older = float((offspring - progeny).sum()), newest
+        if floor > 0.1:
+            rate = attenuation * radius if radius else newest / older if done else 0.5
+            return progeny / floor, min(max(rate, 0.3), 0.999)
+        if radius is None and (done == _PASSES_BEFORE_DOUBT or not newest < np.inf):
+            radius = yield from spectral_radius(links)
+        if radius and attenuation * radius >= 1:
+            break
+        if not progeny.max() < 1e14:
+            raise _overflow(attenuation)
+        progeny = offspring
+        yield PAUSE
+    if not radius:
+        raise _overflow(attenuation)
+    raise InvalidInput.about(
+        "attenuation",
+        "diverges",
+        f"at {attenuation:g} the walks add up without limit, or too slowly to prove otherwise. "
+        f"It must be below 1/ρ = {1 / radius:.9g}.",
+        to("use half of that", attenuation=None),
+        limit=1 / radius,
+    )
+
+
+def _overflow(attenuation: float) -> InvalidInput:
+    problem = f"at {attenuation:g} long walks outweigh short ones too far for float64. Lower it."
+    return InvalidInput.about("attenuation", "diverges", problem)

@@ -1,0 +1,84 @@
+"""The rightmost eigenvalue of a matrix with no negative entry, by restarted Arnoldi iteration.
+
+Its vectors are polynomials in the matrix, applied to the start. So where the eigenvalue is
+repeated, the answer is the limit of plain steps from that start. It proves nothing.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import scipy  # loads a part at its first use, which spares PageRank the wait
+
+from branchrank.arrays import Floats
+from branchrank.engine.kernels.products import row_products
+from branchrank.engine.model.driver import Budget, Step, Steps, untraced
+from branchrank.engine.model.rounding import UNIT
+from branchrank.graph.components import strong_components
+from branchrank.graph.links import Links
+from branchrank.graph.subgraphs import within
+
+_FEWEST_VECTORS, _MOST_VECTORS, _VALUES = 10, 40, 1 << 21
+_DENSE_NODES, _MOST_PASSES = 300, 5000
+
+
+class Perron(NamedTuple):
+    value: float
+    vector: Floats
+
+
+def basis_size(nodes: int) -> int:
+    return min(max(_VALUES // nodes, _FEWEST_VECTORS), _MOST_VECTORS)
+
+
+def perron(
+    times: Callable[[Floats], Floats], start: Floats, tolerance: float, budget: Budget
+) -> Steps[Perron]:
+    """Until the residual, over the gap to the next eigenvalue, is within `tolerance`."""
+    most = basis_size(len(start))
+    basis, small = np.empty((most + 1, len(start))), np.zeros((most + 1, most))
+    basis[0], size = start / np.linalg.norm(start), 0
+    value, weights = 0.0, np.ones(1)
+    while budget.spend():
+        image, size = times(basis[size]), size + 1
+        length = np.linalg.norm(image)
+        for _ in range(2):  # the second round is needed only after much has cancelled
+            overlaps = basis[:size] @ image
+            image -= overlaps @ basis[:size]
+            small[:size, size - 1] += overlaps
+            small[size, size - 1] = rest = np.linalg.norm(image)
+            if rest > length / 50:
+                break
+        values, vectors = np.linalg.eig(small[:size, :size])
+        order = np.argsort(-values.real)
+        value, weights = float(values[order[0]].real), vectors[:, order[0]].real
+        residual = rest * abs(vectors[-1, order[0]]) / (abs(value) or 1)
+        gap = abs(1 - values[order[1]] / value) if size > 1 else 0
+        yield Step(residual)
+        if residual <= max(tolerance * gap, 8 * UNIT) or rest <= 64 * UNIT * length:
+            break
+        np.divide(image, rest, out=basis[size])
+        if size == most and budget.left:  # start again from the best third
+            best = vectors[:, order[: most // 3]]
+            kept = scipy.linalg.orth(np.hstack([best.real, best.imag]))
+            size = kept.shape[1]
+            basis[:size], basis[size] = kept.T @ basis[:most], basis[most]
+            rows = np.vstack([kept.T @ small[:most] @ kept, small[most] @ kept])
+            small[:], small[: size + 1, :size] = 0, rows
+    vector = weights @ basis[: len(weights)]
+    return Perron(value, np.maximum(vector * np.sign(vector.sum()), 0))
+
+
+def spectral_radius(links: Links) -> Steps[float]:
+    """Links between components change no eigenvalue, and would make the largest hard to find."""
+    cyclic = within(links, strong_components(links).of_node)
+    if not len(cyclic.targets):
+        return 0.0
+    weights = np.ones(len(cyclic.targets)) if cyclic.weights is None else cyclic.weights
+    if cyclic.node_count <= _DENSE_NODES:
+        matrix = np.zeros((cyclic.node_count, cyclic.node_count))
+        matrix[cyclic.sources(), cyclic.targets] = weights
+        return float(np.linalg.eigvals(matrix).real.max())
+    scale, start = float(weights.max()), np.ones(cyclic.node_count)
+    steps = perron(lambda x: row_products(cyclic, x) / scale, start, 1e-9, Budget(_MOST_PASSES))
+    return scale * (yield from untraced(steps)).value
