@@ -5,7 +5,7 @@ PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses=2 --dist=l
 
 .PHONY: run test test-lengthy bench lint spec client constraints
 
-run: .venv/runtime
+run: .venv/compiled
 	$(BIN)/branchrank serve
 
 test: .venv/dev
@@ -19,8 +19,9 @@ test-lengthy: .venv/dev
 bench: .venv/dev
 	$(PIP) --editable '.[bench]'
 	$(BIN)/python -m branchrank.precompile
-	$(BIN)/python -m benchmarks.solver
 	$(BIN)/python -m benchmarks.from_file
+	$(BIN)/python -m benchmarks.solver
+	$(BIN)/python -m benchmarks.kinds
 	$(BIN)/python -m benchmarks.scaling
 
 lint: .venv/dev
@@ -39,6 +40,10 @@ client: spec
 constraints: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade \
 		--no-header --no-annotate --output-file constraints.txt pyproject.toml openapi/client/pyproject.toml
+
+.venv/compiled: .venv/runtime $(shell find app -name '*.py')
+	$(BIN)/python -m branchrank.precompile
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

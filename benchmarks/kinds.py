@@ -122,7 +122,7 @@ def hitting():
 
 
 def arrays():
-    rng, (sources, targets, _) = np.random.default_rng(0), followers(100_000, degree=5)
+    rng, (sources, targets, _) = np.random.default_rng(0), followers(100_000, degree=10)
     is_kept, count = sources < targets, max(sources.max(), targets.max()) + 1
     ends = sources[is_kept], targets[is_kept]
     weights, seeds = rng.lognormal(0, 1, len(ends[0])), rng.random(count)

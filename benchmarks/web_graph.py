@@ -1,6 +1,6 @@
 """A web-like graph of any size in Common Crawl's layout, written shard by shard.
 
-Out-degrees have a heavy tail, and one node in seven has no links. Of the links, 70% lead to a
+Out-degrees have a heavy tail, and some nodes have no links. Of the links, 70% lead to a
 host nearby in the list, 20% to a popular one and 10% anywhere.
 """
 
@@ -17,9 +17,9 @@ _HOSTS_OF_A_SITE = ["", ".blog", ".www"]
 _SHARD_LINKS, _SHARD_NODES = 10_000_000, 2_000_000
 
 
-def generate(folder, nodes, links):
+def generate(folder, nodes, links, dangling):
     """`edges/` has `from⇥to` by source, and `vertices/` has `id⇥reversed host` by name."""
-    degrees = _degrees(nodes, links)
+    degrees = _degrees(nodes, links, dangling)
     link_cuts = np.searchsorted(degrees.cumsum(), np.arange(0, links, _SHARD_LINKS))
     with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as threads:
 
@@ -36,9 +36,9 @@ def generate(folder, nodes, links):
         write("vertices", range(0, nodes, _SHARD_NODES), lambda *span: _hosts(nodes, *span))
 
 
-def _degrees(nodes, links):
+def _degrees(nodes, links, dangling):
     rng = np.random.default_rng(0)
-    shares = np.minimum(rng.pareto(1.7, nodes) + 0.1, nodes / 2000) * (rng.random(nodes) > 1 / 7)
+    shares = np.minimum(rng.pareto(1.7, nodes) + 0.1, nodes / 2000) * (rng.random(nodes) > dangling)
     return np.diff(np.round(shares.cumsum() * (links / shares.sum())), prepend=0).astype(np.int64)
 
 

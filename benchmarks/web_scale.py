@@ -60,10 +60,10 @@ class Watch:
             self.disk = max(self.disk, shutil.disk_usage(self._server.data_dir).used - used)
 
 
-def shards(root, nodes, links):
-    folder = root / f"web-{nodes}-{links}"
+def shards(root, nodes, links, dangling):
+    folder = root / f"web-{nodes}-{links}-{dangling:.2f}"
     if not (folder / "complete").exists():
-        generate(folder, nodes, links)
+        generate(folder, nodes, links, dangling)
         (folder / "complete").touch()
     return folder
 
@@ -76,14 +76,19 @@ def ended(server, kind, work):
     return work
 
 
-def import_and_rank(server, folder):
-    body = {"files": [f"{folder.name}/edges"], "nodes": [f"{folder.name}/vertices"]}
+def import_and_rank(server, folder, named):
+    body = {"files": [f"{folder.name}/edges"], "nodes": [f"{folder.name}/vertices"] * named}
     with Watch(server) as importing:
         sent = server.http.post("/v1/graphs/import/folder", json=body).raise_for_status()
         graph = ended(server, "graphs", sent.json())
     with Watch(server) as ranking:
         job = ended(server, "jobs", server.job(graph, 0, damping=DAMPING, tolerance=TOLERANCE))
-    return graph, job, importing, ranking
+    with (
+        Watch(server) as exporting,
+        server.http.stream("GET", f"/v1/jobs/{job['id']}/scores.csv") as answer,
+    ):
+        assert sum(chunk.count(b"\n") for chunk in answer.iter_bytes()) == graph["nodes"] + 1
+    return graph, job, importing, ranking, exporting
 
 
 def scores_by_id(folder, vector, best):
@@ -99,13 +104,18 @@ def scores_by_id(folder, vector, best):
     return scores
 
 
-def residual(folder, scores):
+def residual(folder, scores, ids):
     """‖x − Gx‖₁ by one pass over the shards, with none of Branchrank's code."""
-    count = len(scores)
+    count, is_node = len(scores), np.full(ids, len(scores) == ids)
+    for file in (
+        (folder / "edges").iterdir() if count < ids else ()
+    ):  # an id with no link is no node
+        is_node[pl.read_csv(file, separator="\t", has_header=False).to_numpy()] = True
+    number_of = np.cumsum(is_node, dtype=np.int32) - 1
     arrived, is_dangling = np.zeros(count), np.ones(count, bool)
     for file in sorted((folder / "edges").iterdir()):
         rows = pl.read_csv(file, separator="\t", has_header=False)
-        sources, targets = (column.to_numpy() for column in rows)
+        sources, targets = (number_of[column.to_numpy()] for column in rows)
         assert is_dangling[sources].all(), "all links of a source are in one shard"
         is_dangling[sources] = False
         arrived += np.bincount(targets, scores[sources] / np.bincount(sources)[sources], count)
@@ -113,27 +123,30 @@ def residual(folder, scores):
     return np.abs(scores - DAMPING * arrived - restart).sum()
 
 
-def measure(root, nodes, links, memory):
+def measure(root, nodes, links, options):
     """Prints its findings. Returns nanoseconds per link, the peak memory, and the proven error."""
-    folder, small = shards(root, nodes, links), shards(root, *WARM_UP)
-    settings = {"BRANCHRANK_IMPORT_DIR": str(root), "BRANCHRANK_MEMORY_BYTES": memory}
+    folder, small = (shards(root, *size, options.dangling) for size in ((nodes, links), WARM_UP))
+    settings = {"BRANCHRANK_IMPORT_DIR": str(root), "BRANCHRANK_MEMORY_BYTES": options.memory}
     with TemporaryDirectory() as data, Server(data, workers=2, env=settings) as server:
-        import_and_rank(server, small)
-        graph, job, importing, ranking = import_and_rank(server, folder)
+        import_and_rank(server, small, not options.ids)
+        graph, job, importing, ranking, exporting = import_and_rank(server, folder, not options.ids)
         files = [Path(data, name) for name in server.files() if graph["id"] in name]
         stored = sum(file.stat().st_size for file in files)
         vector, result = server.vectors(job)[0], job["result"]
-    assert (graph["edges"], graph["nodes"]) == (links, nodes)
-    left = residual(folder, scores_by_id(folder, vector, result["top"][0]["node"]))
+    assert graph["edges"] == links
+    if not options.ids:
+        vector = scores_by_id(folder, vector, result["top"][0]["node"])
+    left, nodes = residual(folder, vector, nodes), len(vector)
     error = left / (1 - DAMPING)
 
     print(
         f"{links:,} links and {nodes:,} nodes, placement {result['placement']}, "
         f"{stored / GIB:.2f} GiB stored, {job['memory_bytes'] / GIB:.2f} GiB estimated"
     )
-    for name, watch in (("import", importing), ("job", ranking)):
+    for name, watch in (("import", importing), ("job", ranking), ("export", exporting)):
         print(
-            f"  {name:6} {watch.seconds:7.1f} s, peaks of {watch.memory / GIB:.2f} GiB of memory "
+            f"  {name:6} {watch.seconds:7.1f} s, peaks of {watch.memory / GIB:.2f} GiB of memory, "
+            f"{watch.memory / nodes:.0f} bytes a node "
             f"({watch.worker / GIB:.2f} in one job process) and {watch.disk / GIB:.2f} GiB of disk"
         )
     print(
@@ -152,11 +165,13 @@ def main():
     parser.add_argument("--large", default=(25_000_000, 500_000_000), **size)
     parser.add_argument("--small", default=(1_500_000, 30_000_000), **size)
     parser.add_argument("--memory", default="6GiB", help="the server's BRANCHRANK_MEMORY_BYTES")
+    parser.add_argument("--dangling", type=float, default=1 / 7, help="the share without links")
+    parser.add_argument("--ids", action="store_true", help="leave the nodes' names out")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         root = (options.keep or Path(folder)).absolute()
-        small, _, small_error = measure(root, *options.small, options.memory)
-        large, memory, error = measure(root, *options.large, options.memory)
+        small, _, small_error = measure(root, *options.small, options)
+        large, memory, error = measure(root, *options.large, options)
     for name, before, after in zip(("import", "solve", "both"), small, large, strict=True):
         print(f"{name:6} {before:6.1f} and {after:6.1f} ns a link: {after / before:.2f}×")
     targets = {

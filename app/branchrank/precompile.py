@@ -1,7 +1,10 @@
 """Compiles every kernel ahead of its first use: `python -m branchrank.precompile`."""
 
 import io
+import logging
+import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -11,6 +14,7 @@ from branchrank import engine, formats, read_graph
 from branchrank.analysis.warming import warm_up
 from branchrank.engine.kinds import KINDS
 from branchrank.graph import Labels, build_graph
+from branchrank.graph.layout.locality import LARGE_LINKS
 from branchrank.graph.layout.plan import SPLIT_WORK
 from branchrank.graph.links import ROW_WORK
 
@@ -38,11 +42,38 @@ def _rank_a_site() -> None:
     site.pagerank(batch=[{"name": name} for name in "abc"])
 
 
+def _rank_without_matrix() -> None:
+    """A large graph that mixes fast, where most nodes dangle."""
+    rng, count = np.random.default_rng(0), LARGE_LINKS // 10
+    sources, targets = rng.integers(count, size=(2, 4 * LARGE_LINKS), dtype=np.uint32)
+    for weights in (None, rng.random(len(sources))):
+        graph = build_graph(
+            Labels(pl.Series(np.arange(count))),
+            sources % (count // 3),
+            targets,
+            weights,
+            duplicates="once",
+        )
+        engine.solve(graph, KINDS["pagerank"]())
+
+
+def _audit_a_site() -> None:
+    read_graph([("a", "b"), ("b", "c")]).pagerank().suggest(["a"])
+
+
+_HERE = {
+    "the solver": partial(_solve_samples, True),
+    "queries and edits": partial(warm_up, queries=True),
+    "large sites": _rank_a_site,
+    "link suggestions": _audit_a_site,
+    "large graphs": _rank_without_matrix,
+}
+
 if __name__ == "__main__":
+    logging.getLogger("branchrank").setLevel(logging.ERROR)  # the lines below say it
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as beside:
         others = [beside.submit(formats.warm_up), beside.submit(_solve_samples, False)]
-        _solve_samples(True)
-        warm_up(queries=True)
-        _rank_a_site()
-        for other in others:
-            other.result()
+        steps = _HERE | {"readers": others[0].result, "chains": others[1].result}
+        for number, (name, step) in enumerate(steps.items(), 1):
+            print(f"Compiling {number} of {len(steps)}: {name}", file=sys.stderr, flush=True)
+            step()

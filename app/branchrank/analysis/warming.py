@@ -11,9 +11,10 @@ from branchrank.engine.query import QueryRequest
 from branchrank.graph import Labels, build_graph
 
 
-def warm_up(queries: bool) -> None:
+def warm_up(queries: bool, weightings: tuple[bool, ...] = (False, True)) -> None:
     sources, targets = np.array([[0, 1, 1], [1, 0, 2]], dtype=np.uint32)
-    for weights in (None, np.array([1.0, 2.0, 3.0])):
+    for is_weighted in weightings:
+        weights = np.array([1.0, 2.0, 3.0]) if is_weighted else None
         graph = build_graph(Labels(pl.Series([0, 1, 2])), sources, targets, weights)
         engine.solve(graph, PageRankRequest())
         if queries:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain, repeat
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,7 @@ class Converted:
 
     def _weights(self, rows: list[Any], weight: Hashable) -> Floats | None:
         def attributes() -> Iterable[Any]:
-            return chain.from_iterable([row.values() for row in rows])
+            return chain.from_iterable(map(methodcaller("values"), rows))
 
         if self.is_multigraph():
             totals = (sum(one.get(weight, 1) for one in keyed.values()) for keyed in attributes())

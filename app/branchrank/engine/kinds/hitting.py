@@ -104,19 +104,19 @@ def _solve(
 
     chances, times = (~may_lose).astype(np.float64), np.where(may_last, np.inf, 0)
     bound = time_bound = share = 0.0
-    if is_open.any():
-        shared = budget.half() if is_timed.any() else budget
-        found = yield from balance.solve(
-            chances, nothing, lambda found: chance_error(found) / tolerance, shared
-        )
-        chances[is_open] = np.nan_to_num(found.values[is_open]).clip(0, 1)
-        bound = SLACK * chance_error(found)
     if is_timed.any():
+        shared = budget.half() if is_open.any() else budget
         found = yield from balance.solve(
-            nothing, walk.total, lambda found: time_share(found) / tolerance, budget
+            nothing, walk.total, lambda found: time_share(found) / tolerance, shared, tolerance / 2
         )
         times[is_timed] = np.nan_to_num(found.values[is_timed]).clip(0)
         time_bound, share = SLACK * _largest(time_errors(found)), SLACK * time_share(found)
+    if is_open.any():
+        found = yield from balance.solve(
+            chances, nothing, lambda found: chance_error(found) / tolerance, budget
+        )
+        chances[is_open] = np.nan_to_num(found.values[is_open]).clip(0, 1)
+        bound = SLACK * chance_error(found)
     yield Step(0.0, bound)
     summary = Summary(
         error_bound=bound,

@@ -28,6 +28,7 @@ from branchrank.graph import Graph
 from branchrank.graph.links import Links
 
 _PASSES_BEFORE_DOUBT = 30
+_BOOST, _BOOSTED_PASSES = 1.7, 8
 
 
 class KatzRequest(Request):
@@ -114,17 +115,24 @@ def _solve(graph: Graph, request: KatzRequest, start: Shares) -> Steps[Solution]
 def _certificate(
     links: Links, attenuation: float, radius: float | None, passes: int
 ) -> Steps[tuple[Floats, float]]:
-    """h / t, and an estimate of a·ρ. h is the progeny of each node in the first generations."""
-    progeny, newest = np.ones(links.node_count), 1.0
+    """h / t, and an estimate of a·ρ. h is about the progeny of each node."""
+    progeny, newest, older, boost = np.ones(links.node_count), 1.0, 1.0, 1.0
     rounding = (links.degrees() + 4) * (2 * UNIT)
     for done in range(max(passes, 1000)):
         offspring = attenuation * row_products(links, progeny)
         floor = float((progeny - offspring - rounding * (progeny + offspring)).min())
-        offspring += 1
-        newest, older = float((offspring - progeny).sum()), newest
         if floor > 0.1:
-            rate = attenuation * radius if radius else newest / older if done else 0.5
+            rate = (
+                attenuation * radius
+                if radius
+                else newest / (older or 1) / boost
+                if done > 1
+                else 0.5
+            )
             return progeny / floor, min(max(rate, 0.3), 0.999)
+        boost = _BOOST if done < _BOOSTED_PASSES else 1  # to overshoot leaves room sooner
+        offspring = 1 + boost * offspring
+        newest, older = float(np.abs(offspring - progeny).sum()), newest
         if radius is None and (done == _PASSES_BEFORE_DOUBT or not newest < np.inf):
             radius = yield from spectral_radius(links)
         if radius and attenuation * radius >= 1:

@@ -74,7 +74,7 @@ def pagerank(
     totals, bound = _totals(core), np.inf
     while True:
         sums = np.zeros((len(graph.links.halves()), graph.node_count))
-        drift = _scatter_all(graph, nodes, damping * mass / totals, sums)
+        drift = _scatter_all(graph, nodes, damping * mass / totals, sums, True)
         scores = sums[0]
         scores += sums[1] if len(sums) > 1 else 0
         scores += immigrants
@@ -199,7 +199,7 @@ def _plain_passes(
         moves = in_parallel(lambda part: _advance(*part), parts)
         rate, change = sum(moves) / change, sum(moves)
         yield Step(change)
-        if change <= allowed:
+        if change * min(1.2 * rate, 1) <= allowed:  # what the next pass would change
             break
         if done >= _TRIAL_PASSES and not change * min(rate, 1) ** (_MOST_PASSES - done) < allowed:
             return None
@@ -207,26 +207,35 @@ def _plain_passes(
     return everywhere
 
 
-def _scatter_all(graph: Graph, nodes: Ints, z: Floats, sums: Floats) -> float:
-    """Each of two threads has its own `sums`. Returns the total of all partial sums."""
+def _scatter_all(
+    graph: Graph, nodes: Ints, z: Floats, sums: Floats, adds_up: bool | None = None
+) -> float:
+    """Each thread has its own `sums`. If it `adds_up`, returns the total of all partial sums."""
     halves = [slice(*nodes.searchsorted(rows)) for rows in graph.links.halves()]
-    tasks = [(nodes[at], z[at], own) for at, own in zip(halves, sums, strict=True)]
+    tasks = [(nodes[at], z[at], own, adds_up) for at, own in zip(halves, sums, strict=True)]
     return sum(in_parallel(lambda task: _scatter(*graph.links, *task), tasks))
 
 
 @tight
 def _scatter(
-    offsets: Ints, targets: Nodes, weights: Floats | None, nodes: Ints, z: Floats, sums: Floats
+    offsets: Ints,
+    targets: Nodes,
+    weights: Floats | None,
+    nodes: Ints,
+    z: Floats,
+    sums: Floats,
+    adds_up: bool | None,
 ) -> float:
-    drift = 0.0
+    total = 0.0
     for at in range(len(nodes)):
         node, share, partial = np.uint64(nodes[at]), z[at], 0.0
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + np.uint64(1)])):
             grown = sums[targets[link]] + (share if weights is None else share * weights[link])
             sums[targets[link]] = grown
-            partial += grown
-        drift += partial
-    return drift
+            if adds_up is not None:
+                partial += grown
+        total += partial
+    return total
 
 
 @tight

@@ -7,6 +7,7 @@ from branchrank.graph.links import Links
 
 LARGE_LINKS = 1_000_000
 _STARTS, _STEPS = 16, 8
+_UNLUCKY = 2  # starts that may lie in a small closed group
 
 
 def mixes_fast(links: Links) -> bool:
@@ -25,9 +26,12 @@ def mixes_fast(links: Links) -> bool:
         going = beyond > first
         starts = starts[going]
         nodes = links.targets[rng.integers(first[going], beyond[going])].astype(np.int64)
-    alike = _meetings(nodes * _STARTS + starts)
-    apart = _meetings(nodes) - alike
-    return 2 * len(nodes) > _STARTS * each and alike * (_STARTS - 1) < 2 * apart
+    if 2 * len(nodes) <= _STARTS * each:
+        return False
+    own = np.array([_meetings(nodes[starts == start]) for start in range(_STARTS)])
+    usual = np.argsort(own)[:-_UNLUCKY]
+    alike = int(own[usual].sum())
+    return alike * (len(usual) - 1) < 2 * (_meetings(nodes[np.isin(starts, usual)]) - alike)
 
 
 def _meetings(ends: Ints) -> int:

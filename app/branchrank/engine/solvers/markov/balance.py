@@ -83,12 +83,18 @@ class Balance:
         self._certificate: tuple[Floats, Floats] | None = None
 
     def solve(
-        self, known: Floats, source: Floats, miss: Callable[[Estimate], float], budget: Budget
+        self,
+        known: Floats,
+        source: Floats,
+        miss: Callable[[Estimate], float],
+        budget: Budget,
+        aim: float | None = None,
     ) -> Steps[Estimate]:
         """Refine until `miss`, the ratio of the caller's bound to its tolerance, is at most 1.
 
         `known` and `source` have an entry for every state. On the free ones, `known` is a
-        guess that iteration starts from.
+        guess that iteration starts from. If `known` is 0 and `source` is positive, the solution is
+        its own certificate, and `aim` is the relative error to try for at once.
         """
         if not len(self._free):
             return Estimate(known, np.zeros(len(known)), 0.0, np.zeros(len(known)))
@@ -96,7 +102,7 @@ class Balance:
             yield from self._try_elimination()
         eliminated = self._factors is not None
         self._eliminate_first = True  # factors pay off if there is more to solve
-        missed, estimate = yield from self._refine(known, source, miss, budget)
+        missed, estimate = yield from self._refine(known, source, miss, budget, aim)
         if missed > 1 and not eliminated and budget.left:
             # Iteration cannot resolve a weak coupling, and elimination can.
             yield from self._try_elimination()
@@ -107,7 +113,12 @@ class Balance:
         return estimate
 
     def _refine(
-        self, known: Floats, source: Floats, miss: Callable[[Estimate], float], budget: Budget
+        self,
+        known: Floats,
+        source: Floats,
+        miss: Callable[[Estimate], float],
+        budget: Budget,
+        aim: float | None = None,
     ) -> Steps[tuple[float, Estimate]]:
         if self._factors is not None:
             known = known.copy()
@@ -124,13 +135,21 @@ class Balance:
                 best = miss(estimate), estimate
                 if best[0] <= 1:
                     return best
+        if aim and self._certificate is None and not eliminated:
+            own = source[self._free]
+            self._correct(x, (yield from self._approximate(x.residual, aim * own, budget.half())))
+            if ((floor := own - x.residual - x.doubt) > own / 4).all():
+                self._certificate = (x.values + x.rounding)[self._free], floor
         if self._certificate is None:
             self._certificate = yield from self._certify(x.values, budget.half())
         y, floor = self._certificate
         previous = np.inf
         for attempt in count():
             ratios = np.zeros(self._blocks.max() + 1)
-            np.maximum.at(ratios, self._blocks, x.residual_bound() / floor)
+            if len(ratios) > 1:
+                np.maximum.at(ratios, self._blocks, x.residual_bound() / floor)
+            else:  # many times faster
+                ratios[0] = (x.residual_bound() / floor).max()
             estimate = self._estimate(x, SLACK * ratios[self._blocks] * y)
             missed = miss(estimate)
             # Where nothing is proven, elimination's own answer is the likeliest to be right.
