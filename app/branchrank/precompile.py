@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -61,7 +62,7 @@ def _audit_a_site() -> None:
     read_graph([("a", "b"), ("b", "c")]).pagerank().suggest(["a"])
 
 
-_HERE = {
+_HERE: dict[str, Callable[[], None]] = {
     "the solver": partial(_solve_samples, True),
     "queries and edits": partial(warm_up, queries=True),
     "large sites": _rank_a_site,

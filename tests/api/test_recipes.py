@@ -57,13 +57,23 @@ def run(embedded, tmp_path):
 
 
 def test_the_audit(run):
-    lost, broken, weak, sections, riser = run("Audit a site's internal links")
-    assert lost["nofollow"] > lost["error_pages"] > lost["outbound"] == 0
-    assert broken == ["/blog/gone", ["/blog/news"]]
-    assert weak[0] == "/login"
-    assert sorted(weak[1:]) == ["/blog/news", "/blog/starter", "/pricing"]
-    assert sections == ["example.com/blog/", "example.com/"]
-    assert (riser["node"], riser["rank_after"]) == ("/pricing", 2)
+    counts, broken, depths, plan = run("Audit a site's internal links")
+    assert counts == {"broken_link": 1, "nofollow_link": 1}
+    assert broken == ["/blog/news", "/blog/gone"]
+    assert depths == [["0", 1], ["1", 3], ["2", 3], [None, 1]]
+    assert plan == [["/blog/sourdough", True], ["/blog/starter", True]]
+
+
+def test_networkx_by_one_variable(run):
+    assert run("Speed up a NetworkX program") == [[33, True]]
+
+
+def test_dense_seeds(run):
+    assert run("Retrieval with dense seeds on a growing graph") == [["passage:1"], ["passage:3"]]
+
+
+def test_conversions(run):
+    assert run("Conversion chances from a visit log") == [{"all": 0.5, "ad": 0.125, "search": 0.25}]
 
 
 def test_spam_mass_finds_the_farm(run):

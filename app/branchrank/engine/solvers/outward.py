@@ -11,6 +11,7 @@ of at most ε, then gives the dangling nodes their scores, and proves
     ‖y − exact‖ ≤ (α·‖y − x‖ + ε) / (1 − α).
 """
 
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -212,8 +213,12 @@ def _scatter_all(
 ) -> float:
     """Each thread has its own `sums`. If it `adds_up`, returns the total of all partial sums."""
     halves = [slice(*nodes.searchsorted(rows)) for rows in graph.links.halves()]
-    tasks = [(nodes[at], z[at], own, adds_up) for at, own in zip(halves, sums, strict=True)]
-    return sum(in_parallel(lambda task: _scatter(*graph.links, *task), tasks))
+    scatter = partial(_scatter, *graph.links)
+    totals = in_parallel(
+        lambda half: scatter(nodes[halves[half]], z[halves[half]], sums[half], adds_up),
+        range(len(sums)),
+    )
+    return sum(totals)
 
 
 @tight
@@ -228,13 +233,13 @@ def _scatter(
 ) -> float:
     total = 0.0
     for at in range(len(nodes)):
-        node, share, partial = np.uint64(nodes[at]), z[at], 0.0
+        node, share, grown_sum = np.uint64(nodes[at]), z[at], 0.0
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + np.uint64(1)])):
             grown = sums[targets[link]] + (share if weights is None else share * weights[link])
             sums[targets[link]] = grown
             if adds_up is not None:
-                partial += grown
-        total += partial
+                grown_sum += grown
+        total += grown_sum
     return total
 
 
