@@ -61,7 +61,7 @@ def test_the_audit(run):
     assert counts == {"broken_link": 1, "nofollow_link": 1}
     assert broken == ["/blog/news", "/blog/gone"]
     assert depths == [["0", 1], ["1", 3], ["2", 3], [None, 1]]
-    assert plan == [["/blog/sourdough", True], ["/blog/starter", True]]
+    assert plan == [["/blog/sourdough", True], ["/blog/news", True]]
 
 
 def test_networkx_by_one_variable(run):

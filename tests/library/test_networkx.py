@@ -62,3 +62,13 @@ def test_answers_are_those_of_networkx(kind):
         assert ours == pytest.approx(theirs, abs=1e-8)
     graph.add_edge(2.5, 1)
     assert nx.pagerank(graph, backend="branchrank") == pytest.approx(nx.pagerank(graph), abs=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:Note. conversions")
+def test_a_view_follows_its_graph_and_a_good_start_needs_few_iterations():
+    view = (graph := nx.DiGraph([(0, 1)])).reverse(copy=False)
+    nx.pagerank(view, backend="branchrank")
+    graph.add_edge(1, 2)
+    start = nx.pagerank(view, backend="branchrank")
+    assert len(start) == 3
+    assert nx.pagerank(view, nstart=start, max_iter=1, backend="branchrank") == pytest.approx(start)

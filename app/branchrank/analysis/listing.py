@@ -119,6 +119,10 @@ class Listing:
         return places
 
     @cached_property
+    def _best_finite(self) -> float:
+        return float(self.scores.max(where=self.scores < np.inf, initial=0))
+
+    @cached_property
     def _head(self) -> Nodes:
         return highest(self.scores, _HEAD + 1)
 
@@ -172,8 +176,9 @@ class Listing:
         return np.logical_and.reduce(tests) if tests else None
 
     def _table(self, places: Ints, ranked: Nodes) -> pl.DataFrame:
-        nodes = ranked[places]
-        return score_table(self.graph, nodes, self.scores[nodes], places, self.scores[ranked[0]])
+        nodes, best = ranked[places], self.scores[ranked[0]]
+        best = best if best < np.inf else self._best_finite
+        return score_table(self.graph, nodes, self.scores[nodes], places, best)
 
     def _rows(self, places: Ints, ranked: Nodes) -> list[ScoreRow]:
         """`ranked` must reach one place beyond the last one asked for, if there is one."""

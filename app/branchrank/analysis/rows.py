@@ -79,6 +79,6 @@ def are_certain(above: Floats, scores: Floats, below: Floats, gap: float | None)
 
 def _log_scores(scores: Floats, best: float, count: int) -> Floats:
     """Unlike a scale from the lowest score, this one does not rest on digits below the bound."""
-    logs: Floats = np.log(np.append(scores, [best, 0]).clip(0, 1e300) + 1 / count)
+    logs: Floats = np.log(np.append(scores, [best, 0]).clip(0, max(best, 0)) + 1 / count)
     logs -= logs[-1]
     return np.round(100 * logs[:-2] / (float(logs[-2]) or 1), 2)

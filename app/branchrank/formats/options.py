@@ -141,6 +141,8 @@ class ImportOptions(Model):
     """In a log of events, the column of sessions. Each event links to its session's next one."""
     order_by: _Column | None = None
     """In a log of events, the column of times or step numbers. By default, rows are in order."""
+    end_state: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
+    """In a log of events, a label that each session's last event links to, such as `left`."""
     split: Separator | None = None
     """What stands between the items of a target cell that lists several, as in `b|c`."""
     orientation: Orientation | None = None

@@ -34,12 +34,15 @@ class Weights:
             weights = np.where((weights < 0) & (weights >= -residue), 0, weights)
         if len(weights) and not self._least <= weights.min() <= weights.max() < np.inf:
             row = int(np.argmin((weights >= self._least) & (weights < np.inf)))
+            column = self._reading.facts.get("columns", {}).get("weight", "")
+            is_rate = bool(weights[row] < 0) and "rate" in column.lower()
             found = f"the weight {shorten(cells[row])!r}" if cells[row] else "no weight"
             raise self._reading.fault(
                 places[row],
                 "invalid_weight",
-                f"has {found}. A weight must be a finite number, 0 or more.",
-                *self._ways_out(),
+                f"has {found}. A weight must be a finite number, 0 or more."
+                + " Leave out the rows of a generator's diagonal." * is_rate,
+                *self._ways_out() * (not is_rate),
             )
         return weights
 

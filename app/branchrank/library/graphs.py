@@ -101,6 +101,9 @@ class Graph(KindMethods):
         >>> branchrank.read_graph([("a", "b")]).query_array([0, 1]).tolist()
         [0.0, 1.0]
         """
+        if hasattr(seeds, "iloc"):
+            problem = "an index is not matched. Give .reindex(graph.nodes()).to_numpy()."
+            raise InvalidInput.about("seeds", "invalid_request", problem)
         try:
             weights = np.asarray(seeds)
         except ValueError:

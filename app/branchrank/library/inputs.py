@@ -64,6 +64,8 @@ def read(
             cause = f"A file of {name} goes with files."
             raise InvalidInput("unused_option", cause, to("read this alone", **{name: None}))
         return read_object(data, options, limits, nodes)
+    if len(shards) == 1 and str(shards[0]).endswith(".graph"):  # a BVGraph is a pair of files
+        shards = [*shards, *filter(Path.is_file, [Path(str(shards[0])).with_suffix(".properties")])]
     lists = {
         name: [] if given is None else given if isinstance(given, list | tuple) else [given]
         for name, given in companions.items()

@@ -19,6 +19,7 @@ class ReadingOptions(TypedDict, total=False):
     keep_self_links: bool | None
     sequence: str | None
     order_by: str | None
+    end_state: str | None
     split: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
     orientation: Literal["rows", "columns"] | None
     header: bool | None

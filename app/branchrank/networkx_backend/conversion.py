@@ -35,6 +35,10 @@ class Converted:
     def index(self) -> dict[Hashable, int]:
         return dict(zip(self.nodes, range(len(self.nodes)), strict=True))
 
+    def current(self) -> "Converted":
+        """NetworkX does not clear a view's cache when the graph beneath it changes."""
+        return Converted(self.original) if hasattr(self.original, "_graph") else self
+
     def graph(self, weight: Hashable) -> Graph | None:
         """None if some weight is negative, infinite or no number."""
         if weight not in self._graphs:

@@ -1,6 +1,7 @@
 """The functions that NetworkX dispatches to, with its arguments, scales and exceptions.
 
-What Branchrank does not compute, such as negative weights, is left to NetworkX's own code.
+What Branchrank does not compute, such as negative weights, is left to NetworkX's own code. So is a
+call whose `max_iter` is too low for a proof.
 """
 
 from collections.abc import Hashable, Mapping
@@ -47,7 +48,7 @@ def pagerank(
     dangling: _Weights = None,
 ) -> _Scores:
     """`nstart` cannot change the answer, so it is not needed."""
-    if not G.nodes:
+    if not (G := G.current()).nodes:
         return {}
     restart, elsewhere = (
         None if given is None else G.vector(given) for given in (personalization, dangling)
@@ -58,15 +59,15 @@ def pagerank(
     if graph is None or not 0 <= alpha < 1 - 1e-9 or not _are_weights(restart, elsewhere):
         return _own(nx.pagerank, G, alpha, personalization, max_iter, tol, nstart, weight, dangling)
     request = PageRankRequest(
-        damping=alpha,
+        damping=float(alpha),
         personalization=_by_label(restart),
         dangling=_by_label(elsewhere) or "personalization",
-        tolerance=_tolerance(tol, tolerance_floor(1 / (1 - alpha))),
+        tolerance=_tolerance(tol, tolerance_floor(1 / (1 - float(alpha)))),
         max_iterations=_passes(max_iter),
     )
     solution = engine.solve(graph, request)
-    if not solution.converged and not solution.trace[-1].change < len(G) * tol:
-        raise nx.PowerIterationFailedConvergence(max_iter)
+    if not solution.converged:
+        return _own(nx.pagerank, G, alpha, personalization, max_iter, tol, nstart, weight, dangling)
     return G.by_node(solution.vectors[0])
 
 
@@ -77,7 +78,7 @@ def hits(
     nstart: _Weights = None,
     normalized: bool = True,
 ) -> tuple[_Scores, _Scores]:
-    if not G.nodes:
+    if not (G := G.current()).nodes:
         return {}, {}
     if (graph := G.graph("weight")) is None:
         return _own(nx.hits, G, max_iter, tol, nstart, normalized)
@@ -85,7 +86,7 @@ def hits(
         tolerance=_tolerance(tol, 1e-13), max_iterations=_passes(max_iter, _PASSES_PER_RESTART)
     )
     if not (solution := engine.solve(graph, request)).converged:
-        raise nx.PowerIterationFailedConvergence(max_iter)
+        return _own(nx.hits, G, max_iter, tol, nstart, normalized)
     authorities, hubs = solution.vectors
     if not normalized:
         authorities = authorities / np.linalg.norm(authorities)
@@ -103,7 +104,7 @@ def katz_centrality(
     normalized: bool = True,
     weight: Hashable = None,
 ) -> _Scores:
-    if not G.nodes:
+    if not (G := G.current()).nodes:
         return {}
     is_each = isinstance(beta, Mapping) and beta.keys() == G.index.keys()
     starts = (
@@ -114,7 +115,7 @@ def katz_centrality(
     if (graph := G.graph(weight)) is None or not alpha >= 0 or not _are_weights(starts):
         return _own(nx.katz_centrality, G, alpha, beta, max_iter, tol, nstart, normalized, weight)
     request = KatzRequest(
-        attenuation=alpha,
+        attenuation=float(alpha),
         personalization=_by_label(starts) if is_each else None,
         tolerance=_tolerance(tol, 1e-13),
         max_iterations=_passes(max_iter),
@@ -124,15 +125,15 @@ def katz_centrality(
     except InvalidInput as error:
         raise nx.PowerIterationFailedConvergence(max_iter) from error
     scores = solution.vectors[0] * (solution.summary.progeny or 0) * starts.sum()
-    if not solution.converged and not solution.trace[-1].change * scores.sum() < len(G) * tol:
-        raise nx.PowerIterationFailedConvergence(max_iter)
+    if not solution.converged:
+        return _own(nx.katz_centrality, G, alpha, beta, max_iter, tol, nstart, normalized, weight)
     return G.by_node(scores / np.linalg.norm(scores) if normalized else scores)
 
 
 def harmonic_centrality(
     G: Converted, nbunch: Any = None, distance: Any = None, sources: Any = None
 ) -> _Scores:
-    if distance is not None or not G.nodes or (graph := G.graph(None)) is None:
+    if distance is not None or not (G := G.current()).nodes or (graph := G.graph(None)) is None:
         return _own(nx.harmonic_centrality, G, nbunch, distance, sources)
     starts = np.unique([G.index[node] for node in G.original.nbunch_iter(sources)]).astype(np.int64)
     scores = G.by_node(drive(inverse_distances(graph.links, starts), None)[0].inverses)
@@ -156,7 +157,7 @@ def _by_label(vector: Floats | None) -> dict[str, float] | None:
 
 def _tolerance(tol: float, floor: float) -> float:
     """NetworkX allows `tol` for each node's last change. Here it holds for the whole error."""
-    return max(min(tol, 1e-9), floor)
+    return max(min(float(tol), 1e-9), floor)
 
 
 def _passes(max_iter: int, each: int = 1) -> int:

@@ -40,6 +40,13 @@ def as_parts(data: Any, cleanup: ExitStack) -> list[Part]:
     return [part]
 
 
+def with_properties(data: Any) -> Any:
+    """A BVGraph is a pair of files."""
+    if isinstance(data, str | os.PathLike) and Path(data).suffix == ".graph":
+        return [data, *filter(Path.is_file, [Path(data).with_suffix(".properties")])]
+    return data
+
+
 def is_networkx(data: Any) -> bool:
     return hasattr(data, "adj") and hasattr(data, "is_directed")
 

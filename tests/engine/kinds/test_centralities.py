@@ -105,3 +105,14 @@ def test_harmonic_is_exact_or_within_its_standard_errors():
     assert np.array_equal(
         sampled.to_array(), graph(matrix).harmonic(samples=400, seed=3).to_array()
     )
+
+
+def test_katz_on_a_deep_acyclic_graph_and_far_past_its_limit():
+    ranking = graph(np.triu(np.ones((100, 100)), 1)).katz()
+    exact = [Fraction(3, 2) ** node for node in range(100)]
+    assert (
+        oracles.exact_distance(ranking.to_array(), [x / sum(exact) for x in exact])
+        <= ranking.error_bound
+    )
+    with pytest.raises(InvalidInput, match=r"below 1/ρ = 0\.25"):
+        graph(np.ones((4, 4))).katz(attenuation=1e6)

@@ -108,7 +108,7 @@ def test_a_log_gives_the_transitions_of_each_session():
     with pytest.raises(InvalidInput, match="order_by='time'"):
         branchrank.read_graph(io.StringIO(LOG), sequence="session")
     with pytest.raises(InvalidInput, match="03/04/2024"):
-        branchrank.read_graph(io.StringIO(LOG + "03/04/2024,s2,a"), sequence=2, order_by=1)
+        branchrank.read_graph(io.StringIO(LOG + "03/04/2024,s2,a"), sequence=2, order_by="time")
 
 
 @pytest.mark.parametrize(
@@ -131,3 +131,10 @@ def test_underflow_does_not_stop_a_proof(rows):
     for state in range(1, len(rows)):
         exact[state] = exact[:state] @ reduced[:state, state]
     assert np.abs(ranking.to_array() - exact / exact.sum()).sum() <= ranking.error_bound <= 1e-9
+
+
+def test_sessions_can_end_in_a_state_and_be_named_as_their_column():
+    log = "user,page\nuser,home\nuser,buy\n" + "".join(f"u{n},home\n" for n in range(9))
+    assert "too high" in branchrank.read_graph(io.StringIO(log), sequence="user").report.notes[0]
+    chain = branchrank.read_graph(io.StringIO(log), sequence="user", end_state="left")
+    assert chain.hitting(targets=["buy"]).score("home") == pytest.approx(0.1)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from branchrank.advice import to
 from branchrank.arrays import Floats, Shares
 from branchrank.engine.kernels.packing import pack_shares, unpack
 from branchrank.engine.kernels.row_sums import add_scaled
@@ -107,6 +108,13 @@ class DiffusionRequest(Timed, Request):
         if self.fixed is not None:
             return propagation.settle(graph, self, seeds.values(self.fixed, "fixed"), NAME)
         start = seeds.shares(self.start, "start")
+        if self.steps is not None and graph.rates == "stated" and self.continuous is None:
+            raise InvalidInput.about(
+                "steps",
+                "ambiguous_time",
+                "a generator's chain runs in continuous time. Give time instead.",
+                to("count its jumps", continuous=False),
+            )
         if self.steps is not None:
             return _after_steps(graph, start, self.steps, context.state)
         continuous = self.is_continuous(graph)

@@ -28,6 +28,7 @@ from branchrank.graph import Graph
 from branchrank.graph.links import Links
 
 _PASSES_BEFORE_DOUBT = 30
+_LARGEST = 1e150  # the bound multiplies two such numbers
 _BOOST, _BOOSTED_PASSES = 1.7, 8
 
 
@@ -130,14 +131,15 @@ def _certificate(
                 else 0.5
             )
             return progeny / floor, min(max(rate, 0.3), 0.999)
-        boost = _BOOST if done < _BOOSTED_PASSES else 1  # to overshoot leaves room sooner
+        # To overshoot leaves room sooner, and always some for rounding.
+        boost = _BOOST if done < _BOOSTED_PASSES else 1 + 4 * float(rounding.max())
         offspring = 1 + boost * offspring
         newest, older = float(np.abs(offspring - progeny).sum()), newest
-        if radius is None and (done == _PASSES_BEFORE_DOUBT or not newest < np.inf):
+        if radius is None and (done == _PASSES_BEFORE_DOUBT or not newest < _LARGEST):
             radius = yield from spectral_radius(links)
         if radius and attenuation * radius >= 1:
             break
-        if not progeny.max() < 1e14:
+        if not newest < _LARGEST:
             raise _overflow(attenuation)
         progeny = offspring
         yield PAUSE

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import polars as pl
 
 from branchrank.advice import to
@@ -17,11 +18,12 @@ _STATES = usual.words(
     "channel touchpoint"
 )
 _TIMES = usual.words("time timestamp ts date datetime step order seq position index at")
+_DURATIONS = usual.words("on spent duration elapsed dwell load engagement")
 
 
 def read_events(links: LinkRows, headings: Iterable[Heading]) -> None:
     reading, pieces = links.reading, []
-    reading.applies("sequence", "order_by")
+    reading.applies("sequence", "order_by", "end_state")
     reading.facts["format"] = "edges"
     for heading in headings:
         columns = _columns(heading)
@@ -29,8 +31,9 @@ def read_events(links: LinkRows, headings: Iterable[Heading]) -> None:
             "columns", {role: heading.title(at) for role, at in columns.items()}
         )
         for batch in heading.table.batches(heading.select(columns)):
-            is_header = batch["sequence"].among([heading.title(columns["sequence"]).lower()])
-            is_header = is_header & bool(heading.names)
+            is_header = np.full(len(batch.places), bool(heading.names))
+            for role in ("sequence", "source"):
+                is_header &= batch[role].among([heading.title(columns[role]).lower()])
             failed = filtered_out(reading, batch) & ~is_header
             reading.skip("header", batch.places[is_header])
             reading.skip("filtered", batch.places[failed])
@@ -52,8 +55,17 @@ def read_events(links: LinkRows, headings: Iterable[Heading]) -> None:
         return
     events = _in_order(reading, pl.concat(pieces, how="diagonal"))
     goes_on = events["sequence"].eq_missing(events["sequence"].shift(-1))
-    steps = events.with_columns(target=pl.col("source").shift(-1)).filter(goes_on).sort("place")
+    following, end = events["source"].shift(-1), reading.options.end_state
+    if end:
+        following, goes_on = following.set(~goes_on, end), goes_on | True
+    steps = events.with_columns(target=following).filter(goes_on).sort("place")
     lasts = events.filter(~goes_on).sort("place")
+    if lasts["source"].is_in(steps["source"].implode()).any():
+        reading.note(
+            "Some sessions end at states from which others go on. A chain does not know of that, "
+            "so its chances of reaching a goal are too high.",
+            to("count leaving as a step", end_state="left"),
+        )
     reading.skip("no_links", lasts["place"].to_numpy())
     links.add_nodes(lasts["place"].to_numpy(), Cells(lasts["source"]))
     links.add(steps["place"].to_numpy(), Cells(steps["source"]), Cells(steps["target"]))
@@ -70,7 +82,8 @@ def _columns(heading: Heading) -> dict[str, int]:
             columns[option] = heading.column(option, name)
     taken = [at for role, at in columns.items() if not role.startswith("where")]
     others = [at for at in range(heading.width) if at not in taken]
-    times = [at for at in others if usual.words_in(heading.title(at)) & {*_TIMES}]
+    words = {at: usual.words_in(heading.title(at)) for at in others}
+    times = [at for at in others if words[at] & {*_TIMES} and not words[at] & {*_DURATIONS}]
     if "source" not in columns:
         states = [at for at in others if at not in times] or others
         likely = [at for at in states if usual.plain(heading.title(at)) in _STATES] or states
@@ -127,7 +140,7 @@ def _moments(text: pl.Series) -> pl.Series:
             is_date = "%Y" in form
             dated = iso.set(~iso.str.contains(r"^\d{4}-"), None)
             kinds.append(
-                dated.str.to_datetime(form, strict=False)
+                dated.str.to_datetime(form, time_unit="ns", strict=False)
                 if is_date
                 else text.str.to_time(form, strict=False)
             )

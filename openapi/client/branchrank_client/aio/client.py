@@ -12,7 +12,15 @@ from branchrank_client.aio.job import AsyncJob
 from branchrank_client.aio.session import LONGEST_WAIT, AsyncSession
 from branchrank_client.generated import models, routes
 from branchrank_client.generated import options as keywords
-from branchrank_client.inputs import Part, as_parts, is_in_memory, is_networkx, label_of, node_parts
+from branchrank_client.inputs import (
+    Part,
+    as_parts,
+    is_in_memory,
+    is_networkx,
+    label_of,
+    node_parts,
+    with_properties,
+)
 from branchrank_client.progress import Bar
 from branchrank_client.signatures import spelled_out
 
@@ -76,7 +84,7 @@ class AsyncClient:
         """
         session = self._session
         with ExitStack() as cleanup:
-            links = as_parts(data, cleanup)
+            links = as_parts(with_properties(data), cleanup)
             parts = [("file", part) for part in links]
             if nodes is not None:
                 listed = (node_parts if is_in_memory(data) else as_parts)(nodes, cleanup)

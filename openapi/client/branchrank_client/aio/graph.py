@@ -64,6 +64,9 @@ class AsyncGraph(AsyncKindMethods):
         """
         import numpy as np
 
+        if hasattr(seeds, "iloc"):
+            detail = "seeds: an index is not matched. Give .reindex(graph.nodes()).to_numpy()."
+            raise InvalidInput.new("invalid_request", detail)
         file = io.BytesIO()
         try:
             np.save(file, seeds, allow_pickle=False)

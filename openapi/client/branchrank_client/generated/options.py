@@ -25,6 +25,8 @@ class ImportOptions(TypedDict, total=False):
       one.
     order_by: In a log of events, the column of times or step numbers. By default, rows are in
       order.
+    end_state: In a log of events, a label that each session's last event links to, such as
+      `left`.
     split: What stands between the items of a target cell that lists several, as in `b|c`.
     orientation: Whether a node's out-links are a row of a matrix (the default) or a column.
     header: Whether the table's first row names its columns.
@@ -96,6 +98,7 @@ class ImportOptions(TypedDict, total=False):
     keep_self_links: bool | None
     sequence: str | None
     order_by: str | None
+    end_state: str | None
     split: Literal["comma", "semicolon", "tab", "pipe", "space"] | None
     orientation: Literal["rows", "columns"] | None
     header: bool | None

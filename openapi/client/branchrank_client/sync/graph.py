@@ -63,6 +63,9 @@ class Graph(KindMethods):
         """
         import numpy as np
 
+        if hasattr(seeds, "iloc"):
+            detail = "seeds: an index is not matched. Give .reindex(graph.nodes()).to_numpy()."
+            raise InvalidInput.new("invalid_request", detail)
         file = io.BytesIO()
         try:
             np.save(file, seeds, allow_pickle=False)

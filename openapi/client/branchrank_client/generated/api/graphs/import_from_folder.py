@@ -53,6 +53,7 @@ def _get_kwargs(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -141,6 +142,10 @@ def _get_kwargs(
     json_order_by: str | Unset | None
     json_order_by = UNSET if isinstance(order_by, Unset) else order_by
     params["order_by"] = json_order_by
+
+    json_end_state: str | Unset | None
+    json_end_state = UNSET if isinstance(end_state, Unset) else end_state
+    params["end_state"] = json_end_state
 
     json_split: str | Unset | None
     if isinstance(split, Unset):
@@ -355,6 +360,7 @@ def sync_detailed(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -408,6 +414,8 @@ def sync_detailed(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -473,6 +481,7 @@ def sync_detailed(
         keep_self_links=keep_self_links,
         sequence=sequence,
         order_by=order_by,
+        end_state=end_state,
         split=split,
         orientation=orientation,
         header=header,
@@ -522,6 +531,7 @@ def sync(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -575,6 +585,8 @@ def sync(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -641,6 +653,7 @@ def sync(
         keep_self_links=keep_self_links,
         sequence=sequence,
         order_by=order_by,
+        end_state=end_state,
         split=split,
         orientation=orientation,
         header=header,
@@ -684,6 +697,7 @@ async def asyncio_detailed(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -737,6 +751,8 @@ async def asyncio_detailed(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -802,6 +818,7 @@ async def asyncio_detailed(
         keep_self_links=keep_self_links,
         sequence=sequence,
         order_by=order_by,
+        end_state=end_state,
         split=split,
         orientation=orientation,
         header=header,
@@ -849,6 +866,7 @@ async def asyncio(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportFromFolderSplitType0 | Unset | None = UNSET,
     orientation: ImportFromFolderOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -902,6 +920,8 @@ async def asyncio(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportFromFolderSplitType0 | None | Unset): What stands between the items of a
             target cell that lists several, as in `b|c`.
         orientation (ImportFromFolderOrientationType0 | None | Unset): Whether a node's out-links
@@ -969,6 +989,7 @@ async def asyncio(
             keep_self_links=keep_self_links,
             sequence=sequence,
             order_by=order_by,
+            end_state=end_state,
             split=split,
             orientation=orientation,
             header=header,

@@ -53,6 +53,7 @@ def _get_kwargs(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -141,6 +142,10 @@ def _get_kwargs(
     json_order_by: str | Unset | None
     json_order_by = UNSET if isinstance(order_by, Unset) else order_by
     params["order_by"] = json_order_by
+
+    json_end_state: str | Unset | None
+    json_end_state = UNSET if isinstance(end_state, Unset) else end_state
+    params["end_state"] = json_end_state
 
     json_split: str | Unset | None
     if isinstance(split, Unset):
@@ -355,6 +360,7 @@ def sync_detailed(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -408,6 +414,8 @@ def sync_detailed(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -472,6 +480,7 @@ def sync_detailed(
         keep_self_links=keep_self_links,
         sequence=sequence,
         order_by=order_by,
+        end_state=end_state,
         split=split,
         orientation=orientation,
         header=header,
@@ -521,6 +530,7 @@ def sync(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -574,6 +584,8 @@ def sync(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -639,6 +651,7 @@ def sync(
         keep_self_links=keep_self_links,
         sequence=sequence,
         order_by=order_by,
+        end_state=end_state,
         split=split,
         orientation=orientation,
         header=header,
@@ -682,6 +695,7 @@ async def asyncio_detailed(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -735,6 +749,8 @@ async def asyncio_detailed(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -799,6 +815,7 @@ async def asyncio_detailed(
         keep_self_links=keep_self_links,
         sequence=sequence,
         order_by=order_by,
+        end_state=end_state,
         split=split,
         orientation=orientation,
         header=header,
@@ -846,6 +863,7 @@ async def asyncio(
     keep_self_links: bool | Unset | None = UNSET,
     sequence: str | Unset | None = UNSET,
     order_by: str | Unset | None = UNSET,
+    end_state: str | Unset | None = UNSET,
     split: ImportGraphSplitType0 | Unset | None = UNSET,
     orientation: ImportGraphOrientationType0 | Unset | None = UNSET,
     header: bool | Unset | None = UNSET,
@@ -899,6 +917,8 @@ async def asyncio(
             links to its session's next one.
         order_by (None | str | Unset): In a log of events, the column of times or step numbers. By
             default, rows are in order.
+        end_state (None | str | Unset): In a log of events, a label that each session's last event
+            links to, such as `left`.
         split (ImportGraphSplitType0 | None | Unset): What stands between the items of a target
             cell that lists several, as in `b|c`.
         orientation (ImportGraphOrientationType0 | None | Unset): Whether a node's out-links are a
@@ -965,6 +985,7 @@ async def asyncio(
             keep_self_links=keep_self_links,
             sequence=sequence,
             order_by=order_by,
+            end_state=end_state,
             split=split,
             orientation=orientation,
             header=header,
