@@ -85,6 +85,9 @@ class Result:
             "Closed classes belong to the long run of one chain", "Run a stationary job."
         )
 
+    def name_of(self, vector: str | None) -> str:
+        return self.names[self._index(vector)]
+
     def _index(self, vector: str | None) -> int:
         if vector is not None and vector not in self.names:
             raise NotFound(

@@ -70,8 +70,9 @@ def get_findings_csv(
 ) -> Response:
     with service.results.reading(job_id) as result:
         table = of_type(result.findings(query.vector), query)
+        stem = service.results.file_stem(job_id, result.name_of(query.vector), "findings")
     pieces = table.iter_slices(_ROWS_PER_PIECE) if len(table) else [table]
-    return csv_download(pieces, f"{job_id}-findings.csv", cleanup)
+    return csv_download(pieces, f"{stem}.csv", cleanup)
 
 
 @router.get("/audit.xlsx", summary="Download the audit as a workbook", **file_route(BINARY))
@@ -87,8 +88,9 @@ def get_audit(
         table, report = result.findings(query.vector), service.results.report(job_id)
         notes = [remark.cause for remark in report.remarks] if report else []
         write_workbook(audit_sheets(result.listing(query.vector), table, notes), file)
+        stem = service.results.file_stem(job_id, result.name_of(query.vector), "audit")
     file.seek(0)
-    return download(file, f"{job_id}.xlsx")
+    return download(file, f"{stem}.xlsx")
 
 
 @router.post(

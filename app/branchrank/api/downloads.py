@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterable
 from contextlib import ExitStack, closing
 from typing import IO, Annotated, Any
+from urllib.parse import quote
 
 import polars as pl
 from fastapi import Depends, Response
@@ -47,6 +48,7 @@ def download(file: IO[bytes], name: str) -> Response:
 
 
 def csv_download(pieces: Iterable[pl.DataFrame], name: str, cleanup: ExitStack) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    spelled = f'filename="{name}"' if name.isascii() else f"filename*=utf-8''{quote(name)}"
+    headers = {"Content-Disposition": f"attachment; {spelled}"}
     chunks = cleanup.enter_context(closing(csv_chunks(pieces)))
     return StreamingResponse(chunks, headers=headers, media_type=CSV)

@@ -71,7 +71,8 @@ def get_scores_csv(
             + int(result.graph.labels.values.estimated_size()) // result.graph.node_count
         )
         pieces = result.listing(query.vector).tables(1 + PIECE_BYTES // row_bytes)
-    return csv_download(pieces, f"{job_id}.csv", cleanup)
+        stem = service.results.file_stem(job_id, result.name_of(query.vector))
+    return csv_download(pieces, f"{stem}.csv", cleanup)
 
 
 @router.get("/scores.parquet", summary="Download a vector as Parquet", **file_route(BINARY))
@@ -85,11 +86,13 @@ def get_scores_parquet(
     file = cleanup.enter_context(TemporaryFile(dir=service.settings.data_dir))  # noqa: SIM115
     with service.results.reading(job_id) as result:
         write_parquet(result.listing(query.vector).table(), file)
+        stem = service.results.file_stem(job_id, result.name_of(query.vector))
     file.seek(0)
-    return download(file, f"{job_id}.parquet")
+    return download(file, f"{stem}.parquet")
 
 
 @router.get("/scores.npy", summary="Download all vectors for NumPy", **file_route(BINARY))
 def get_scores_npy(job_id: JobReference, service: Running, cleanup: Cleanup) -> Response:
     """A k × n array of float64, in the order of the graph's nodes."""
-    return download(cleanup.enter_context(service.results.open_vectors(job_id)), f"{job_id}.npy")
+    file = cleanup.enter_context(service.results.open_vectors(job_id))
+    return download(file, f"{service.results.file_stem(job_id)}.npy")

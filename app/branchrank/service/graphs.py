@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
-from typing import Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import ConfigDict
@@ -23,11 +23,32 @@ from branchrank.service.settings import Settings
 from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.graph_files import facts_of
 from branchrank.service.storage.ids import age_of, is_id
-from branchrank.service.storage.records import GraphSubmission, Problem, Progress, Record, now
+from branchrank.service.storage.records import (
+    GraphSubmission,
+    Problem,
+    Progress,
+    Record,
+    Upload,
+    now,
+)
 from branchrank.service.storage.store import Store
 from branchrank.service.worker.progress import Tracker
 
 _SHOWN_FACTS = ("nodes", "edges", "directed", "weighted", "report")
+
+
+class GraphInput(Record):
+    """The files of an import by name, and the options that were given, even if it failed."""
+
+    files: list[str]
+    nodes: list[str]
+    metrics: list[str]
+    options: dict[str, Any]
+
+    @classmethod
+    def of(cls, upload: Upload) -> Self:
+        options = upload.options.given()
+        return cls(files=upload.files, nodes=upload.nodes, metrics=upload.metrics, options=options)
 
 
 class GraphState(Record):
@@ -50,6 +71,8 @@ class GraphState(Record):
     """What a worker sets aside to read its files, judging by their size."""
     report: ImportReport | None
     """How the input was read. Null for an edited graph."""
+    upload: GraphInput | None = None
+    """What was sent. Null unless the graph comes from files."""
     parent_id: str | None
     """The graph that this one is an edit of. It may have been deleted since."""
     newer_id: str | None = None
@@ -161,6 +184,7 @@ class Graphs:
             **{name: getattr(facts, name, None) for name in _SHOWN_FACTS},
             memory_bytes=memory.by_kind(facts.size) if facts else None,
             import_memory_bytes=submission.memory_bytes or None,
+            upload=GraphInput.of(submission.upload) if submission.upload else None,
             parent_id=submission.parent_id,
             progress=None,
             error=outcome.error if outcome else None,

@@ -1,5 +1,6 @@
 """What finished jobs have computed. These calls read files, so make them from a thread."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from branchrank.service.storage.records import JobResult
 from branchrank.service.storage.store import Store
 
 MOST_ROWS = 100_000
+_LONGEST_NAME_PART = 60
 
 
 def check_row_count(rows: int) -> None:
@@ -68,6 +70,14 @@ class Results:
         """Of the job's graph."""
         outcome = self.store.outcome(self.store.job(job_id).graph_id)
         return outcome.graph.report if outcome and outcome.graph else None
+
+    def file_stem(self, job_id: str, *parts: str) -> str:
+        """For a download: the graph's name without its extensions, the kind, and `parts`."""
+        job = self.store.job(job_id)
+        graph = self.store.graph(job.graph_id)
+        name = graph.name or (graph.upload.files[0] if graph.upload else graph.id)
+        words = [re.sub(r"(\.[a-z]\w{0,6})+$", "", name), *dict.fromkeys([job.kind, *parts])]
+        return re.sub(r"\W+", "-", "-".join(w[:_LONGEST_NAME_PART] for w in words)).strip("-")
 
     def warm_start(
         self, graph_of: Callable[[str], Graph], job_id: str, is_needed: bool = True

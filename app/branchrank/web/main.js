@@ -5,7 +5,8 @@ import { h } from "./lib/dom.js";
 import { empty, region } from "./lib/widgets.js";
 import { graphView } from "./views/graph.js";
 import { homeView } from "./views/home.js";
-import { jobView } from "./views/job.js";
+import { acceptDrops } from "./views/import/drops.js";
+import { jobView } from "./views/job/job.js";
 
 const ROUTES = [
   [/^\/?$/, homeView],
@@ -35,12 +36,5 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 
-// A file dropped beside its target would otherwise replace the page.
-for (const type of ["dragover", "drop"]) {
-  addEventListener(type, (event) => {
-    const isStray = event.dataTransfer.types.includes("Files") && event.target.type !== "file";
-    if (isStray) event.preventDefault();
-  });
-}
-
+acceptDrops();
 show();

@@ -23,5 +23,8 @@ export function addressWith(changes) {
 /** Keeps a choice for a reload, without adding a step to the history. */
 export const remember = (changes) => history.replaceState(null, "", addressWith(changes));
 
-export const graphAddress = (id) => `#/graphs/${id}`;
-export const jobAddress = (id) => `#/jobs/${id}`;
+export const graphAddress = (id, query) => `#/graphs/${id}${queryString(query)}`;
+export const jobAddress = (id, query) => `#/jobs/${id}${queryString(query)}`;
+
+/** Leads on to the graph's PageRank as soon as there is one. */
+export const rankingAddress = (id) => graphAddress(id, { open: "ranking" });

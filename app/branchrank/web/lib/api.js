@@ -18,9 +18,9 @@ const REWORDED = {
 };
 
 class Problem extends Error {
-  constructor({ status, detail }) {
+  constructor({ status, detail, code, cause, errors, advice }) {
     super(detail);
-    this.status = status;
+    Object.assign(this, { status, code, cause, errors, advice });
   }
 }
 
@@ -35,17 +35,20 @@ const unreachable = () =>
 const url = (path, query) => `v1${path}${queryString(query)}`;
 
 export const get = (path, query) => call("GET", path, query);
-export const post = (path, body) => call("POST", path, {}, body);
+export const post = (path, body, query) => call("POST", path, query, body);
 export const remove = (path, query) => call("DELETE", path, query);
 export const removeGraph = (id) => remove(`/graphs/${id}`, { cascade: true });
 
+export const apiDocument = async () => (await answered(() => fetch("openapi.json"))).json();
+
 /** Posts a form with XMLHttpRequest, since fetch does not report an upload's progress. */
-export async function upload(path, query, form, { onProgress, signal }) {
+export async function upload(path, query, form, { onProgress, signal, idempotencyKey }) {
   const send = (headers) =>
     new Promise((resolve, reject) => {
       const request = new XMLHttpRequest();
       request.open("POST", url(path, query));
       for (const header of Object.entries(headers)) request.setRequestHeader(...header);
+      request.setRequestHeader("Idempotency-Key", idempotencyKey);
       request.upload.onprogress = ({ loaded, total }) => onProgress(loaded, total);
       request.onload = () => resolve(new Response(request.response, { status: request.status }));
       request.onerror = request.onabort = reject;
@@ -57,14 +60,19 @@ export async function upload(path, query, form, { onProgress, signal }) {
 
 /** Without a key the browser streams the file to disk. A link cannot carry a key, so fetch does. */
 export async function download(path, query, name) {
-  const save = (href) => h("a", { href, download: name }).click();
   const address = url(path, query);
-  if (!currentKey()) return save(address);
+  if (!currentKey()) return save(address, name);
   const response = await answered((headers) => fetch(address, { headers }));
-  const held = URL.createObjectURL(await response.blob());
-  save(held);
+  saveBlob(await response.blob(), name);
+}
+
+export function saveBlob(blob, name) {
+  const held = URL.createObjectURL(blob);
+  save(held, name);
   setTimeout(() => URL.revokeObjectURL(held), 60_000);
 }
+
+const save = (href, name) => h("a", { href, download: name }).click();
 
 /** Repeats `step` until it returns true. It outlasts a restart of the server, as the work does. */
 export async function poll(step, { onError, signal }) {
@@ -106,8 +114,9 @@ async function problemOf(response) {
   if (status === 401) {
     return new Problem({ status, detail: "This server needs an API key. Try again to enter one." });
   }
-  const { code, detail } = await response.json().catch(() => ({}));
-  if (detail) return new Problem({ status, detail: REWORDED[code] ?? detail });
+  const body = await response.json().catch(() => ({}));
+  if (body.code in REWORDED) return new Problem({ status, detail: REWORDED[body.code] });
+  if (body.detail) return new Problem({ ...body, status });
   if (OUTAGES.includes(status)) return unreachable();
   if (status === 429) return new Problem({ status, detail: REWORDED.too_busy });
   return new Problem({

@@ -1,8 +1,9 @@
 // Pieces that several views share.
 
-import { parameter, remember } from "./address.js";
+import { addressWith } from "./address.js";
 import { fill, h } from "./dom.js";
-import { capital, count } from "./words.js";
+import { inPageWords } from "./labels.js";
+import { capital } from "./words.js";
 
 export const empty = (...text) => h("p.empty", text);
 
@@ -15,7 +16,10 @@ export const notice = (tone, title, ...content) =>
   h(`div.notice.${tone}`, { role: "alert" }, h("strong", title), content);
 
 export const failure = (error, ...actions) =>
-  notice("bad", "That did not work", h("p", error.message), actions);
+  notice("bad", "That did not work", h("p", inPageWords(error.cause ?? error.message)), actions);
+
+export const statusBadge = (code) =>
+  code != null && (code >= 300 || code === 0) && h("span.badge.failed", code || "No response");
 
 export const bar = (share) => h("span.bar", { "--share": Math.max(0, Math.min(1, share || 0)) });
 
@@ -78,36 +82,20 @@ export function table(columns, rows) {
   const head = shown.map(([title, , type]) => h("th", { scope: "col", class: type }, title));
   const line = (row) => shown.map(([, cell, type]) => h("td", { class: type }, cell(row)));
   const body = rows.map((row) => h("tr", line(row)));
-  return h("div.scroller", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  const scroller = h("div.scroller", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  // The keyboard can scroll only what it can reach.
+  const offerFocus = () => {
+    if (scroller.scrollWidth > scroller.clientWidth) scroller.tabIndex = 0;
+  };
+  new ResizeObserver(offerFocus).observe(scroller);
+  return scroller;
 }
 
-/** One page of a list at a time. Its offset is the address's parameter `name`. */
-export function paged({ name, size = 25, load, show }) {
-  let offset = Math.max(0, parseInt(parameter(name)) || 0);
-  const turnTo = (place) => {
-    offset = place;
-    remember({ [name]: offset || null });
-    content.refresh();
-  };
-  // aria-disabled, since a disabled button would drop the keyboard's focus.
-  const turner = (text, step) => {
-    const onclick = () => button.ariaDisabled === "false" && turnTo(Math.max(0, offset + step));
-    const button = h("button", { onclick }, text);
-    return button;
-  };
-  const [previous, next] = [turner("Previous", -size), turner("Next", size)];
-  const range = h("span.muted", { role: "status" });
-  const pager = h("div.row.spread", { hidden: true }, range, h("div.row", previous, next));
-  const content = region(async () => {
-    const start = offset;
-    const page = await load({ offset: start, limit: size });
-    if (start > 0 && start >= page.total) return turnTo(0);
-    const end = start + page.items.length;
-    fill(range, `${count(start + 1)}–${count(end)} of ${count(page.total)}`);
-    pager.hidden = page.total <= size;
-    previous.ariaDisabled = String(start === 0);
-    next.ariaDisabled = String(end >= page.total);
-    return show(page);
-  });
-  return Object.assign(h("div.stack", content, pager), { restart: () => turnTo(0) });
+/** A link that changes some parameters. Filters change the address in place, so it is worked out late. */
+export function viewLink(changes, ...content) {
+  const anchor = h("a", content);
+  const point = () => anchor.setAttribute("href", addressWith(changes));
+  for (const type of ["pointerdown", "focus", "click"]) anchor.addEventListener(type, point);
+  point();
+  return anchor;
 }

@@ -1,18 +1,21 @@
 // Numbers and API values as people read them.
 
+import { weightEntries } from "./weights.js";
+
 const numbers = (options) => new Intl.NumberFormat("en", options).format;
 
 export const count = numbers({});
 export const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
 const fourDigits = numbers({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
 export const threeDigits = numbers({ maximumSignificantDigits: 3 });
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 export const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
 export const when = (time) => dates.format(new Date(time));
 export const megabytes = (bytes) => `${threeDigits(bytes / 1e6)} MB`;
 
 export function score(value) {
+  if (value == null) return "–";
   if (value === 0) return "0";
   return Math.abs(value) < 1e-5 ? value.toExponential(3) : fourDigits(value);
 }
@@ -34,15 +37,32 @@ export function bound(value) {
 export const duration = (seconds) =>
   seconds < 1 ? `${threeDigits(1000 * seconds)} ms` : `${threeDigits(seconds)} s`;
 
-export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const KIND_NAMES = {
-  pagerank: "PageRank",
-  diffusion: "Diffusion",
-  stationary: "Stationary",
-  forest: "Forest",
-  simulation: "Simulation",
-};
+/** An API name such as `expected_visits`, as words. */
+export const sentence = (name) => capital(name.replaceAll("_", " "));
+
+const SPELLINGS = { pagerank: "PageRank", hits: "HITS" };
+export const kindName = (kind) => SPELLINGS[kind] ?? sentence(kind);
+
+/** A batch and a forest name their vectors after the user's own words, which stay as they are. */
+export const hasOwnVectorNames = ({ batch, kind }) => Boolean(batch) || kind === "forest";
+
+export const vectorName = (request, vector) =>
+  hasOwnVectorNames(request) ? vector : kindName(vector);
+
+/** A graph's name is short and printable, which a file's need not be. */
+export const asName = (text) => [...text.replace(/[\p{C}\p{Z}/]/gu, " ")].slice(0, 200).join("");
+
+/** As the server names its downloads: by graph, kind and vector, without the graph's extensions. */
+export function fileStem(graph, ...parts) {
+  const stem = graphName(graph).replace(/(\.[a-z]\w{0,6})+$/, "");
+  const words = [stem, ...new Set(parts.filter(Boolean))].map((part) => part.slice(0, 60));
+  return words
+    .join("-")
+    .replace(/[^\p{L}\p{N}_]+/gu, "-")
+    .replace(/^-|-$/g, "");
+}
 
 export const graphName = (graph) => graph.name ?? graph.report?.files[0] ?? graph.id;
 
@@ -53,16 +73,21 @@ export const graphSize = (graph) => [
 
 /** What sets a job apart from others of its kind. */
 export function jobSettings(request) {
-  const { schedule, personalization, start, batch, fixed } = request;
+  const { schedule, personalization, start, batch, fixed, targets } = request;
   const ifGiven = (name, text) => request[name] != null && text(request[name]);
   const seeds = personalization ?? start;
   const settings = [
     ifGiven("damping", (damping) => `damping ${damping}`),
     ifGiven("alpha", (alpha) => `alpha ${alpha}`),
     ifGiven("time", (time) => `time ${time}`),
+    ifGiven("attenuation", (attenuation) => `attenuation ${attenuation}`),
+    ifGiven("samples", (samples) => plural(samples, "sample")),
+    ifGiven("personalize_by", (column) => `by ${column}`),
+    request.continuous && "rates",
     ifGiven("particles", (particles) => plural(particles, "particle")),
     fixed && plural(Object.keys(fixed).length, "fixed value"),
-    seeds && plural(Object.keys(seeds).length, "seed"),
+    seeds && plural(weightEntries(seeds).length, "seed"),
+    targets && plural(weightEntries(targets).length, "target"),
     batch && `batch of ${batch.length}`,
     request.reverse && "reversed",
     ifGiven("steps", (steps) => plural(steps, "step")) || schedule?.type,

@@ -1,28 +1,41 @@
 // One graph: its import, its report, and the jobs that can be run on it.
 
-import { graphAddress } from "../lib/address.js";
-import { get, poll, removeGraph } from "../lib/api.js";
+import { graphAddress, jobAddress, parameter, remember } from "../lib/address.js";
+import { get, poll, post, removeGraph } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, more } from "../lib/forms.js";
-import { badge, card, failure, heading, notice } from "../lib/widgets.js";
+import { inPageWords } from "../lib/labels.js";
+import { remedies } from "../lib/request-form.js";
+import { badge, card, failure, heading, notice, region } from "../lib/widgets.js";
 import { graphName, graphSize, when } from "../lib/words.js";
-import { importForm, inFormWords } from "./import-form.js";
-import { jobForm } from "./job-form.js";
-import { jobList } from "./job-list.js";
-import { report } from "./report.js";
+import { guessOf, importForm } from "./import/form.js";
+import { report } from "./import/report.js";
+import { jobForm } from "./job/form.js";
+import { jobList } from "./job/list.js";
 
 export async function graphView({ id, signal }) {
   const read = () => get(`/graphs/${id}`, { wait: 0.3 });
   const [errors, top, body] = [h("div"), h("div"), h("div.stack")];
-  const show = (graph) => {
+  const show = async (graph) => {
     fill(errors);
+    if (graph.status === "ready" && parameter("open") === "ranking") {
+      try {
+        const job = await plainRanking(graph);
+        if (!signal.aborted) location.replace(jobAddress(job.id));
+        return true;
+      } catch (error) {
+        fill(errors, failure(error));
+      }
+    }
+    if (signal.aborted) return true;
+    if (graph.status !== "importing") remember({ open: null });
     fill(top, graphHeading(graph, errors));
-    fill(body, BODIES[graph.status](graph, signal));
+    fill(body, await BODIES[graph.status](graph, signal));
     return graph.status !== "importing";
   };
   const graph = await read();
   if (!signal.aborted) document.title = `${graphName(graph)} · Branchrank`;
-  if (!show(graph)) {
+  if (!(await show(graph))) {
     const step = async () => {
       const graph = await read();
       if (graph.status !== "importing") return show(graph);
@@ -32,6 +45,20 @@ export async function graphView({ id, signal }) {
     poll(step, { onError: (error) => fill(errors, failure(error)), signal });
   }
   return [top, errors, body];
+}
+
+const DEPARTURES = ["personalization", "personalize_by", "reverse", "batch"];
+
+/** The graph's PageRank with the usual settings. It is run if there is none. */
+async function plainRanking(graph) {
+  const isPlain = ({ request, status }) =>
+    ["queued", "running", "succeeded"].includes(status) &&
+    request.kind === "pagerank" &&
+    request.damping === 0.85 &&
+    request.steps == null &&
+    !DEPARTURES.some((name) => request[name]);
+  const { items } = await get("/jobs", { graph_id: graph.id });
+  return items.findLast(isPlain) ?? post("/jobs", { graph_id: graph.id }, { wait: 0.5 });
 }
 
 function graphHeading(graph, errors) {
@@ -46,12 +73,16 @@ function graphHeading(graph, errors) {
     await removeGraph(graph.id);
     location.replace("#/");
   };
+  const openRanking = async () => location.assign(jobAddress((await plainRanking(graph)).id));
   return heading({
     trail: [],
     title: graphName(graph),
     beside: !isReady && badge(graph.status),
     below: [size, when(graph.created_at)].flat().filter(Boolean).join(" · "),
-    actions: action("Delete", errors, deleteGraph),
+    actions: [
+      isReady && action("Open the ranking", errors, openRanking),
+      action("Delete", errors, deleteGraph),
+    ],
   });
 }
 
@@ -63,26 +94,38 @@ function importing({ progress }) {
   );
 }
 
-function failed(graph, signal) {
+async function failed(graph, signal) {
   const { detail, cause = detail, advice = [] } = graph.error;
-  const hasGuess = advice.length > 0;
+  const form = graph.upload && (await importForm(graph, signal));
+  const guess = guessOf(graph.error);
+  const others = { advice: guess ? advice.slice(1) : advice };
+  const isQuestion = advice.length > 0;
   return [
     notice(
-      hasGuess ? "warning" : "bad",
-      hasGuess ? "Check how to read this file" : "The file could not be read",
-      h("p", inFormWords({ cause, advice })),
-      h(
-        "p",
-        hasGuess
-          ? "A guess is filled in below. Check it, then read the file again."
-          : "Say below how to read it, or correct the file and choose it again.",
-      ),
+      isQuestion ? "warning" : "bad",
+      isQuestion ? "Check how to read this file" : "The file could not be read",
+      h("p", inPageWords(cause)),
+      form && h("p", nextStep(graph.error, guess)),
+      form && remedies(others, form.follow),
     ),
-    card("How should it be read?", importForm(graph, signal)),
+    form && card("How should it be read?", form),
   ];
 }
 
-function ready(graph, signal) {
+function nextStep({ code }, guess) {
+  if (guess) return "A guess is filled in below. Check it, then read the file again.";
+  if (code === "missing_shard") return "Drop the missing shards here, and they join the others.";
+  return "Say below how to read it, or drop a corrected file here.";
+}
+
+async function ready(graph, signal) {
+  const form = graph.upload && (await importForm(graph, signal));
+  const rereading = form && more("Read the files differently", form);
+  const follow = (advice) => {
+    rereading.open = true;
+    form.scrollIntoView();
+    form.follow(advice);
+  };
   const origin = () =>
     graph.parent_id
       ? [
@@ -91,13 +134,21 @@ function ready(graph, signal) {
           ".",
         ]
       : "This graph was sent by a program.";
-  const source = graph.report
-    ? [report(graph.report), more("Read the file differently", importForm(graph, signal))]
-    : h("p.muted", origin());
   return h(
     "div.columns",
-    h("div.stack", card("Run a job", jobForm(graph)), card("Jobs", jobList(graph.id))),
-    card("Import report", source),
+    h(
+      "div.stack",
+      card(
+        "Run a job",
+        region(() => jobForm(graph, signal)),
+      ),
+      card("Jobs", jobList({ graphId: graph.id })),
+    ),
+    card(
+      "Import report",
+      graph.report ? report(graph.report, form && follow) : h("p.muted", origin()),
+      rereading,
+    ),
   );
 }
 

@@ -1,70 +1,47 @@
 // The first view: a place to drop a file, and the earlier graphs and jobs.
 
-import { graphAddress } from "../lib/address.js";
+import { graphAddress, rankingAddress } from "../lib/address.js";
 import { get } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { action } from "../lib/forms.js";
-import { badge, card, empty, failure, paged, table } from "../lib/widgets.js";
-import { count, graphName, when } from "../lib/words.js";
-import { jobList } from "./job-list.js";
-import { importFiles } from "./upload.js";
+import { paged } from "../lib/paged.js";
+import { badge, card, empty, table } from "../lib/widgets.js";
+import { count, graphName } from "../lib/words.js";
+import { fileButton, receive } from "./import/drops.js";
+import { graphOrigin } from "./import/report.js";
+import { jobList } from "./job/list.js";
 
 export function homeView({ signal }) {
+  const graphs = graphList();
+  addEventListener("graphschange", graphs.restart, { signal });
   return [
     h(
       "header.hero",
       h("h1", "See which pages your links favour"),
       h("p.muted", "PageRank for a crawl export or any list of links, with a proven error bound."),
     ),
-    dropZone(signal),
-    h("div.columns", card("Graphs", graphList()), card("Jobs", jobList())),
+    dropZone(),
+    h("div.columns", card("Graphs", graphs), card("Jobs", jobList())),
   ];
 }
 
-function dropZone(signal) {
-  const status = h("div.status");
-  const send = async (files) => {
-    try {
-      const graph = files.length && (await importFiles({ files: [...files] }, status, signal));
-      if (graph) location.hash = graphAddress(graph.id);
-    } catch (error) {
-      fill(status, failure(error));
-    }
-  };
-  const picker = h("input", {
-    type: "file",
-    multiple: true,
-    hidden: true,
-    onchange: () => {
-      send(picker.files);
-      picker.value = ""; // so that the same file can be chosen again
-    },
-  });
-  const zone = h(
+function dropZone() {
+  const errors = h("div.status");
+  return h(
     "section.drop",
-    {
-      ondragover: () => zone.classList.add("over"),
-      ondragleave: () => zone.classList.remove("over"),
-      ondrop: (event) => {
-        zone.classList.remove("over");
-        send(event.dataTransfer.files);
-      },
-    },
     h("h2", "Drop a file here"),
     h(
       "p.muted",
       "Screaming Frog, Ahrefs or advertools exports, CSV, Excel, Parquet, GraphML and more. " +
-        "Packed files are fine.",
+        "Drop a list of pages or a table of metrics together with the links.",
     ),
     h(
       "div.row",
-      h("button.primary", { onclick: () => picker.click() }, "Choose a file"),
-      action("Try the example", status, async () => send([await example()])),
+      fileButton("button.primary", "Choose a file", receive),
+      action("Try the example", errors, async () => receive([await example()])),
     ),
-    picker,
-    status,
+    errors,
   );
-  return zone;
 }
 
 async function example() {
@@ -74,20 +51,22 @@ async function example() {
 }
 
 function graphList() {
-  const link = (graph) => h("a", { href: graphAddress(graph.id) }, graphName(graph));
+  const title = (graph) => [
+    h("a", { href: rankingAddress(graph.id) }, graphName(graph)),
+    h("small", graphOrigin(graph)),
+  ];
+  const size = (graph) => (graph.status === "ready" ? count(graph.nodes) : badge(graph.status));
   const columns = [
-    ["Name", (graph) => [link(graph), h("small", when(graph.created_at))], "wide"],
+    ["Name", title, "wide"],
     ["Links", (graph) => graph.edges != null && count(graph.edges), "number extra"],
-    [
-      "Nodes",
-      (graph) => (graph.status === "ready" ? count(graph.nodes) : badge(graph.status)),
-      "number",
-    ],
+    ["Nodes", size, "number"],
+    ["Import", (graph) => h("a", { href: graphAddress(graph.id) }, "Report")],
   ];
   return paged({
     name: "graphs",
     size: 8,
     load: (page) => get("/graphs", page),
+    isChanging: (graph) => graph.status === "importing",
     show: ({ items }) =>
       items.length ? table(columns, items) : empty("No graphs yet. Drop a file above."),
   });

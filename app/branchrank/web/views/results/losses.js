@@ -1,9 +1,11 @@
 // The rank that a crawl's links carry away.
 
-import { h } from "../lib/dom.js";
-import { figures, region, table } from "../lib/widgets.js";
-import { percent, plural } from "../lib/words.js";
+import { h } from "../../lib/dom.js";
+import { paged } from "../../lib/paged.js";
+import { figures, region, table } from "../../lib/widgets.js";
+import { percent, plural } from "../../lib/words.js";
 
+const MOST_PAGES = 10_000; // that the server lists
 const LOSSES = [
   ["error_pages", "Error pages", "Redirect these pages, or mend the links to them."],
   ["blocked_pages", "Blocked pages", "robots.txt keeps crawlers from following their links."],
@@ -11,17 +13,28 @@ const LOSSES = [
   ["outbound", "Links to other sites", "These pages pass the most rank off the site."],
 ];
 
-export function losses({ read, nodeLink }) {
+export function losses({ read, nodeLink, fileName }) {
   const columns = [
     ["Page", (row) => nodeLink(row.node), "wide"],
     ["Rank lost", (row) => percent(row.rank_lost), "number"],
   ];
+  const list = (name) =>
+    paged({
+      name,
+      size: 10,
+      load: async ({ offset, limit }) => {
+        const loss = (await read("losses", { top: Math.min(offset + limit, MOST_PAGES) }))[name];
+        return { items: loss.items.slice(offset), total: Math.min(loss.pages, MOST_PAGES) };
+      },
+      file: () => fileName(name),
+      show: ({ items }) => table(columns, items),
+    });
   return region(async () => {
-    const found = await read("losses", { top: 10 });
+    const found = await read("losses", { top: 0 });
     const section = ([name, title, advice]) =>
       found[name].pages > 0 && [
         h("div", h("h3", title), h("p.muted", `${plural(found[name].pages, "page")}. ${advice}`)),
-        table(columns, found[name].items),
+        list(name),
       ];
     return [
       h("p.muted", "The share of all rank that leaves the site’s working pages at each step."),

@@ -1,15 +1,21 @@
 // The ranking, a page at a time. The server does the searching and filtering.
 
-import { parameter, remember } from "../lib/address.js";
-import { h } from "../lib/dom.js";
-import { afterTyping, select } from "../lib/forms.js";
-import { bar, empty, paged, table } from "../lib/widgets.js";
-import { capital, count, score } from "../lib/words.js";
+import { parameter, remember } from "../../lib/address.js";
+import { saveList } from "../../lib/csv.js";
+import { h } from "../../lib/dom.js";
+import { afterTyping, select } from "../../lib/forms.js";
+import { paged } from "../../lib/paged.js";
+import { bar, empty, statusBadge, table } from "../../lib/widgets.js";
+import { capital, count, hasOwnVectorNames, score, sentence } from "../../lib/words.js";
 
-const filtersOf = (noun, hasStatus) => ({
+const filtersOf = ({ noun, hasDepth }, hasStatus) => ({
   "": [`All ${noun}s`, {}],
   orphans: ["No links in", { max_in_links: 0 }],
   weak: ["At most 2 links in", { max_in_links: 2 }],
+  ...(hasDepth && {
+    near: ["Within 2 clicks", { max_depth: 2 }],
+    deep: ["4 clicks or more", { min_depth: 4 }],
+  }),
   ...(hasStatus && {
     working: ["Working (2xx)", { status_code: "2xx" }],
     broken: ["Broken (4xx, 5xx)", { status_code: ["4xx", "5xx", "0"] }],
@@ -17,9 +23,9 @@ const filtersOf = (noun, hasStatus) => ({
 });
 
 export function ranking(context) {
-  const { job, noun, read } = context;
+  const { job, noun, read, fileName, saveFile } = context;
   const filters = filtersOf(
-    noun,
+    context,
     job.result.top.some((row) => row.status_code != null),
   );
   const onchange = () => {
@@ -43,14 +49,25 @@ export function ranking(context) {
     Object.entries({ "": "Highest first", asc: "Lowest first" }),
     parameter("order"),
   );
+  const selected = (page) => {
+    const query = {
+      ...filters[filter.value][1],
+      contains: search.value.trim(),
+      order: order.value,
+    };
+    return read("scores", { ...page, ...query });
+  };
   const list = paged({
     name: "offset",
     load: async (page) => {
       const contains = search.value.trim();
-      const query = { ...page, ...filters[filter.value][1], contains, order: order.value };
-      const { items, total } = await read("scores", query);
+      const { items, total } = await selected(page);
       return { items: await withOtherState(items, context), total, contains };
     },
+    save: () =>
+      search.value.trim() || filter.value
+        ? saveList(fileName("filtered"), selected)
+        : saveFile("scores.csv", `${fileName()}.csv`),
     show: ({ items, contains }) =>
       items.length
         ? rows(items, context)
@@ -80,17 +97,23 @@ async function withOtherState(items, context) {
 const standardError = (share, particles) => Math.sqrt((share * (1 - share)) / particles);
 
 function rows(items, context) {
-  const { job, vector, noun, nodeLink, isExplained } = context;
+  const { job, vector, noun, nodeLink, isExplained, hasDepth } = context;
   const isSample = job.request.kind === "simulation" && vector === "frequency";
   const error = (row) => `± ${standardError(row.score, job.request.particles).toPrecision(2)}`;
   const [state, otherState] = statesOf(context) || [];
+  const isScore = vector === job.request.kind || hasOwnVectorNames(job.request);
+  const metric = (name) => [
+    name,
+    ({ metrics }) => metrics?.[name] != null && count(metrics[name]),
+    "number extra",
+  ];
   const isProven = job.result.error_bound != null;
   const isNear = (row) => isProven && !row.certain;
   const name = (row) => [
     nodeLink(row.node),
-    row.status_code != null &&
-      (row.status_code >= 300 || row.status_code === 0) &&
-      h("span.badge.failed", row.status_code || "No response"),
+    statusBadge(row.status_code),
+    row.indexable === false && !statusBadge(row.status_code) && h("span.badge", "Not indexable"),
+    row.crawled === false && h("span.badge", "Not crawled"),
     row.label && h("small", row.label),
   ];
   const columns = [
@@ -98,12 +121,16 @@ function rows(items, context) {
     [capital(noun), name, "wide"],
     [
       "Strength",
-      (row) => h("span.gauge", bar(row.log_score / 100), row.log_score.toFixed(0)),
+      (row) =>
+        row.log_score != null &&
+        h("span.gauge", bar(row.log_score / 100), row.log_score.toFixed(0)),
       "extra",
     ],
-    [capital(state ?? (isSample ? "frequency" : "score")), (row) => score(row.score), "number"],
+    [sentence(state ?? (isScore ? "score" : vector)), (row) => score(row.score), "number"],
     otherState && [capital(otherState), (row) => score(row.other), "number"],
     isSample && ["Standard error", error, "number"],
+    hasDepth && ["Clicks", (row) => row.depth ?? "–", "number extra"],
+    ...Object.keys(items[0].metrics ?? {}).map(metric),
     ["Links in", (row) => count(row.in_links), "number extra"],
     ["Links out", (row) => count(row.out_links), "number extra"],
   ];

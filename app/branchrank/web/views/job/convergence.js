@@ -1,13 +1,13 @@
 // The convergence chart, with the curves of the graph's other jobs laid over it.
 
-import { jobAddress, parameter, remember } from "../lib/address.js";
-import { get, post } from "../lib/api.js";
-import { logChart } from "../lib/chart.js";
-import { fill, h } from "../lib/dom.js";
-import { action, select } from "../lib/forms.js";
-import { followJob } from "../lib/trace.js";
-import { failure } from "../lib/widgets.js";
-import { KIND_NAMES, capital, compact, duration, jobSettings, plural } from "../lib/words.js";
+import { jobAddress, parameter, remember } from "../../lib/address.js";
+import { get, post } from "../../lib/api.js";
+import { logChart } from "../../lib/chart.js";
+import { fill, h } from "../../lib/dom.js";
+import { action, select } from "../../lib/forms.js";
+import { followJob } from "../../lib/trace.js";
+import { failure } from "../../lib/widgets.js";
+import { capital, compact, duration, jobSettings, kindName, plural } from "../../lib/words.js";
 
 const COLORS = [0, 1, 2, 3, 4];
 const MEASURES = { change: "Change", error_bound: "Error bound" };
@@ -17,7 +17,12 @@ const TICKS = {
   seconds: (value) => (value ? duration(value) : "0"),
 };
 
-/** The card has `update(job, rows)` for the job's own curve. */
+const listed = (name) => parameter(name)?.split(",") ?? [];
+
+/** Stops the jobs that "Compare schedules" has started. One that has ended or is gone refuses. */
+export const cancelRivals = () =>
+  Promise.allSettled(listed("rivals").map((id) => post(`/jobs/${id}/cancel`)));
+
 export function convergence(job, signal) {
   const own = { job, rows: [], color: 0 };
   const curves = new Map([[job.id, own]]);
@@ -32,8 +37,8 @@ export function convergence(job, signal) {
 
   const curveName = ({ request }) =>
     request.kind === job.request.kind
-      ? capital(jobSettings(request))
-      : `${KIND_NAMES[request.kind]}, ${jobSettings(request)}`;
+      ? capital(jobSettings(request)) || kindName(request.kind)
+      : `${kindName(request.kind)}, ${jobSettings(request)}`;
   const chooser = (name, label, choices, usual) => {
     const onchange = ({ target }) => {
       remember({ [name]: target.value });
@@ -46,12 +51,12 @@ export function convergence(job, signal) {
     );
   };
   // Between two stable states the change never shrinks, so only the bound shows them settle.
-  const mayFlip = (job.request.schedule.vary ?? "generation") !== "generation";
+  const mayFlip = (job.request.schedule?.vary ?? "generation") !== "generation";
   const measure = chooser("measure", "Measure", MEASURES, mayFlip ? "error_bound" : "change");
   const axis = chooser("axis", "Horizontal axis", AXES);
   const adder = h("select", {
     "aria-label": "Overlay a job",
-    onchange: () => overlay([adder.value]),
+    onchange: () => overlay(siblings.find(({ id }) => id === adder.value)),
   });
 
   function draw() {
@@ -74,6 +79,8 @@ export function convergence(job, signal) {
     const last = rows.at(-1);
     const seconds = job.result?.seconds.solve ?? last?.seconds;
     fill(curve.end, last && `${plural(last.iteration, "iteration")}, ${duration(seconds)}`);
+    const isRacing = ({ job }) => listed("rivals").includes(job.id) && !job.finished_at;
+    stop.hidden = !own.job.finished_at || ![...curves.values()].some(isRacing);
     draw();
   }
 
@@ -83,12 +90,10 @@ export function convergence(job, signal) {
     legend.append(curve.item);
   }
 
-  function overlay(ids) {
-    for (const other of siblings.filter(({ id }) => ids.includes(id) && !curves.has(id))) {
-      const taken = [...curves.values()].map((curve) => curve.color);
-      const color = COLORS.find((color) => !taken.includes(color));
-      if (color) follow({ job: other, rows: [], color });
-    }
+  function overlay(other) {
+    const taken = [...curves.values()].map((curve) => curve.color);
+    const color = COLORS.find((color) => !taken.includes(color));
+    if (color) follow({ job: other, rows: [], color });
     offerTheRest();
   }
 
@@ -123,42 +128,64 @@ export function convergence(job, signal) {
     const options = rest.map((other) => h("option", { value: other.id }, curveName(other)));
     fill(adder, h("option", { value: "" }, "Overlay a job…"), options);
     adder.hidden = !rest.length || curves.size === COLORS.length;
-    race.hidden = curves.size > 1 || job.request.steps != null || job.request.time != null;
-    remember({ with: [...curves.keys()].slice(1).join() });
+    const { schedule, steps, time } = job.request;
+    race.hidden = curves.size > 1 || !schedule || steps != null || time != null;
+    // A job's place in the list is its colour, so a shared chart looks the same.
+    const idOf = (color) => [...curves.values()].find((curve) => curve.color === color)?.job.id;
+    remember({ with: COLORS.slice(1).map(idOf).join().replace(/,+$/, "") });
   }
 
   const race = action("Compare schedules", errors, async () => {
     for (const request of otherSchedules(job.request)) {
       const started = await post("/jobs", request);
+      if (signal.aborted) return post(`/jobs/${started.id}/cancel`);
+      remember({ rivals: [...listed("rivals"), started.id].join() });
       siblings.unshift(started);
-      overlay([started.id]);
+      overlay(started);
     }
   });
-  race.hidden = adder.hidden = true;
+  const stop = action("Cancel the other schedules", errors, cancelRivals);
+  race.hidden = adder.hidden = stop.hidden = true;
+
+  async function restore() {
+    const shared = listed("with").slice(0, COLORS.length - 1);
+    const ifPresent = (id) => /^\w+$/.test(id) && get(`/jobs/${id}`).catch(() => null);
+    const [{ items }, ...others] = await Promise.all([
+      get("/jobs", { graph_id: job.graph_id }),
+      ...shared.map(ifPresent),
+    ]);
+    siblings = items.filter(({ request }) => request.kind !== "simulation");
+    others.forEach((other, index) => {
+      if (other && !curves.has(other.id)) follow({ job: other, rows: [], color: index + 1 });
+    });
+    offerTheRest();
+  }
 
   addToLegend(own, h("strong", curveName(job)));
-  const wanted = parameter("with")?.split(",") ?? [];
-  get("/jobs", { graph_id: job.graph_id, limit: 50 }).then(
-    ({ items }) => {
-      siblings = items.filter(({ request }) => request.kind !== "simulation");
-      overlay(wanted);
+  const outage = h("div");
+  followJob(job.id, {
+    onUpdate: (latest, rows) => {
+      fill(outage);
+      update(own, latest, rows);
     },
-    (error) => fill(errors, failure(error)),
-  );
+    onError: (error) => fill(outage, failure(error)),
+    signal,
+  });
+  restore().catch((error) => fill(errors, failure(error)));
 
-  const element = h(
-    "section.card.stack.convergence",
+  return h(
+    "div.stack.convergence",
     h("div.row.spread", h("h2", "Convergence"), h("div.row", measure, axis)),
     chart,
-    h("div.row.spread", legend, h("div.row", adder, race)),
+    h("div.row.spread", legend, h("div.row", adder, race, stop)),
     hint,
+    outage,
     errors,
   );
-  return Object.assign(element, { update: (job, rows) => update(own, job, rows) });
 }
 
 const startsOver = ({ job, rows }) =>
-  job.request.schedule.type === "adaptive" &&
+  job.request.schedule?.type === "adaptive" &&
   rows.slice(1).some((row, index) => row.change > 10 * rows[index].change);
 
 const otherSchedules = (request) =>

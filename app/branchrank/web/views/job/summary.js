@@ -1,9 +1,15 @@
-// A job in a few figures and sentences.
+// How a job ran: a few figures and sentences, its settings, and its convergence.
 
-import { h } from "../lib/dom.js";
-import { facts, figures } from "../lib/widgets.js";
-import { bound, count, duration, graphSize, plural, score, threeDigits } from "../lib/words.js";
+import { fill, h } from "../../lib/dom.js";
+import { more } from "../../lib/forms.js";
+import { labelOf, valueText } from "../../lib/labels.js";
+import { weightEntries, weightsText } from "../../lib/weights.js";
+import { facts, figures } from "../../lib/widgets.js";
+import { bound, count, duration, plural, score, threeDigits, when } from "../../lib/words.js";
+import { convergence } from "./convergence.js";
+import { seedsOf } from "./draft.js";
 
+const SEEDS_NAMED = 3;
 const PHASES = {
   starting: "Starting.",
   compiling: "Compiling for this machine, which happens once.",
@@ -13,10 +19,48 @@ const PHASES = {
 };
 const PLACES = { memory: "in memory", disk: "from disk", cluster: "on the cluster" };
 
-export const summary = (job, graph) => [state(job), circumstances(job, graph)];
+/** It has `update(job)`. */
+export function run({ job, signal }) {
+  const outcome = h("div.stack");
+  const update = (job) => fill(outcome, state(job), timing(job));
+  update(job);
+  const element = h(
+    "div.stack",
+    h("div.run", outcome, job.request.kind !== "simulation" && convergence(job, signal)),
+    more("All settings", facts(...settings(job.request))),
+  );
+  return Object.assign(element, { update });
+}
+
+export function seedsInBrief(request) {
+  const labels = weightEntries(seedsOf(request) ?? []).map(([label]) => label);
+  const title = request.targets ? "Targets" : "Seeds";
+  const rest = labels.length > SEEDS_NAMED ? ` and ${count(labels.length - SEEDS_NAMED)} more` : "";
+  return (
+    labels.length > 0 &&
+    h("span.seeds", `${title}: ${labels.slice(0, SEEDS_NAMED).join(", ")}${rest}`)
+  );
+}
+
+/** Every field of the request under the form's label. */
+function settings({ kind, graph_id, schedule, batch, ...fields }) {
+  const text = (value) =>
+    typeof value === "object" ? h("pre", { tabindex: 0 }, weightsText(value)) : valueText(value);
+  const rows = (values, label) =>
+    Object.entries(values ?? {})
+      .filter(([, value]) => value != null && value.length !== 0)
+      .map(([name, value]) => [label(name), text(value)]);
+  return [
+    ...rows(fields, labelOf),
+    ...rows(schedule, (name) => labelOf(`schedule.${name}`)),
+    ...(batch ?? []).flatMap(({ name, ...item }) =>
+      rows(item, (field) => `${name}: ${labelOf(field)}`),
+    ),
+  ];
+}
 
 function state(job) {
-  if (job.result) return [h("h2", "Result"), resultFigures(job), findings(job)];
+  if (job.result) return [h("h2", "Result"), resultFigures(job), remarks(job)];
   if (job.finished_at) return [h("h2", "Result"), h("p.muted", "This job left no scores.")];
   const { phase, iteration, error_bound } = job.progress ?? {};
   const waiting = "Waiting for a free worker. If this lasts, check that one is running.";
@@ -30,10 +74,10 @@ function state(job) {
   ];
 }
 
-function circumstances({ request, result }, graph) {
+function timing({ request, result, created_at }) {
   const total = result && Object.values(result.seconds).reduce((sum, part) => sum + part);
   return facts(
-    ["Graph", graphSize(graph).join(", ")],
+    ["Started", when(created_at)],
     ["Tolerance", request.steps == null && request.tolerance?.toExponential()],
     ["Ran", result && PLACES[result.placement]],
     ["Whole job", result && duration(total)],
@@ -49,11 +93,12 @@ function resultFigures({ request, result }) {
     ["Solved in", duration(result.seconds.solve)],
     ["Closed classes", result.closed_classes != null && count(result.closed_classes)],
     ["Transient states", result.transient_states != null && count(result.transient_states)],
+    ["Attenuation", result.attenuation != null && score(result.attenuation)],
     ["Stable states", result.stable_states],
   );
 }
 
-function findings({ request, result }) {
+function remarks({ request, result }) {
   const periods = [...new Set(result.periods)].filter((period) => period > 1);
   const where = request.fixed ? "Each value is" : "Taken together, the scores are";
   const places = Math.floor(-Math.log10(2 * result.error_bound));

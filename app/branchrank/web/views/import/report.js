@@ -1,10 +1,12 @@
 // The import report: how the file was read, and what became of every row.
 
-import { h } from "../lib/dom.js";
-import { more } from "../lib/forms.js";
-import { bar, facts, notice, table } from "../lib/widgets.js";
-import { capital, count, plural } from "../lib/words.js";
-import { inFormWords } from "./import-form.js";
+import { graphAddress } from "../../lib/address.js";
+import { h } from "../../lib/dom.js";
+import { more } from "../../lib/forms.js";
+import { inPageWords, optionWords } from "../../lib/labels.js";
+import { remedies } from "../../lib/request-form.js";
+import { bar, facts, notice, table } from "../../lib/widgets.js";
+import { count, plural, sentence, when } from "../../lib/words.js";
 
 const FORMATS = {
   edges: "List of links",
@@ -47,7 +49,28 @@ const REASONS = {
 const ROLES = { links: "Links from", nodes: "Nodes from", ignored: "Passed over" };
 const FILES_SHOWN = 5;
 
-export function report(report) {
+/** What tells a graph from another of the same name. */
+export function graphOrigin({ report, upload, parent_id, created_at }) {
+  const options = optionWords(upload?.options ?? {});
+  const parts = [report?.site?.join(", "), parent_id && "edited", ...options, when(created_at)];
+  return parts.filter(Boolean).join(" · ");
+}
+
+const remarksOf = ({ remarks, notes }) =>
+  remarks.length > 0 ? remarks : notes.map((cause) => ({ cause }));
+
+/** A dropped file skips its report, so the ranking says what is doubtful about it. */
+export function importCaveats({ id, report }) {
+  const remarks = report ? remarksOf(report) : [];
+  if (!remarks.length) return null;
+  const first = remarks.find(({ advice }) => advice?.length) ?? remarks[0];
+  const text = remarks.length > 1 ? `See all ${remarks.length} notes` : "See the import report";
+  const link = h("a", { href: graphAddress(id) }, text);
+  return h("p.notice.warning.brief", { role: "note" }, inPageWords(first.cause), " ", link);
+}
+
+/** `follow(advice)` reads the files again, if that can be done. */
+export function report(report, follow) {
   const { format, container, compression, encoding, separator, sheet, columns } = report;
   const reading = [
     FORMATS[format] ?? format.toUpperCase(),
@@ -57,17 +80,25 @@ export function report(report) {
     separator && `${separator}-separated`,
     sheet,
   ];
-  const notes = report.remarks.length > 0 ? report.remarks.map(inFormWords) : report.notes;
+  const note = (remark) =>
+    notice(
+      "warning",
+      "Worth a look",
+      h("p", inPageWords(remark.cause)),
+      follow && remedies(remark, follow),
+    );
+  const joined = ({ file, matched, unmatched }) =>
+    `${file}: ${plural(matched, "row")} matched a page, and ${count(unmatched)} did not`;
   return [
-    notes.map((note) => notice("warning", "Worth a look", h("p", note))),
+    remarksOf(report).map(note),
     facts(
       ["Read as", reading.filter((part) => part && part !== "text").join(", ")],
       ...Object.entries(ROLES).map(([role, title]) => [title, filesIn(report, role)]),
+      ["Metrics from", report.metrics.map(joined).join(". ") || null],
+      ["Your answers", optionWords(report.options).join(" · ") || null],
       ["Site", report.site?.join(", ")],
-      ...Object.entries(columns).map(([role, name]) => [
-        `${capital(role.replaceAll("_", " "))} column`,
-        name,
-      ]),
+      ["Home page", report.home],
+      ...Object.entries(columns).map(([role, name]) => [`${sentence(role)} column`, name]),
       ["Redirects", folding(report.redirects)],
       ["Canonicals", folding(report.canonicals)],
     ),
@@ -95,7 +126,7 @@ function rowTable({ rows, used, skipped, files }) {
   const columns = [
     [
       plural(rows, "row"),
-      (row) => [row.title ?? REASONS[row.reason] ?? row.reason, lines(row)],
+      (row) => [row.title ?? REASONS[row.reason] ?? sentence(row.reason), lines(row)],
       "wide",
     ],
     ["Share", (row) => bar(row.count / rows), "extra"],

@@ -1,24 +1,31 @@
 // Totals by folder, host or domain.
 
-import { parameter, remember } from "../lib/address.js";
-import { h } from "../lib/dom.js";
-import { segments } from "../lib/forms.js";
-import { bar, paged, table } from "../lib/widgets.js";
-import { capital, count, score } from "../lib/words.js";
+import { parameter, remember } from "../../lib/address.js";
+import { h } from "../../lib/dom.js";
+import { segments } from "../../lib/forms.js";
+import { paged } from "../../lib/paged.js";
+import { bar, table } from "../../lib/widgets.js";
+import { capital, count, score } from "../../lib/words.js";
 
 const GROUPINGS = {
   folder: { by: "folder" },
   subfolder: { by: "folder", depth: 2 },
   host: { by: "host" },
   domain: { by: "domain" },
+  depth: { by: "depth" },
 };
 
-export function groups({ read, noun }) {
+export function groups({ read, noun, hasDepth, fileName }) {
   let by = Object.hasOwn(GROUPINGS, parameter("by")) ? parameter("by") : "folder";
   const show = ({ items }) => {
     const largest = Math.max(...items.map((row) => row.score));
     const columns = [
-      [capital(by), (row) => row.group ?? h("span.muted", "Labels that name no host"), "wide"],
+      [
+        capital(by),
+        (row) =>
+          row.group ?? h("span.muted", by === "depth" ? "Not reached" : "Labels that name no host"),
+        "wide",
+      ],
       [`${capital(noun)}s`, (row) => count(row.nodes), "number"],
       ["Average", (row) => score(row.score / row.nodes), "number extra"],
       ["Total", (row) => score(row.score), "number"],
@@ -29,12 +36,15 @@ export function groups({ read, noun }) {
   const list = paged({
     name: "groups",
     load: (page) => read("groups", { ...GROUPINGS[by], ...page }),
+    file: () => fileName(by),
     show,
   });
   const chooser = segments({
     name: "by",
     label: "Group by",
-    choices: Object.keys(GROUPINGS).map((name) => [name, capital(name)]),
+    choices: Object.keys(GROUPINGS)
+      .filter((name) => hasDepth || name !== "depth")
+      .map((name) => [name, capital(name)]),
     chosen: by,
     onchange: (chosen) => {
       by = chosen;

@@ -1,7 +1,7 @@
 // A few of a simulation's lines of descent.
 
-import { h } from "../lib/dom.js";
-import { nodeText } from "../lib/widgets.js";
+import { h } from "../../lib/dom.js";
+import { nodeText } from "../../lib/widgets.js";
 
 export function lineages({ job }) {
   const birth = ({ branching, node }) =>

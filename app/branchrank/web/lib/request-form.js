@@ -1,0 +1,64 @@
+// A form of controls. A refusal marks its field, uses the field's label, and offers each remedy.
+
+import { valuesOf } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { form } from "./forms.js";
+import { inPageWords, labelOf, namesIn } from "./labels.js";
+import { notice } from "./widgets.js";
+import { capital } from "./words.js";
+
+/** `submit` gets the values by name. The form has `follow(advice)` and `refuse(problem)`. */
+export function requestForm({ controls, submit, buttonText }, ...content) {
+  const refusal = h("div");
+  const everyControl = controls.flatMap((one) => [one, ...one.members]);
+
+  const follow = ({ options }) => {
+    for (const { name, write } of controls) if (name in options) write(options[name]);
+    element.requestSubmit();
+  };
+
+  const refuse = (problem) => {
+    const texts = faultsOf(problem, everyControl).map(({ culprits, text }) => {
+      for (const { mark } of culprits) mark(text);
+      return culprits.length === 1 ? `${labelOf(culprits[0].path)}: ${text}` : text;
+    });
+    const paragraphs = texts.map((text) => h("p", text));
+    fill(refusal, notice("bad", "That did not work", paragraphs, remedies(problem, follow)));
+    const marked = [...element.querySelectorAll("[aria-invalid]")];
+    for (const input of marked) input.closest("details")?.setAttribute("open", "");
+    marked[0]?.focus();
+  };
+
+  const send = async () => {
+    fill(refusal);
+    for (const { mark } of everyControl) mark(null);
+    try {
+      await submit(valuesOf(controls));
+    } catch (error) {
+      if (!error.code) throw error;
+      refuse(error);
+    }
+  };
+  const element = form(send, buttonText, content, refusal);
+  return Object.assign(element, { follow, refuse });
+}
+
+/** A button for each way to go on. */
+export function remedies({ advice = [] }, follow) {
+  const button = (way) =>
+    h("button", { type: "button", onclick: () => follow(way) }, capital(way.effect));
+  return advice.length > 0 && h("div.row", advice.map(button));
+}
+
+function faultsOf({ errors, cause, message }, controls) {
+  const paths = controls.map(({ path }) => path);
+  const named = (wanted) => controls.filter(({ path }) => wanted.includes(path));
+  const fault = ({ field, message }) => {
+    const steps = `${field.replace(/\[\d+\]/g, "")}.`;
+    const owner = controls.findLast(({ path }) => steps.startsWith(`${path}.`));
+    if (owner) return { culprits: [owner], text: capital(inPageWords(message)) };
+    // A rule about several fields names them in its message.
+    return { culprits: named(namesIn(message, paths)), text: capital(inPageWords(message, paths)) };
+  };
+  return errors?.map(fault) ?? [{ culprits: [], text: inPageWords(cause ?? message) }];
+}

@@ -1,0 +1,40 @@
+// Labels with weights, as people type them and as the API takes them.
+
+export const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+/** Lines of "label" or "label = 2". A tab will do too, as pasted from a spreadsheet. */
+export function parseWeights(text) {
+  const entry = (line) => {
+    const [, label, weight] = line.match(/^(.+?)(?:\s+=\s*|\s*\t)(-?[\d.]+(?:e[-+]?\d+)?)$/i) ?? [];
+    return Number.isFinite(Number(weight)) ? [label, Number(weight)] : [line, 1];
+  };
+  return Object.fromEntries(lines(text).map(entry));
+}
+
+/** An empty line starts the next row. */
+export const parseRows = (text) =>
+  text
+    .split(/\n\s*\n/)
+    .filter((block) => block.trim())
+    .map(parseWeights);
+
+const isRows = (value) => Array.isArray(value) && typeof value[0] === "object";
+
+/** `[label, weight]` pairs of a list, of an object, or of rows of either. */
+export function weightEntries(value) {
+  if (isRows(value)) return value.flatMap(weightEntries);
+  return Array.isArray(value) ? value.map((label) => [String(label), 1]) : Object.entries(value);
+}
+
+/** The inverse of the parsers. Text stays as it was typed. */
+export function weightsText(value) {
+  if (value == null || typeof value === "string") return value ?? "";
+  if (isRows(value)) return value.map(weightsText).join("\n\n");
+  const line = ([label, weight]) =>
+    weight === 1 && !/[=\t]/.test(label) ? label : `${label} = ${weight}`;
+  return weightEntries(value).map(line).join("\n");
+}

@@ -1,0 +1,72 @@
+// Reads a graph's files again. It starts from the answers that the server has for that graph.
+
+import { control, grid } from "../../lib/controls.js";
+import { h } from "../../lib/dom.js";
+import { more } from "../../lib/forms.js";
+import { requestForm } from "../../lib/request-form.js";
+import { fileRoles, queryFields } from "../../lib/schema.js";
+import { table } from "../../lib/widgets.js";
+import { claimDrops } from "./drops.js";
+import { fileTable } from "./files.js";
+import { importFiles } from "./upload.js";
+
+const COLUMN_OPTIONS = ["source", "target", "weight"];
+
+/** Only a guess at the columns is filled in. Other advice may lose data, so it takes a click. */
+export const guessOf = (error) =>
+  (error?.columns && error.preview?.length && error.options) || null;
+
+export async function importForm(graph, signal) {
+  const [fields, roles] = await Promise.all([queryFields("post", "/graphs/import"), fileRoles()]);
+  const { columns, preview } = graph.error ?? {};
+  const guess = guessOf(graph.error);
+  const chosen = { ...graph.upload.options, ...guess };
+  const files = fileTable(graph, roles);
+  const options = fields
+    .filter(({ name }) => name !== "role")
+    .map((field) => optionControl(field, chosen[field.name], columns));
+  const isInFront = ({ name }) => name in chosen || (columns && COLUMN_OPTIONS.includes(name));
+
+  const submit = (options) => {
+    const missing = files.missing();
+    if (missing.length) {
+      throw new Error(`Drop or choose ${missing.join(", ")} again. Your answers are kept.`);
+    }
+    const replaces = graph.status === "failed" && graph.id;
+    return importFiles({ files: files.files(), options, replaces, form });
+  };
+  const form = requestForm(
+    { controls: [files, ...options], submit, buttonText: "Read again" },
+    files.element,
+    preview?.length > 0 && columns && previewTable(columns, preview),
+    grid(options.filter(isInFront)),
+    more("More options", grid(options.filter((option) => !isInFront(option)))),
+  );
+
+  // Answers about one file must not be applied to another, so other names start a new import.
+  claimDrops((dropped) => {
+    const lacksShard = graph.error?.code === "missing_shard";
+    const belongs = ({ name }) => files.isSent(name) || (lacksShard && files.isSibling(name));
+    if (!form.checkVisibility() || !dropped.every(belongs)) return false;
+    files.add(dropped);
+    if (graph.error && !guess && !files.missing().length) form.requestSubmit();
+    return true;
+  }, signal);
+  return form;
+}
+
+function optionControl(field, value, columns) {
+  if (!columns || !COLUMN_OPTIONS.includes(field.name)) return control(field, value);
+  const positions = columns.map((title, index) => [String(index + 1), columnTitle(title)]);
+  const choices = field.name === "weight" ? [["none", "No weights"], ...positions] : positions;
+  const isName = !/^\d+$/.test(value) && columns.includes(value);
+  const position = isName ? columns.indexOf(value) + 1 : value;
+  return control({ name: field.name, shape: "choice", choices }, position);
+}
+
+const columnTitle = (title) => (/^\d+$/.test(title) ? `Column ${title}` : title);
+
+function previewTable(columns, rows) {
+  const cells = columns.map((title, index) => [columnTitle(title), (row) => row[index]]);
+  return h("div.preview", table(cells, rows));
+}

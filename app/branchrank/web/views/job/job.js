@@ -1,0 +1,101 @@
+// One job: its progress while it runs, and then its results.
+
+import { graphAddress, parameter, remember } from "../../lib/address.js";
+import { get, poll, post, remove } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { action } from "../../lib/forms.js";
+import { inPageWords } from "../../lib/labels.js";
+import { badge, failure, heading, notice, region } from "../../lib/widgets.js";
+import { graphName, graphSize, jobSettings, kindName } from "../../lib/words.js";
+import { importCaveats } from "../import/report.js";
+import { results } from "../results/results.js";
+import { cancelRivals } from "./convergence.js";
+import { jobTitle } from "./list.js";
+import { run, seedsInBrief } from "./summary.js";
+
+const ABOUT_CONVERGENCE = ["stationary", "forest"];
+
+export async function jobView({ id, signal }) {
+  const job = await get(`/jobs/${id}`, { wait: 0.15 });
+  const graph = await get(`/graphs/${job.graph_id}`);
+  if (!signal.aborted) document.title = `${jobTitle(job, graph)} · Branchrank`;
+
+  const [errors, outage, ending, lead, found] = Array.from({ length: 5 }, () => h("div"));
+  const status = h("span", { role: "status" });
+  const cancel = action("Cancel", errors, () =>
+    Promise.all([post(`/jobs/${id}/cancel`), cancelRivals()]),
+  );
+  const deleteJob = action("Delete", errors, async () => {
+    if (!confirm("Delete this job and its results?")) return;
+    await remove(`/jobs/${id}`);
+    location.replace(graphAddress(graph.id));
+  });
+
+  const leadEnded = new AbortController();
+  let [shownStatus, progress] = [];
+  const show = (job) => {
+    fill(outage);
+    const leads = !job.result || ABOUT_CONVERGENCE.includes(job.request.kind);
+    if (leads && !progress) {
+      progress = run({ job, graph, signal: AbortSignal.any([signal, leadEnded.signal]) });
+      fill(lead, h("section.card", progress));
+    }
+    progress?.update(job);
+    if (job.status === shownStatus) return;
+    shownStatus = job.status;
+    fill(status, job.status !== "succeeded" && badge(job.status));
+    cancel.hidden = Boolean(job.finished_at);
+    deleteJob.hidden = !job.finished_at;
+    fill(ending, ENDINGS[job.status]?.(job));
+    if (progress && !leads) {
+      leadEnded.abort();
+      fill(lead);
+      if (parameter("with")) remember({ tab: "run" }); // whoever compares curves goes on seeing them
+    }
+    fill(found, job.result && region(() => results({ job, graph, signal, showsRun: !leads })));
+  };
+  const step = async () => {
+    const latest = await get(`/jobs/${id}`, { wait: 0.25 });
+    if (!signal.aborted) show(latest);
+    return latest.finished_at;
+  };
+  show(job);
+  if (!job.finished_at) poll(step, { onError: (error) => fill(outage, failure(error)), signal });
+
+  const about = [
+    graph.report?.site?.join(", "),
+    graphSize(graph).join(", "),
+    jobSettings(job.request),
+  ];
+  const top = heading({
+    trail: [[graphName(graph), graphAddress(graph.id)]],
+    title: kindName(job.request.kind),
+    beside: status,
+    below: [about.filter(Boolean).join(" · "), seedsInBrief(job.request)],
+    actions: [cancel, h("a.button", { href: newJobAddress(job) }, "New job"), deleteJob],
+  });
+  return [top, errors, outage, ending, importCaveats(graph), lead, found];
+}
+
+const newJobAddress = (job) => graphAddress(job.graph_id, { like: job.id });
+
+const runAgain = (job, advice) =>
+  h("p", h("a", { href: newJobAddress(job) }, "Start a new job"), ` ${advice}`);
+
+const ENDINGS = {
+  failed: (job) =>
+    notice(
+      "bad",
+      "The job failed",
+      h("p", inPageWords(job.error.cause ?? job.error.detail)),
+      runAgain(job, "once that is mended. If it fails again, look in the server’s log."),
+    ),
+  unconverged: (job) =>
+    notice(
+      "warning",
+      "The job stopped short of its tolerance",
+      h("p", inPageWords(job.result.reason)),
+      runAgain(job, "with more iterations, or use these scores with their error bound."),
+    ),
+  cancelled: (job) => notice("warning", "The job was cancelled", runAgain(job, "to get scores.")),
+};

@@ -1,0 +1,56 @@
+// Who rises and who falls between two rankings.
+
+import { h } from "../../lib/dom.js";
+import { paged, pagesOf } from "../../lib/paged.js";
+import { empty, figures, table } from "../../lib/widgets.js";
+import { bound, capital, count, percent, score } from "../../lib/words.js";
+
+export const MOST_MOVES = 1000;
+/** A move that is unproven, and smaller than this part of the score, is the solver's noise. */
+const NOISE = 1e-4;
+
+/** `name(row)` shows a row's node. */
+export function moves(found, context, name) {
+  const { noun, fileName } = context;
+  const isShown = (row) => row.certain || Math.abs(row.change) > NOISE * Math.abs(row.score_before);
+  const isDoubtful = (row) => !row.certain && found.error_bound != null;
+  const place = (rank) => (rank == null ? "–" : count(rank));
+  const change = (row) => {
+    const [sign, tone] = row.change > 0 ? ["+", "good"] : ["−", "bad"];
+    const size = Math.abs(row.change);
+    return [
+      h(`span.${tone}`, isDoubtful(row) && "≈ ", sign, score(size)),
+      row.score_before > 0 && h("small", sign, percent(size / row.score_before)),
+    ];
+  };
+  const columns = [
+    [capital(noun), name, "wide"],
+    ["Rank", (row) => `${place(row.rank_before)} → ${place(row.rank_after)}`, "number"],
+    ["Change of score", change, "number"],
+  ];
+  const list = (title, key) => {
+    const rows = found[key].filter(isShown);
+    const show = ({ items }) => (items.length ? table(columns, items) : empty("None."));
+    return h(
+      "div.stack",
+      h("h3", title),
+      paged({ name: key, size: 10, load: pagesOf(rows), file: () => fileName(key), show }),
+      rows.length === MOST_MOVES && h("small", `These are the largest ${count(MOST_MOVES)}.`),
+    );
+  };
+  return [
+    figures(
+      ["Change in all", score(found.l1_distance)],
+      [`${capital(noun)}s in both`, count(found.shared_nodes)],
+      ["New", found.added_nodes > 0 && count(found.added_nodes)],
+      ["Gone", found.removed_nodes > 0 && count(found.removed_nodes)],
+      ["Still in the top 100", found.shared_nodes > 100 && count(found.top_overlap)],
+    ),
+    h("div.columns", list("Rises", "risers"), list("Falls", "fallers")),
+    [...found.risers, ...found.fallers].filter(isShown).some(isDoubtful) &&
+      h(
+        "small",
+        `≈ marks a move within the error bound of ${bound(found.error_bound)}. A smaller tolerance can prove it.`,
+      ),
+  ];
+}

@@ -1,0 +1,146 @@
+// The tabs of a finished job. Each is a function of `{ job, graph, vector, read, … }`.
+
+import { parameter, remember } from "../../lib/address.js";
+import { download, get } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { action, field, select } from "../../lib/forms.js";
+import { nodeText, viewLink } from "../../lib/widgets.js";
+import { fileStem, vectorName } from "../../lib/words.js";
+import { run } from "../job/summary.js";
+import { classes } from "./classes.js";
+import { compare } from "./compare.js";
+import { explanation } from "./explanation.js";
+import { findings } from "./findings.js";
+import { groups } from "./groups.js";
+import { lineages } from "./lineages.js";
+import { losses } from "./losses.js";
+import { overview } from "./overview.js";
+import { ranking } from "./ranking.js";
+import { whatIf } from "./what-if.js";
+
+/** The parameters of one node's view, which a move to another view drops. */
+const NO_NODE = { node: null, inlinks: null, lifts: null };
+
+export async function results({ job, graph, signal, showsRun }) {
+  const { request, result } = job;
+  const traits = await traitsOf(job, graph);
+  const tabs = tabsFor(job, traits, showsRun);
+  const [errors, panel] = [h("div"), h("div.stack", { tabindex: -1 })];
+  const links = tabs.map(([tab, title]) => viewLink({ tab, ...NO_NODE }, title));
+  const onchange = () => {
+    remember({ vector: vectors.value });
+    show();
+  };
+  const vectorChoices = result.vectors.map((name) => [name, vectorName(request, name)]);
+  const vectors = select({ onchange }, vectorChoices, parameter("vector"));
+
+  const fileName = (list) => fileStem(graph, request.kind, vectors.value, list);
+  const saveFile = async (route, name, query) => {
+    await get(`/jobs/${job.id}`); // a download that fails does not say why
+    return download(`/jobs/${job.id}/${route}`, { vector: vectors.value, ...query }, name);
+  };
+  const nodeLink = (node) => {
+    const text = nodeText(node, traits.site);
+    return traits.isExplained ? viewLink({ ...NO_NODE, node }, text) : text;
+  };
+
+  let leavingTab;
+  function show() {
+    leavingTab?.abort();
+    leavingTab = new AbortController();
+    const node = traits.isExplained && parameter("node");
+    const current = Math.max(
+      0,
+      tabs.findIndex(([name]) => name === parameter("tab")),
+    );
+    links.forEach((anchor, index) => (anchor.ariaCurrent = index === current ? "page" : null));
+    const vector = vectors.value;
+    const context = {
+      ...traits,
+      job,
+      graph,
+      vector,
+      signal: AbortSignal.any([signal, leavingTab.signal]),
+      nodeLink,
+      fileName,
+      saveFile,
+      read: (route, query) => get(`/jobs/${job.id}/${route}`, { vector, ...query }),
+    };
+    const [, title, view] = tabs[current];
+    const back = () => h("p", viewLink(NO_NODE, `← Back to ${title.toLowerCase()}`));
+    fill(panel, node ? [back(), explanation(node, context)] : view(context));
+    requestAnimationFrame(() => (nav.scrollLeft = links[current].offsetLeft - nav.clientWidth / 3));
+  }
+
+  const onAddress = () => {
+    if (signal.aborted) return;
+    const hadFocus = panel.contains(document.activeElement);
+    show();
+    if (!hadFocus) return;
+    panel.focus({ preventScroll: true });
+    if (element.getBoundingClientRect().top < 0) element.scrollIntoView();
+  };
+  addEventListener("hashchange", onAddress, { signal });
+
+  const saver = (text, route, name, query) =>
+    action(text, errors, () => saveFile(route, name(), query));
+  const downloads = h(
+    "details.menu",
+    h("summary.button", "Download"),
+    h(
+      "div.card",
+      { onclick: () => (downloads.open = false) },
+      traits.isAudited &&
+        saver("Audit as a workbook", "audit.xlsx", () => `${fileName("audit")}.xlsx`),
+      saver("Scores as CSV", "scores.csv", () => `${fileName()}.csv`),
+      saver("Scores as Parquet", "scores.parquet", () => `${fileName()}.parquet`),
+      saver("All vectors for NumPy", "scores.npy", () => `${fileStem(graph, request.kind)}.npy`, {
+        vector: null,
+      }),
+    ),
+  );
+  const nav = h("nav", { "aria-label": "Results" }, links);
+  const element = h(
+    "section.card.stack.results",
+    h("div.tabs", nav, downloads),
+    result.vectors.length > 1 && h("div.vectors", field("Scores shown", vectors)),
+    errors,
+    panel,
+  );
+  show();
+  return element;
+}
+
+async function traitsOf(job, graph) {
+  const { request, result } = job;
+  const isExplained = request.kind === "pagerank" && request.steps == null;
+  const isForward = isExplained && !request.reverse;
+  const hasDepth = result.top.some((row) => row.depth != null);
+  const isCrawl = Boolean(graph.report?.site) || hasDepth || result.top[0].status_code != null;
+  const origin = result.top[0].node.match(/^https?:\/\/[^/]+/)?.[0];
+  // The server takes a path to mean the host that has most pages, so only that one may be left out.
+  const onHost =
+    origin && (await get(`/jobs/${job.id}/scores`, { prefix: `${origin}/`, limit: 0 }));
+  const site = origin && 2 * onHost.total > graph.nodes && origin;
+  const noun = origin || isCrawl ? "page" : "node";
+  return { isExplained, isForward, isCrawl, isAudited: isForward && isCrawl, hasDepth, site, noun };
+}
+
+function tabsFor(
+  { request, result },
+  { isExplained, isForward, isCrawl, isAudited, site },
+  showsRun,
+) {
+  return [
+    isForward && (isCrawl || site) && ["overview", "Overview", overview],
+    ["ranking", "Ranking", ranking],
+    isAudited && ["findings", "Findings", findings],
+    result.closed_classes != null && ["classes", "Classes", classes],
+    result.lineages && ["lineages", "Lineages", lineages],
+    result.top.some(({ node }) => /[./]/.test(node)) && ["totals", "Totals", groups],
+    isExplained && isCrawl && ["losses", "Lost rank", losses],
+    ["change", "Try a change", whatIf],
+    ["compare", "Compare", compare],
+    showsRun && ["run", request.kind === "simulation" ? "Run" : "Convergence", run],
+  ].filter(Boolean);
+}
