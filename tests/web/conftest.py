@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.needs import program_path
 from tests.servers import PATIENCE
+from tests.web.steps import SHOP
 
 
 # Not for the session: Playwright keeps an event loop running, and other tests start their own.
@@ -32,3 +33,9 @@ def page(window):
         tab.on("console", on_console)
         yield tab
     assert faults == []
+
+
+@pytest.fixture(scope="module")
+def shop(embedded):
+    """The PageRank job of the example, a crawl of 25 pages."""
+    return embedded.job(embedded.upload(SHOP, name="shop.csv"))

@@ -7,14 +7,27 @@ import { inPageWords, labelOf, namesIn } from "./labels.js";
 import { notice } from "./widgets.js";
 import { capital } from "./words.js";
 
-/** `submit` gets the values by name. The form has `follow(advice)` and `refuse(problem)`. */
+/** The server cannot know these, so its advice only shows what they look like. */
+const EXAMPLES = ["where", "base_url"];
+
+/** `submit` gets the values by name. The form has `follow(advice)`. */
 export function requestForm({ controls, submit, buttonText }, ...content) {
   const refusal = h("div");
   const everyControl = controls.flatMap((one) => [one, ...one.members]);
 
   const follow = ({ options }) => {
-    for (const { name, write } of controls) if (name in options) write(options[name]);
-    element.requestSubmit();
+    const changed = controls.filter(({ name }) => name in options);
+    for (const { name, write } of changed) write(options[name]);
+    const example = changed.find(({ name }) => EXAMPLES.includes(name) && options[name] != null);
+    if (!example) return element.requestSubmit();
+    example.mark("This is only an example. Write what you mean.");
+    showMarked();
+  };
+
+  const showMarked = () => {
+    const marked = [...element.querySelectorAll("[aria-invalid]")];
+    for (const input of marked) input.closest("details")?.setAttribute("open", "");
+    marked[0]?.focus();
   };
 
   const refuse = (problem) => {
@@ -24,9 +37,7 @@ export function requestForm({ controls, submit, buttonText }, ...content) {
     });
     const paragraphs = texts.map((text) => h("p", text));
     fill(refusal, notice("bad", "That did not work", paragraphs, remedies(problem, follow)));
-    const marked = [...element.querySelectorAll("[aria-invalid]")];
-    for (const input of marked) input.closest("details")?.setAttribute("open", "");
-    marked[0]?.focus();
+    showMarked();
   };
 
   const send = async () => {
@@ -40,7 +51,7 @@ export function requestForm({ controls, submit, buttonText }, ...content) {
     }
   };
   const element = form(send, buttonText, content, refusal);
-  return Object.assign(element, { follow, refuse });
+  return Object.assign(element, { follow });
 }
 
 /** A button for each way to go on. */

@@ -64,7 +64,7 @@ export function fileStem(graph, ...parts) {
     .replace(/^-|-$/g, "");
 }
 
-export const graphName = (graph) => graph.name ?? graph.report?.files[0] ?? graph.id;
+export const graphName = (graph) => graph.name ?? graph.upload?.files[0] ?? graph.id;
 
 export const graphSize = (graph) => [
   plural(graph.nodes, graph.report?.site ? "page" : "node"),

@@ -96,7 +96,7 @@ function importing({ progress }) {
 
 async function failed(graph, signal) {
   const { detail, cause = detail, advice = [] } = graph.error;
-  const form = graph.upload && (await importForm(graph, signal));
+  const { form, follow } = graph.upload ? await importForm(graph, signal) : {};
   const guess = guessOf(graph.error);
   const others = { advice: guess ? advice.slice(1) : advice };
   const isQuestion = advice.length > 0;
@@ -106,7 +106,7 @@ async function failed(graph, signal) {
       isQuestion ? "Check how to read this file" : "The file could not be read",
       h("p", inPageWords(cause)),
       form && h("p", nextStep(graph.error, guess)),
-      form && remedies(others, form.follow),
+      form && remedies(others, follow),
     ),
     form && card("How should it be read?", form),
   ];
@@ -119,12 +119,12 @@ function nextStep({ code }, guess) {
 }
 
 async function ready(graph, signal) {
-  const form = graph.upload && (await importForm(graph, signal));
+  const { form, follow } = graph.upload ? await importForm(graph, signal) : {};
   const rereading = form && more("Read the files differently", form);
-  const follow = (advice) => {
+  const reread = (advice) => {
     rereading.open = true;
     form.scrollIntoView();
-    form.follow(advice);
+    follow(advice);
   };
   const origin = () =>
     graph.parent_id
@@ -146,7 +146,7 @@ async function ready(graph, signal) {
     ),
     card(
       "Import report",
-      graph.report ? report(graph.report, form && follow) : h("p.muted", origin()),
+      graph.report ? report(graph.report, form && reread) : h("p.muted", origin()),
       rereading,
     ),
   );

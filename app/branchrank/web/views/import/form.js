@@ -52,7 +52,12 @@ export async function importForm(graph, signal) {
     if (graph.error && !guess && !files.missing().length) form.requestSubmit();
     return true;
   }, signal);
-  return form;
+
+  // Other advice is an alternative to the guess, and not an addition to it.
+  const given = Object.keys(guess ?? {}).map((name) => [name, graph.upload.options[name]]);
+  const follow = ({ options }) =>
+    form.follow({ options: { ...Object.fromEntries(given), ...options } });
+  return { form, follow };
 }
 
 function optionControl(field, value, columns) {

@@ -9,7 +9,7 @@ export function lineages({ job }) {
   return [
     h("p.muted", "An offspring follows a link from its parent. An immigrant starts afresh."),
     job.result.lineages.map((line, index) => [
-      h("h3", `Line ${index + 1}`),
+      h("h2", `Line ${index + 1}`),
       h("ol.chips", line.map(birth)),
     ]),
   ];

@@ -33,7 +33,7 @@ export function losses({ read, nodeLink, fileName }) {
     const found = await read("losses", { top: 0 });
     const section = ([name, title, advice]) =>
       found[name].pages > 0 && [
-        h("div", h("h3", title), h("p.muted", `${plural(found[name].pages, "page")}. ${advice}`)),
+        h("div", h("h2", title), h("p.muted", `${plural(found[name].pages, "page")}. ${advice}`)),
         list(name),
       ];
     return [

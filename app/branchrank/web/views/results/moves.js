@@ -33,7 +33,7 @@ export function moves(found, context, name) {
     const show = ({ items }) => (items.length ? table(columns, items) : empty("None."));
     return h(
       "div.stack",
-      h("h3", title),
+      h("h2", title),
       paged({ name: key, size: 10, load: pagesOf(rows), file: () => fileName(key), show }),
       rows.length === MOST_MOVES && h("small", `These are the largest ${count(MOST_MOVES)}.`),
     );

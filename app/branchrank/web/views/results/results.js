@@ -117,13 +117,14 @@ async function traitsOf(job, graph) {
   const isForward = isExplained && !request.reverse;
   const hasDepth = result.top.some((row) => row.depth != null);
   const isCrawl = Boolean(graph.report?.site) || hasDepth || result.top[0].status_code != null;
+  const isAudited = isForward && Boolean(graph.report?.site); // an edited copy has no findings
   const origin = result.top[0].node.match(/^https?:\/\/[^/]+/)?.[0];
   // The server takes a path to mean the host that has most pages, so only that one may be left out.
   const onHost =
     origin && (await get(`/jobs/${job.id}/scores`, { prefix: `${origin}/`, limit: 0 }));
   const site = origin && 2 * onHost.total > graph.nodes && origin;
   const noun = origin || isCrawl ? "page" : "node";
-  return { isExplained, isForward, isCrawl, isAudited: isForward && isCrawl, hasDepth, site, noun };
+  return { isExplained, isForward, isCrawl, isAudited, hasDepth, site, noun };
 }
 
 function tabsFor(

@@ -1,0 +1,165 @@
+"""From files to the graph that was meant."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.steps import (
+    SHOP,
+    column,
+    drop,
+    follow,
+    open_graph,
+    press,
+    shown_graph,
+    unfold,
+)
+
+CLICKS = "a\tb\tlink\t3\nb\tc\tlink\t5\nc\ta\tother\t9\n"
+PAIR = "from,to\na,b\n"
+IMPORT = "**/graphs/import?*"
+
+
+def roles(graph):
+    return {row["file"]: row["role"] for row in graph["report"]["roles"]}
+
+
+def read_differently(page):
+    page.locator(".trail a").nth(1).click()
+    unfold(page, "Read the files differently")
+
+
+@pytest.mark.parametrize("names", [("links.csv", "pages.csv"), ("export (2).csv", "export.csv")])
+def test_two_dropped_files_find_their_roles(page, embedded, names):
+    links, pages = names
+    page.goto("/")
+    drop(page, {pages: "id,label\na,A\nb,B\nlone,C\n", links: PAIR})
+    graph = shown_graph(page, embedded)
+    assert roles(graph) == {links: "links", pages: "nodes"}
+    assert (graph["nodes"], graph["edges"]) == (3, 1)
+
+
+def test_a_role_is_changed_and_the_file_is_sent_once(page, embedded):
+    page.goto("/")
+    drop(page, {"links.csv": PAIR, "pages.csv": "from,to\na,x\nb,y\nc,z\n"})
+    assert shown_graph(page, embedded)["edges"] == 4
+    read_differently(page)
+    page.get_by_label("Role of pages.csv").select_option("List of nodes")
+    press(page, "Read again")
+    graph = shown_graph(page, embedded)
+    assert roles(graph) == {"links.csv": "links", "pages.csv": "nodes"}
+    assert (graph["upload"]["files"], graph["edges"]) == (["links.csv", "pages.csv"], 1)
+
+
+def test_answers_outlast_a_reload_and_stay_with_their_file(page, embedded):
+    page.goto("/")
+    drop(page, {"clicks.tsv": CLICKS})
+    expect(page.get_by_role("alert")).to_contain_text("A guess is filled in below")
+    expect(page.get_by_label("Weight", exact=True)).to_have_value("4")
+    page.get_by_label("Links start from").select_option("Column 2")
+    page.get_by_label("Links lead to").select_option("Column 1")
+    press(page, "Read again")
+    answers = {"source": "2", "target": "1", "weight": "4"}
+    assert shown_graph(page, embedded)["report"]["options"] == answers
+
+    page.reload()
+    read_differently(page)
+    press(page, "Read again")
+    expect(page.get_by_role("alert")).to_contain_text("Drop or choose clicks.tsv again")
+    drop(page, {"clicks.tsv": CLICKS})
+    press(page, "Read again")
+    assert shown_graph(page, embedded)["report"]["options"] == answers
+
+    read_differently(page)
+    with page.expect_file_chooser() as chooser:
+        press(page, "Start over with other files")
+    chooser.value.set_files({"name": "b.csv", "mimeType": "text/csv", "buffer": PAIR.encode()})
+    upload = shown_graph(page, embedded)["upload"]
+    assert (upload["files"], upload["options"]) == (["b.csv"], {})
+
+
+def test_a_failed_import_keeps_its_answers_and_takes_a_drop(page, embedded):
+    failed = embedded.upload(PAIR.encode(), source="to", target="nothing")
+    open_graph(page, failed)
+    expect(page.get_by_label("Links start from")).to_have_value(re.compile("to|2"))
+    expect(page.get_by_role("button", name="Start over with other files")).to_be_in_viewport()
+    drop(page, {"other.csv": PAIR})
+    expect(column(page, 2)).to_have_text(["b", "a"])
+
+
+@pytest.mark.parametrize("remedy", ["drop", "ignore"])
+def test_a_missing_shard_can_be_added_or_done_without(page, embedded, remedy):
+    page.goto("/")
+    drop(page, {"part-00000.csv": PAIR, "part-00002.csv": "from,to\nc,d\n"})
+    expect(page.get_by_role("alert")).to_contain_text("lack part-00001")
+    expect(page.get_by_role("alert")).not_to_contain_text("guess")
+    if remedy == "drop":
+        drop(page, {"part-00001.csv": "from,to\nb,c\n"})
+    else:
+        press(page, "Rank what is there")
+    assert shown_graph(page, embedded)["edges"] == {"drop": 3, "ignore": 2}[remedy]
+
+
+def test_advice_with_an_example_value_is_left_to_be_completed(page):
+    page.goto("/")
+    drop(page, {"clicks.tsv": CLICKS})
+    press(page, "Keep some rows only")
+    expect(page.get_by_label("Keep only rows with")).to_be_focused()
+
+
+def test_a_refused_option_marks_its_field(page):
+    page.goto("/")
+    drop(page, {"clicks.tsv": CLICKS})
+    unfold(page, "More options")
+    page.get_by_label("Encoding").fill("runes")
+    press(page, "Read again")
+    expect(page.get_by_label("Encoding")).to_have_attribute("aria-invalid", "true")
+
+
+def test_an_upload_outlasts_another_drop_and_another_view(page, embedded):
+    held = []
+    page.route(IMPORT, lambda route: held.append(route), times=1)
+    page.goto("/")
+    with page.expect_request(IMPORT):
+        drop(page, {"slow.csv": "from,to\nslow,file\n"})
+    drop(page, {"quick.csv": PAIR})
+    expect(column(page, 2)).to_have_text(["b", "a"])
+    expect(page.locator("#uploads")).to_contain_text("Sending slow.csv")
+    held[0].continue_()
+    follow(page, "Open its ranking")
+    expect(column(page, 2)).to_have_text(["file", "slow"])
+
+
+def test_an_upload_that_the_network_cuts_can_be_sent_again(page, embedded):
+    page.route(IMPORT, lambda route: route.abort("connectionreset"), times=1)
+    page.goto("/")
+    drop(page, {"cut.csv": PAIR})
+    expect(page.get_by_role("alert")).to_contain_text("cut.csv was not sent")
+    press(page, "Send again")
+    assert shown_graph(page, embedded)["name"] == "cut.csv"
+    expect(page.locator("#uploads")).to_be_empty()
+
+
+def test_the_list_tells_readings_apart_and_follows_an_import(page, embedded):
+    embedded.upload(SHOP, name="twice.csv")
+    embedded.upload(SHOP, name="twice.csv", nofollow="follow")
+    early = embedded.get("/v1/graphs", limit=2)
+    early["items"][0]["status"] = "importing"
+    page.route("**/v1/graphs?*", lambda route: route.fulfill(json=early), times=1)
+    page.goto("/")
+    newer, older = (page.locator("tbody tr").filter(has_text="Report").nth(at) for at in (0, 1))
+    expect(newer).to_contain_text("Importing")
+    expect(newer).not_to_contain_text("Importing")
+    expect(newer).to_contain_text("shop.example · Nofollow links: follow")
+    expect(older).not_to_contain_text("Nofollow")
+
+
+def test_a_ranking_says_what_is_doubtful_about_its_file(page, embedded):
+    page.goto("/")
+    drop(page, {"hashes.csv": "from,to\na,b\n#b,c\n"})
+    graph = shown_graph(page, embedded)
+    expect(page.get_by_role("note")).to_contain_text(graph["report"]["remarks"][0]["cause"])
+    follow(page, "See the import report")
+    press(page, "Skip rows that start with #")
+    assert (graph["edges"], shown_graph(page, embedded)["edges"]) == (2, 1)
