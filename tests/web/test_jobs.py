@@ -73,6 +73,32 @@ def test_each_kind_runs_from_the_form(page, embedded):
     expect(page.locator("li.ancestor")).to_have_count(5)
 
 
+@pytest.mark.parametrize(
+    ("kind", "title"), [("HITS", "Authority"), ("Katz", "Score"), ("Harmonic", "Score")]
+)
+def test_a_centrality_runs_as_the_form_stands(page, embedded, kind, title):
+    open_graph(page, embedded.graph(LINKS))
+    choose(page, kind)
+    press(page, "Run")
+    best = shown_job(page, embedded)["result"]["top"]
+    expect(column(page, 2)).to_have_text([row["node"] for row in best])
+    expect(page.get_by_role("columnheader", name=title)).to_be_visible()
+    follow(page, "Convergence")
+    expect(figure(page, "Solved in")).to_be_visible()
+
+
+def test_a_walk_that_may_never_end_says_so(page, embedded):
+    open_graph(page, embedded.graph(CHAIN))
+    choose(page, "Hitting")
+    page.get_by_label("Targets to reach").fill("z")
+    page.get_by_label("Weights are rates").select_option("No")
+    press(page, "Run")
+    assert shown_job(page, embedded)["request"]["continuous"] is False
+    expect(column(page, 4)).to_have_text(["1.000", "1.000", "0.7500", "0"])
+    page.get_by_label("Scores shown").select_option("Steps")
+    expect(column(page, 4)).to_have_text(["May never end", "May never end", "1.000", "0"])
+
+
 def test_an_emptied_alpha_runs_at_what_the_form_shows(page, embedded):
     open_graph(page, embedded.graph(CHAIN))
     choose(page, "Forest")

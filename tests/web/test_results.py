@@ -146,12 +146,15 @@ def test_a_change_is_stored_only_if_it_is_kept(page, embedded):
     assert stored() == [graphs + 1, jobs + 1]
 
 
-@pytest.mark.parametrize("menu", ["", "&menu=on"])
-def test_a_weight_is_not_overwritten_unasked(page, embedded, menu):
+@pytest.mark.parametrize(
+    ("menu", "choice", "riser"),
+    [("", "Add 1 to the weight", "b"), ("&menu=on", "Set the weight to 1", "c")],
+)
+def test_a_weight_is_not_overwritten_unasked(page, embedded, menu, choice, riser):
     open_job(page, embedded.job(embedded.graph(WEIGHTED)), f"tab=change&source=a&target=b{menu}")
     expect(page.get_by_role("alert")).to_contain_text("The graph already has")
-    press(page, "Set the weight to 1")
-    expect(column(page, 1).first).to_have_text("c")
+    press(page, choice)
+    expect(column(page, 1).first).to_have_text(riser)
 
 
 def test_a_wrong_label_in_a_change_is_marked(page, embedded):

@@ -14,7 +14,7 @@ export const checkbox = (label, attributes) =>
 /** `choices` are `[value, text]` pairs. */
 export function select(attributes, choices, chosen) {
   const option = ([value, text]) =>
-    h("option", { value, selected: String(value) === String(chosen ?? "") }, text);
+    h("option", { value: String(value), selected: String(value) === String(chosen ?? "") }, text);
   return h("select", attributes, choices.map(option));
 }
 

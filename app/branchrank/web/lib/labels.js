@@ -13,6 +13,8 @@ const LABELS = {
   time: "Stop after time",
   fixed: "Hold values fixed",
   continuous: "Weights are rates",
+  targets: "Targets to reach",
+  avoid: "Nodes to avoid",
   max_iterations: "Most iterations",
   seed: "Random seed",
   warm_start: "Begin with the scores of",
@@ -58,6 +60,8 @@ const LABELS = {
   position_weights: "Share of a link position",
   home: "Home page",
   exclude: "URLs that are no pages",
+  sequence: "Column that names a sequence",
+  order_by: "Column that orders a sequence",
   base_url: "Base URL",
 };
 

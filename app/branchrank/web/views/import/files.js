@@ -97,6 +97,7 @@ export function fileTable(graph, roleChoices) {
     add,
     missing,
     isSent,
+    areAsSent: () => sent.length === unheld.length && unheld.every(({ name }) => isSent(name)),
     isSibling: (name) => sent.some((entry) => shardFamily(entry.name) === shardFamily(name)),
     files: () => sent.map(({ file }) => file),
   };

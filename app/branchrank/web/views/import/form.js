@@ -33,7 +33,8 @@ export async function importForm(graph, signal) {
       throw new Error(`Drop or choose ${missing.join(", ")} again. Your answers are kept.`);
     }
     const replaces = graph.status === "failed" && graph.id;
-    return importFiles({ files: files.files(), options, replaces, form });
+    const name = files.areAsSent() ? graph.name : null;
+    return importFiles({ files: files.files(), options: { name, ...options }, replaces, form });
   };
   const form = requestForm(
     { controls: [files, ...options], submit, buttonText: "Read again" },

@@ -93,6 +93,8 @@ function resultFigures({ request, result }) {
     ["Solved in", duration(result.seconds.solve)],
     ["Closed classes", result.closed_classes != null && count(result.closed_classes)],
     ["Transient states", result.transient_states != null && count(result.transient_states)],
+    ["Residual", result.residual != null && bound(result.residual)],
+    ["Samples", result.samples != null && count(result.samples)],
     ["Attenuation", result.attenuation != null && score(result.attenuation)],
     ["Stable states", result.stable_states],
   );
@@ -100,7 +102,9 @@ function resultFigures({ request, result }) {
 
 function remarks({ request, result }) {
   const periods = [...new Set(result.periods)].filter((period) => period > 1);
-  const where = request.fixed ? "Each value is" : "Taken together, the scores are";
+  const where =
+    request.fixed || request.targets ? "Each value is" : "Taken together, the scores are";
+  const goal = request.targets ? "target" : "fixed value";
   const places = Math.floor(-Math.log10(2 * result.error_bound));
   const sentences = [
     request.kind === "simulation" &&
@@ -115,7 +119,8 @@ function remarks({ request, result }) {
     result.expected_steps != null &&
       `The mean number of steps to reach a closed class is ${threeDigits(result.expected_steps)}.`,
     result.unreached_nodes > 0 &&
-      `No fixed value reaches ${plural(result.unreached_nodes, "node")}, left at 0.`,
+      `No path leads from ${plural(result.unreached_nodes, "node")} to a ${goal}, so they get 0.`,
+    result.continuous && "The weights were taken as rates.",
     result.stable_states === 2 &&
       "Even and odd generations settle on different states, so each row has two vectors.",
     result.distance_from_pagerank != null &&

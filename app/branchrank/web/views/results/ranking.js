@@ -126,7 +126,11 @@ function rows(items, context) {
         h("span.gauge", bar(row.log_score / 100), row.log_score.toFixed(0)),
       "extra",
     ],
-    [sentence(state ?? (isScore ? "score" : vector)), (row) => score(row.score), "number"],
+    [
+      sentence(state ?? (isScore ? "score" : vector)),
+      (row) => (row.score == null ? "May never end" : score(row.score)),
+      "number",
+    ],
     otherState && [capital(otherState), (row) => score(row.other), "number"],
     isSample && ["Standard error", error, "number"],
     hasDepth && ["Clicks", (row) => row.depth ?? "–", "number extra"],
