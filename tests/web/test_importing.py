@@ -52,6 +52,18 @@ def test_a_role_is_changed_and_the_file_is_sent_once(page, embedded):
     assert (graph["upload"]["files"], graph["edges"]) == (["links.csv", "pages.csv"], 1)
 
 
+def test_a_table_becomes_metrics_and_adds_no_page(page, embedded):
+    clicks = "Page,Clicks\nhttps://shop.example/tea/,1234\nhttps://shop.example/unlinked,3\n"
+    page.goto("/")
+    drop(page, {"shop.csv": SHOP.read_text(), "Pages.csv": clicks})
+    follow(page, "Change its role")
+    page.get_by_label("Role of Pages.csv").select_option("Metrics")
+    press(page, "Read again")
+    assert shown_graph(page, embedded)["nodes"] == 25
+    follow(page, "Ranking")
+    expect(page.locator(".results tbody tr").nth(1)).to_contain_text("1,234")
+
+
 def test_answers_outlast_a_reload_and_stay_with_their_file(page, embedded):
     page.goto("/")
     drop(page, {"clicks.tsv": CLICKS})

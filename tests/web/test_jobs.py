@@ -83,7 +83,7 @@ def test_a_centrality_runs_as_the_form_stands(page, embedded, kind, title):
     best = shown_job(page, embedded)["result"]["top"]
     expect(column(page, 2)).to_have_text([row["node"] for row in best])
     expect(page.get_by_role("columnheader", name=title)).to_be_visible()
-    follow(page, "Convergence")
+    page.get_by_role("navigation", name="Results").get_by_role("link").last.click()
     expect(figure(page, "Solved in")).to_be_visible()
 
 

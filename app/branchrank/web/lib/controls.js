@@ -39,7 +39,8 @@ export const grid = (controls) =>
 function single(field, value, path) {
   const id = `field-${++made}`;
   const [holder, fault] = [h("div.holder"), h("small.bad")];
-  const description = inPageWords(field.description?.replace(NOTATION, "") ?? "");
+  const told = inPageWords(field.description?.replace(NOTATION, "") ?? "");
+  const description = told !== `${labelOf(path)}.` && told;
   const notes = h(
     "div",
     { id: `${id}-notes` },

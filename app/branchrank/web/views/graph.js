@@ -28,7 +28,7 @@ export async function graphView({ id, signal }) {
       }
     }
     if (signal.aborted) return true;
-    if (graph.status !== "importing") remember({ open: null });
+    if (graph.status !== "importing" && parameter("open") === "ranking") remember({ open: null });
     fill(top, graphHeading(graph, errors));
     fill(body, await BODIES[graph.status](graph, signal));
     return graph.status !== "importing";
@@ -121,9 +121,13 @@ function nextStep({ code }, guess) {
 async function ready(graph, signal) {
   const { form, follow } = graph.upload ? await importForm(graph, signal) : {};
   const rereading = form && more("Read the files differently", form);
-  const reread = (advice) => {
+  const unfold = () => {
     rereading.open = true;
     form.scrollIntoView();
+  };
+  if (form && parameter("open") === "files") requestAnimationFrame(unfold); // once it is shown
+  const reread = (advice) => {
+    unfold();
     follow(advice);
   };
   const origin = () =>

@@ -33,7 +33,7 @@ function dropZone() {
     h(
       "p.muted",
       "Screaming Frog, Ahrefs or advertools exports, CSV, Excel, Parquet, GraphML and more. " +
-        "Drop a list of pages or a table of metrics together with the links.",
+        "Files dropped together make one graph.",
     ),
     h(
       "div.row",

@@ -25,7 +25,9 @@ export async function importForm(graph, signal) {
   const options = fields
     .filter(({ name }) => name !== "role")
     .map((field) => optionControl(field, chosen[field.name], columns));
-  const isInFront = ({ name }) => name in chosen || (columns && COLUMN_OPTIONS.includes(name));
+  const isAdvised = (name) => graph.error?.advice?.some((way) => name in way.options);
+  const isInFront = ({ name }) =>
+    name in chosen || isAdvised(name) || (columns && COLUMN_OPTIONS.includes(name));
 
   const submit = (options) => {
     const missing = files.missing();

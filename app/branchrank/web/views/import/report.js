@@ -60,8 +60,18 @@ const remarksOf = ({ remarks, notes }) =>
   remarks.length > 0 ? remarks : notes.map((cause) => ({ cause }));
 
 /** A dropped file skips its report, so the ranking says what is doubtful about it. */
-export function importCaveats({ id, report }) {
-  const remarks = report ? remarksOf(report) : [];
+export const importCaveats = (graph) => graph.report && [guessedLists(graph), firstRemark(graph)];
+
+/** A table of metrics looks just like a list of nodes, but must add none. */
+function guessedLists({ id, report, upload }) {
+  const wasTold = report.options.role || upload?.nodes.length;
+  const lists = !wasTold && filesIn(report, "nodes");
+  const link = h("a", { href: graphAddress(id, { open: "files" }) }, "Change its role");
+  return lists && h("p.muted", `${lists} was read as a list of nodes. `, link);
+}
+
+function firstRemark({ id, report }) {
+  const remarks = remarksOf(report);
   if (!remarks.length) return null;
   const first = remarks.find(({ advice }) => advice?.length) ?? remarks[0];
   const text = remarks.length > 1 ? `See all ${remarks.length} notes` : "See the import report";

@@ -17,6 +17,9 @@ const TICKS = {
   seconds: (value) => (value ? duration(value) : "0"),
 };
 
+/** Other kinds sample or count, and have no curve. */
+export const converges = ({ request }) => "tolerance" in request;
+
 const listed = (name) => parameter(name)?.split(",") ?? [];
 
 /** Stops the jobs that "Compare schedules" has started. One that has ended or is gone refuses. */
@@ -154,7 +157,7 @@ export function convergence(job, signal) {
       get("/jobs", { graph_id: job.graph_id }),
       ...shared.map(ifPresent),
     ]);
-    siblings = items.filter(({ request }) => request.kind !== "simulation");
+    siblings = items.filter(converges);
     others.forEach((other, index) => {
       if (other && !curves.has(other.id)) follow({ job: other, rows: [], color: index + 1 });
     });

@@ -6,7 +6,7 @@ import { labelOf, valueText } from "../../lib/labels.js";
 import { weightEntries, weightsText } from "../../lib/weights.js";
 import { facts, figures } from "../../lib/widgets.js";
 import { bound, count, duration, plural, score, threeDigits, when } from "../../lib/words.js";
-import { convergence } from "./convergence.js";
+import { convergence, converges } from "./convergence.js";
 import { seedsOf } from "./draft.js";
 
 const SEEDS_NAMED = 3;
@@ -26,7 +26,7 @@ export function run({ job, signal }) {
   update(job);
   const element = h(
     "div.stack",
-    h("div.run", outcome, job.request.kind !== "simulation" && convergence(job, signal)),
+    h("div.run", outcome, converges(job) && convergence(job, signal)),
     more("All settings", facts(...settings(job.request))),
   );
   return Object.assign(element, { update });

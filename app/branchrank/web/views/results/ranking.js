@@ -133,7 +133,7 @@ function rows(items, context) {
     ],
     otherState && [capital(otherState), (row) => score(row.other), "number"],
     isSample && ["Standard error", error, "number"],
-    hasDepth && ["Clicks", (row) => row.depth ?? "–", "number extra"],
+    hasDepth && ["Depth", (row) => row.depth ?? "–", "number extra"],
     ...Object.keys(items[0].metrics ?? {}).map(metric),
     ["Links in", (row) => count(row.in_links), "number extra"],
     ["Links out", (row) => count(row.out_links), "number extra"],

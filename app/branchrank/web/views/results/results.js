@@ -6,6 +6,7 @@ import { fill, h } from "../../lib/dom.js";
 import { action, field, select } from "../../lib/forms.js";
 import { nodeText, viewLink } from "../../lib/widgets.js";
 import { fileStem, vectorName } from "../../lib/words.js";
+import { converges } from "../job/convergence.js";
 import { run } from "../job/summary.js";
 import { classes } from "./classes.js";
 import { compare } from "./compare.js";
@@ -142,6 +143,6 @@ function tabsFor(
     isExplained && isCrawl && ["losses", "Lost rank", losses],
     ["change", "Try a change", whatIf],
     ["compare", "Compare", compare],
-    showsRun && ["run", request.kind === "simulation" ? "Run" : "Convergence", run],
+    showsRun && ["run", converges({ request }) ? "Convergence" : "Run", run],
   ].filter(Boolean);
 }
