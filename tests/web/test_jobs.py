@@ -10,6 +10,7 @@ from tests.web.steps import (
     CHAIN,
     LINKS,
     column,
+    downloaded,
     figure,
     follow,
     open_graph,
@@ -71,6 +72,8 @@ def test_each_kind_runs_from_the_form(page, embedded):
     expect(column(page, 5).first).to_have_text("± 0.015")
     follow(page, "Lineages")
     expect(page.locator("li.ancestor")).to_have_count(5)
+    _, births = downloaded(page, page.get_by_role("button", name="Download CSV"))
+    assert len(births) == page.locator(".chips li").count()
 
 
 @pytest.mark.parametrize(

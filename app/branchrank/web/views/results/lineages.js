@@ -1,9 +1,17 @@
 // A few of a simulation's lines of descent.
 
+import { saveList } from "../../lib/csv.js";
 import { h } from "../../lib/dom.js";
+import { action } from "../../lib/forms.js";
+import { pagesOf } from "../../lib/paged.js";
 import { nodeText } from "../../lib/widgets.js";
 
-export function lineages({ job }) {
+export function lineages({ job, fileName }) {
+  const errors = h("div");
+  const rows = job.result.lineages.flatMap((births, index) =>
+    births.map((birth, generation) => ({ line: index + 1, generation, ...birth })),
+  );
+  const save = () => saveList(fileName("lineages"), pagesOf(rows));
   const birth = ({ branching, node }) =>
     h(`li.${branching}`, branching !== "offspring" && h("em", `${branching} `), nodeText(node));
   return [
@@ -12,5 +20,7 @@ export function lineages({ job }) {
       h("h2", `Line ${index + 1}`),
       h("ol.chips", line.map(birth)),
     ]),
+    h("div.row", action("Download CSV", errors, save)),
+    errors,
   ];
 }
