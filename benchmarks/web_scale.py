@@ -7,6 +7,7 @@ size needs 13 GB of disk. The shards that `--keep` holds are used again.
 """
 
 import argparse
+import os
 import shutil
 import sys
 import threading
@@ -24,7 +25,7 @@ from tests.servers import Server
 DAMPING, TOLERANCE = 0.85, 1e-9
 WARM_UP = 100_000, 2_000_000
 MOST_MEMORY, MOST_SLOWDOWN = 6 << 30, 2
-GIB = 1 << 30
+GIB, BALLAST = 1 << 30, 64 << 20
 
 
 class Watch:
@@ -91,6 +92,37 @@ def import_and_rank(server, folder, named):
     return graph, job, importing, ranking, exporting
 
 
+def rank_with_little_cache(server, graph, files, room):
+    """Ballast takes all memory but `room`, so the links have to be read again and again."""
+    done, ballast = threading.Event(), []
+
+    def hold(until):
+        while not until():
+            spare = psutil.virtual_memory().available - room
+            if spare > BALLAST:
+                ballast.append(np.ones(BALLAST, np.uint8))
+            elif spare < -BALLAST and ballast:
+                ballast.pop()
+            else:
+                time.sleep(0.005)
+
+    hold(lambda: psutil.virtual_memory().available - room <= BALLAST)
+    (holder := threading.Thread(target=hold, args=[done.is_set])).start()
+    try:
+        with Watch(server) as ranking:
+            job = ended(server, "jobs", server.job(graph, 0, damping=DAMPING, tolerance=TOLERANCE))
+        with Watch(server) as reading, max(files, key=os.path.getsize).open("rb") as links:
+            os.posix_fadvise(links.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            size = sum(map(len, iter(lambda: links.read(1 << 22), b"")))
+    finally:
+        done.set()
+        holder.join()
+    print(
+        f"With {room / GIB:.1f} GiB of page cache: a job of {job['result']['iterations']} iterations "
+        f"takes {ranking.seconds:.1f} s, and reading {size / GIB:.1f} GiB of links {reading.seconds:.1f} s"
+    )
+
+
 def scores_by_id(folder, vector, best):
     """The vector lists hosts by their bytes, spelled forwards."""
     columns = {"separator": "\t", "has_header": False, "new_columns": ["id", "name"]}
@@ -132,6 +164,8 @@ def measure(root, nodes, links, options):
         graph, job, importing, ranking, exporting = import_and_rank(server, folder, not options.ids)
         files = [Path(data, name) for name in server.files() if graph["id"] in name]
         stored = sum(file.stat().st_size for file in files)
+        if options.page_cache and 4 * links > options.page_cache * GIB:
+            rank_with_little_cache(server, graph, files, options.page_cache * GIB)
         vector, result = server.vectors(job)[0], job["result"]
     assert graph["edges"] == links
     if not options.ids:
@@ -167,6 +201,7 @@ def main():
     parser.add_argument("--memory", default="6GiB", help="the server's BRANCHRANK_MEMORY_BYTES")
     parser.add_argument("--dangling", type=float, default=1 / 7, help="the share without links")
     parser.add_argument("--ids", action="store_true", help="leave the nodes' names out")
+    parser.add_argument("--page-cache", type=float, help="rank again with so many GiB of it")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         root = (options.keep or Path(folder)).absolute()

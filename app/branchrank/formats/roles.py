@@ -1,4 +1,4 @@
-"""What each of several files is for: links, a list of nodes, or nothing.
+"""What each of several files is for: links, a list of nodes, metrics, or nothing.
 
 Content decides. A file's name only tips the scale where its rows could be either.
 """
@@ -35,6 +35,11 @@ _NODE_LIST = re.compile(
 )
 _LINK_LIST = re.compile(r"edges|links|\.e(\.\w+)?$")
 _PLAIN_SHARD = re.compile(rb"(?:(\d+)[ \t,]\d+\n)+?\1[ \t,]")  # a source that repeats
+_SEARCH_FIGURES = {
+    *usual.words(
+        "clicks klicks clics clic impressions impressionen impresiones ctr position posicion"
+    )
+}
 _KEPT_OPEN = 16
 _HEADER_ROWS = 20
 
@@ -152,6 +157,11 @@ def _decide(reading: Reading, files: list[File]) -> None:
         sights.append(by_header.get(header) or _sight(reading, file, len(files) <= _KEPT_OPEN))
         if header and sights[-1].look == "links" and sights[-1].names_links:
             by_header[header] = sights[-1]
+    for file, sight in zip(files, sights, strict=True):
+        if not (file.role or sight.names_links) and len(sight.header & _SEARCH_FIGURES) > 2:
+            file.role, file.content = "metrics", None
+    sights = [sight for file, sight in zip(files, sights, strict=True) if file.role != "metrics"]
+    files = [file for file in files if file.role != "metrics"]
     paths = [file.source.name.lower().split("/") for file in files]
     shared = len([*takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))])
     has_numbers = any(sight.is_numeric for sight in sights)

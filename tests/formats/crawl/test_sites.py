@@ -207,3 +207,9 @@ def test_rates_of_one_page_are_averaged_by_impressions(tmp_path):
         "Position": 2.5,
         "rows": 2,
     }
+
+
+def test_search_figures_among_the_files_add_no_page():
+    figures = f"Top pages,Clicks,Impressions,CTR,Position\n{SITE}a,1,20,5%,3.5\n{SITE}z,1,9,1%,2\n"
+    imported = read({"links.csv": f"source,target\n{SITE}a,{SITE}b\n", "Pages.csv": figures})
+    assert (imported.graph.node_count, imported.report.metrics[0].matched) == (2, 1)

@@ -3,12 +3,16 @@
 import html
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from branchrank.formats.graphs.declared import Declared
 from branchrank.formats.links import LinkRows
 from branchrank.formats.streams.text import Text
 
-_TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]]|[^\s\[\]"]+|"')
+# A list of bare values, as most edges are, is one token.
+_TOKEN = re.compile(
+    r'\n|#.*|"[^"]*"|\[(?:\s*+[a-z]++\s++[^\s\[\]"#]++)++\s*+\]|[\[\]]|[^\s\[\]"]+|"'
+)
 _KEY = re.compile(r"[A-Za-z_][\w.-]*")
 _MOST_NESTING = 200
 
@@ -39,8 +43,7 @@ def _lists(text: Text) -> Iterator[_List]:
     """Each list as it closes: the keys that lead to it, its place, and its plain values."""
     place, key = text.base + 1, None
     opened: list[_List] = [([], place, {})]
-    for match in _TOKEN.finditer(text.whole().decode()):
-        token = match[0]
+    for token in map(itemgetter(0), _TOKEN.finditer(text.whole().decode())):
         if token == "\n":
             place += 1
         elif token[0] == "#":
@@ -54,6 +57,10 @@ def _lists(text: Text) -> Iterator[_List]:
         elif token == "[":
             opened.append(([*opened[-1][0], key], place, {}))
             key = None
+        elif token[0] == "[":
+            words = iter(token[1:-1].split())
+            yield [*opened[-1][0], key], place, dict(zip(words, words, strict=True))
+            place, key = place + token.count("\n"), None
         else:
             opened[-1][2][key] = _unescape(token[1:-1]) if token[0] == '"' else token
             place += token.count("\n")

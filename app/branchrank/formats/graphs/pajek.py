@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ class _Reader:
         self._first_mode = 0
         """In a two-mode network, the number of vertices of the first kind."""
         self._place = text.base
+        self._vertex, self._is_number = cache(self._parse_vertex), lru_cache(is_number)
 
     def read(self) -> None:
         section, row = "", 0
@@ -59,8 +61,12 @@ class _Reader:
     def _lines(self) -> Iterator[list[str]]:
         for line in self._text.whole().decode().split("\n"):
             self._place += 1
-            if line.strip() and not line.lstrip().startswith("%"):
-                yield [quoted or bare for quoted, bare in _FIELD.findall(line)]
+            if (fields := line.split()) and fields[0][0] != "%":
+                yield (
+                    [quoted or bare for quoted, bare in _FIELD.findall(line)]
+                    if '"' in line
+                    else fields
+                )
 
     def _open(self, section: str, fields: list[str]) -> str:
         opened = fields[0].lower()
@@ -88,7 +94,7 @@ class _Reader:
             return
         # After the weight, or in its place, come drawing options such as `c Blue`, and times.
         third = "".join(fields[2:3])
-        is_weight = is_number(third) or (len(fields) == 3 and not third.startswith("["))
+        is_weight = self._is_number(third) or (len(fields) == 3 and not third.startswith("["))
         target = self._vertex("".join(fields[1:2]))
         self._graph.edge(
             self._place, source, target, {"weight": third} if is_weight else {}, mutual
@@ -102,7 +108,7 @@ class _Reader:
             if field.strip("0."):
                 self._graph.edge(self._place, row, column, {"weight": field}, bool(offset))
 
-    def _vertex(self, field: str) -> int:
+    def _parse_vertex(self, field: str) -> int:
         vertex = _whole(field)
         if vertex is None or not 1 <= vertex <= (self._count or 0):
             raise self._fault(f"has {field[:40]!r} where a vertex from 1 to {self._count} belongs.")

@@ -2,13 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Generator
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import chain, islice
+from string import ascii_letters, digits
 from typing import Any
 
 import numpy as np
+import polars as pl
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from branchrank.advice import to
@@ -22,7 +23,7 @@ from branchrank.formats.tables.table import Table
 
 _BLOCK_ROWS = 5000
 _ROUNDED_FROM = 1e15  # a spreadsheet keeps 15 digits
-_REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
+_REFERENCE = r"""(?-u:\b)r[ \t\r\n]*=[ \t\r\n]*["'][A-Za-z]*[0-9]+"""
 
 
 def read_workbook(
@@ -80,10 +81,10 @@ def _table(reading: Reading, file: str, sheet: CalamineSheet) -> Table:
         rows = [*above, *sheet.to_python(preserve_errors=True)]
 
     def blocks() -> Generator[bytes]:
-        remaining = iter(rows)
+        remaining, text_of = iter(rows), lru_cache(1 << 16, typed=True)(_text)  # labels recur
         while some := list(islice(remaining, _BLOCK_ROWS)):
             text = io.StringIO()
-            csv.writer(text).writerows([_text(cell) for cell in row] for row in some)
+            csv.writer(text).writerows(map(text_of, row) for row in some)
             yield text.getvalue().replace("\r\n", "\n").replace("\r", "\n").encode()
 
     base = reading.enter(Part(file, lambda line: ", ".join(map(_text, rows[line - 1])), "row"))
@@ -102,13 +103,15 @@ def _check_extent(reading: Reading, source: Source) -> None:
     for member, chunk in source.inflated_members():
         if member is not sheet:
             sheet, tail, height, width = member, b"", 0, 0
-        if references := _REFERENCE.findall(tail + chunk):
-            columns, rows = map(set, zip(*references, strict=True))
-            height = max(height, *(int(row[:12]) for row in rows))
-            width = max(width, *map(_column_number, columns))
+        text = pl.Series([(tail + chunk).decode(errors="ignore")])
+        if len(references := text.str.extract_all(_REFERENCE).explode().drop_nulls()):
+            cells = references.str.strip_chars_start("r= \t\r\n").str.slice(1)
+            rows = cells.str.strip_chars_start(ascii_letters).str.head(12).cast(pl.Int64)
+            height = max(height, int(rows.to_numpy().max()))
+            width = max(width, *map(_column_number, cells.str.strip_chars_end(digits).unique()))
             check_limit(reading.limits, "matrix_cells", height * width, f"A sheet of {source.name}")
         tail = chunk[-32:]
 
 
-def _column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: 26 * number + letter - 64, letters[:8].upper(), 0)
+def _column_number(letters: str) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - 64, letters[:8].upper().encode(), 0)

@@ -39,6 +39,8 @@ from .get_findings_type_type_0 import GetFindingsTypeType0
 from .get_groups_by import GetGroupsBy
 from .get_scores_order import GetScoresOrder
 from .graph import Graph
+from .graph_input import GraphInput
+from .graph_input_options import GraphInputOptions
 from .graph_page import GraphPage
 from .graph_status import GraphStatus
 from .group_page import GroupPage
@@ -190,6 +192,8 @@ __all__ = (
     "GetGroupsBy",
     "GetScoresOrder",
     "Graph",
+    "GraphInput",
+    "GraphInputOptions",
     "GraphPage",
     "GraphStatus",
     "GroupPage",

@@ -11,6 +11,7 @@ from ..models.graph_status import GraphStatus, check_graph_status
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
+    from ..models.graph_input import GraphInput
     from ..models.import_report import ImportReport
     from ..models.memory_estimates import MemoryEstimates
     from ..models.problem import Problem
@@ -42,11 +43,14 @@ class Graph:
     """ The graph that this one is an edit of. It may have been deleted since. """
     progress: Progress | None
     error: Problem | None
+    upload: GraphInput | Unset | None = UNSET
+    """ What was sent. Null unless the graph comes from files. """
     newer_id: str | Unset | None = UNSET
     """ Only when it is read by name: a newer graph of that name, which is not ready. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
+        from ..models.graph_input import GraphInput
         from ..models.import_report import ImportReport
         from ..models.memory_estimates import MemoryEstimates
         from ..models.problem import Problem
@@ -94,6 +98,14 @@ class Graph:
         error: dict[str, Any] | None
         error = self.error.to_dict() if isinstance(self.error, Problem) else self.error
 
+        upload: dict[str, Any] | Unset | None
+        if isinstance(self.upload, Unset):
+            upload = UNSET
+        elif isinstance(self.upload, GraphInput):
+            upload = self.upload.to_dict()
+        else:
+            upload = self.upload
+
         newer_id: str | Unset | None
         newer_id = UNSET if isinstance(self.newer_id, Unset) else self.newer_id
 
@@ -117,6 +129,8 @@ class Graph:
                 "error": error,
             }
         )
+        if upload is not UNSET:
+            field_dict["upload"] = upload
         if newer_id is not UNSET:
             field_dict["newer_id"] = newer_id
 
@@ -124,6 +138,7 @@ class Graph:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.graph_input import GraphInput
         from ..models.import_report import ImportReport
         from ..models.memory_estimates import MemoryEstimates
         from ..models.problem import Problem
@@ -241,6 +256,22 @@ class Graph:
 
         error = _parse_error(d.pop("error"))
 
+        def _parse_upload(data: object) -> GraphInput | Unset | None:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                return GraphInput.from_dict(data)
+
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(GraphInput | Unset | None, data)
+
+        upload = _parse_upload(d.pop("upload", UNSET))
+
         def _parse_newer_id(data: object) -> str | Unset | None:
             if data is None:
                 return data
@@ -265,6 +296,7 @@ class Graph:
             parent_id=parent_id,
             progress=progress,
             error=error,
+            upload=upload,
             newer_id=newer_id,
         )
 
