@@ -118,8 +118,9 @@ def rank_with_little_cache(server, graph, files, room):
         done.set()
         holder.join()
     print(
-        f"With {room / GIB:.1f} GiB of page cache: a job of {job['result']['iterations']} iterations "
-        f"takes {ranking.seconds:.1f} s, and reading {size / GIB:.1f} GiB of links {reading.seconds:.1f} s"
+        f"With {room / GIB:.1f} GiB of page cache: a job of {job['result']['iterations']} "
+        f"iterations takes {ranking.seconds:.1f} s, and reading {size / GIB:.1f} GiB of links "
+        f"takes {reading.seconds:.1f} s"
     )
 
 

@@ -57,7 +57,7 @@ REFUSALS = [
     ("POST /v1/jobs", job(personalization={"a": -1}), 422, "personalization.a: should be greater"),
     ("POST /v1/jobs", job(personalization={"a": 0}), 422, "personalization: give at least"),
     ("POST /v1/jobs", body(b'{"graph_id": "pair", "damping": NaN}'), 422, "damping: "),
-    ("POST /v1/jobs", job(kind="hits"), 422, "'pagerank'"),
+    ("POST /v1/jobs", job(kind="salsa"), 422, "'pagerank'"),
     ("POST /v1/jobs", job(kind=[]), 422, "kind"),
     ("POST /v1/jobs", job(alpha=0.5), 422, "alpha: there is no such"),
     ("POST /v1/jobs", {"json": {}}, 422, "graph_id: this field is required"),

@@ -93,7 +93,7 @@ def test_every_field_reaches_the_server(embedded):
             fields = dict(schemas[name]["properties"])
             kind, _ = fields.pop("kind")["const"], fields.pop("graph_id")
             for field in fields:
-                with pytest.raises(branchrank_client.InvalidInput, match=f"^{field}"):
+                with pytest.raises(branchrank_client.InvalidInput, match=rf"(^|\. ){field}"):
                     graph.submit(kind, **{field: [[[]]]})
         with pytest.raises(branchrank_client.InvalidInput):
             client.upload(LINKS, **dict.fromkeys(ImportOptions.model_fields, "?"))

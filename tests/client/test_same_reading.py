@@ -82,7 +82,7 @@ def test_http_advice_is_a_query_that_works(embedded):
     query = error["detail"].rpartition(", send ")[2].removesuffix(".")
     assert error["detail"].startswith(error["cause"])
     graph = embedded.http.post(f"/v1/graphs/import?wait=60&{query}", files=files).json()
-    assert (graph["edges"], graph["report"]["options"]) == (4, error["advice"][0]["options"])
+    assert (graph["edges"], graph["report"]["options"]) == (2, error["advice"][-1]["options"])
 
 
 @pytest.mark.parametrize("seeds", [["1", "1", "2"], [1, 1, 2], [1, "1"]])

@@ -40,7 +40,7 @@ def test_counts(name, nodes, edges, directed):
 
 
 def test_negative_entries_are_refused():
-    with pytest.raises(InvalidInput, match=r"line 15 has the weight '-\.2788416'"):
+    with pytest.raises(InvalidInput, match=r"line 15 has the weight '-0\.2788416'"):
         sample("mm-west0067.mtx")
 
 

@@ -70,7 +70,7 @@ def test_every_field_of_a_job_reaches_its_model(model):
     graph = branchrank.read_graph(CHAIN)
     for field in model.model_fields:
         for call in (getattr(graph, kind), functools.partial(getattr(branchrank, kind), CHAIN)):
-            with pytest.raises(branchrank.InvalidInput, match=f"^{field}: (?!there is no such)"):
+            with pytest.raises(branchrank.InvalidInput, match=rf"\b{field}: (?!there is no such)"):
                 call(**{field: object()})
 
 

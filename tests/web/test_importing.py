@@ -175,3 +175,20 @@ def test_a_ranking_says_what_is_doubtful_about_its_file(page, embedded):
     follow(page, "See the import report")
     press(page, "Skip rows that start with #")
     assert (graph["edges"], shown_graph(page, embedded)["edges"]) == (2, 1)
+
+
+def test_a_log_is_not_read_by_the_guess_at_its_links(page, embedded):
+    page.goto("/")
+    drop(page, {"events.csv": "session_id,page\ns1,home\ns1,cart\ns2,home\ns2,blog\n"})
+    page.get_by_label("Column that names a sequence", exact=True).fill("session_id")
+    press(page, "Read again")
+    assert shown_graph(page, embedded)["nodes"] == 3
+
+
+def test_a_pair_of_files_can_be_dropped_in_turn(page, embedded):
+    page.goto("/")
+    about = "graphclass=BVGraph\nnodes=1\narcs=1\nwindowsize=0\nminintervallength=0\n"
+    drop(page, {"web.properties": about})
+    expect(page.get_by_role("button", name="Read again")).to_be_visible()
+    drop(page, {"web.graph": "P"})  # a degree of 1, and a gap of 0
+    assert shown_graph(page, embedded)["edges"] == 1

@@ -96,7 +96,7 @@ class Listing:
     def require_finite(self, work: str) -> None:
         if self.scores.max() == np.inf:
             raise Conflict(
-                "not_applicable", f"Some of these steps are null, so they cannot be {work}."
+                "not_applicable", f"Some walks may never end, so their steps cannot be {work}."
             )
 
     def table(self) -> pl.DataFrame:

@@ -175,7 +175,9 @@ def _check_generator(
     """Only a matrix of rates has negative entries: each row's diagonal balances the rest."""
     places, rows, columns, values = entries
     for at in np.flatnonzero((values < 0) & ~is_diagonal)[:1]:
-        problem = f"has the weight '{values[at]:g}'. A weight must be a finite number, 0 or more."
+        problem = (
+            f"has the weight '{values[at]:.15g}'. A weight must be a finite number, 0 or more."
+        )
         raise reading.fault(places[at], "invalid_weight", problem)
     twice = ~is_diagonal & mutual
     counted = np.append(values, values[twice])

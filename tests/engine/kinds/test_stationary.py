@@ -8,6 +8,7 @@ from scipy.sparse.linalg import spsolve
 from branchrank import engine
 from branchrank.engine.kinds.stationary import StationaryRequest
 from branchrank.engine.solvers.markov import balance, elimination
+from branchrank.engine.solvers.markov.balance import Balance
 from tests import oracles
 from tests.graphs import (
     by_label,
@@ -97,7 +98,7 @@ def test_a_drifting_chain_is_grounded_again_at_its_heavy_end():
 def method(request, monkeypatch):
     """Small chains are eliminated and need no certificate. The others force the large ones' way."""
     if request.param == "certified":
-        monkeypatch.setattr(elimination.Factors, "roundings", lambda self: None)
+        monkeypatch.setattr(Balance, "_estimate_from_roundings", lambda *_: None)
     if request.param == "iterated":
         monkeypatch.setattr(elimination, "MOST_FLOPS", -1)
     return request.param
@@ -243,7 +244,7 @@ def test_nearly_separate_parts_that_each_mix_well(coupling):
 
 
 def test_one_closed_class_is_proven_even_where_the_way_to_it_is_not():
-    matrix = line_walk(300, 0.3, 0.7).tolil()
+    matrix = line_walk(900, 0.3, 0.7).tolil()
     matrix[-1, :] = 0
     solution = solve(graph_of_matrix(matrix))
     assert solution.vectors[0][-1] == 1

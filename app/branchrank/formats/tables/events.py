@@ -80,6 +80,9 @@ def _columns(heading: Heading) -> dict[str, int]:
     for option in ("sequence", "order_by"):
         if name := getattr(options, option):
             columns[option] = heading.column(option, name)
+    if columns.get("source", -1) in (columns["sequence"], columns.get("order_by")):
+        problem = "is read as a log, whose states need a column of their own."
+        raise heading.refusal("columns_needed", problem, to("look for it", source=None))
     taken = [at for role, at in columns.items() if not role.startswith("where")]
     others = [at for at in range(heading.width) if at not in taken]
     words = {at: usual.words_in(heading.title(at)) for at in others}

@@ -81,10 +81,13 @@ def _table(reading: Reading, file: str, sheet: CalamineSheet) -> Table:
         rows = [*above, *sheet.to_python(preserve_errors=True)]
 
     def blocks() -> Generator[bytes]:
-        remaining, text_of = iter(rows), lru_cache(1 << 16, typed=True)(_text)  # labels recur
+        remaining, number = iter(rows), lru_cache(1 << 16)(_text)  # ids recur
         while some := list(islice(remaining, _BLOCK_ROWS)):
             text = io.StringIO()
-            csv.writer(text).writerows(map(text_of, row) for row in some)
+            csv.writer(text).writerows(
+                [number(cell) if type(cell) is float else _text(cell) for cell in row]
+                for row in some
+            )
             yield text.getvalue().replace("\r\n", "\n").replace("\r", "\n").encode()
 
     base = reading.enter(Part(file, lambda line: ", ".join(map(_text, rows[line - 1])), "row"))

@@ -165,7 +165,11 @@ function groups(field, value, path) {
   const [list, fault] = [h("div.stack"), h("small.bad")];
   const add = (values) => {
     const members = membersOf(field, values, path);
-    const onclick = () => items.delete(item) && item.remove();
+    const onclick = () => {
+      items.delete(item);
+      item.remove();
+      list.dispatchEvent(new Event("input", { bubbles: true })); // for the saved draft
+    };
     const item = h("div.item", grid(members), h("button", { type: "button", onclick }, "Remove"));
     items.set(item, members);
     list.append(item);

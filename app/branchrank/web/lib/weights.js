@@ -10,9 +10,14 @@ export const lines = (text) =>
 export function parseWeights(text) {
   const entry = (line) => {
     const [, label, weight] = line.match(/^(.+?)(?:\s+=\s*|\s*\t)(-?[\d.]+(?:e[-+]?\d+)?)$/i) ?? [];
-    return Number.isFinite(Number(weight)) ? [label, Number(weight)] : [line, 1];
+    return Number.isFinite(Number(weight)) ? [label, Number(weight)] : [line, null];
   };
-  return Object.fromEntries(lines(text).map(entry));
+  // The weights of a repeated label add up. One without a weight counts once.
+  const totals = new Map();
+  for (const [label, weight] of lines(text).map(entry)) {
+    totals.set(label, weight === null ? (totals.get(label) ?? 1) : (totals.get(label) ?? 0) + weight);
+  }
+  return Object.fromEntries(totals);
 }
 
 /** An empty line starts the next row. */

@@ -71,6 +71,11 @@ export const graphSize = (graph) => [
   plural(graph.edges, "link"),
 ];
 
+export const hasOwnDangling = ({ dangling }) => Boolean(dangling) && dangling !== "personalization";
+
+/** A small rate keeps its digits. */
+export const metric = (value) => (Math.abs(value) < 1 ? threeDigits : count)(value);
+
 /** What sets a job apart from others of its kind. */
 export function jobSettings(request) {
   const { schedule, personalization, start, batch, fixed, targets } = request;
@@ -89,6 +94,8 @@ export function jobSettings(request) {
     seeds && plural(weightEntries(seeds).length, "seed"),
     targets && plural(weightEntries(targets).length, "target"),
     batch && `batch of ${batch.length}`,
+    request.avoid?.length > 0 && `avoiding ${plural(request.avoid.length, "node")}`,
+    hasOwnDangling(request) && "own dangling rule",
     request.reverse && "reversed",
     ifGiven("steps", (steps) => plural(steps, "step")) || schedule?.type,
     schedule?.rate && `rate ${schedule.rate}`,

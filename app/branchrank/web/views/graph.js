@@ -7,7 +7,7 @@ import { action, more } from "../lib/forms.js";
 import { inPageWords } from "../lib/labels.js";
 import { remedies } from "../lib/request-form.js";
 import { badge, card, failure, heading, notice, region } from "../lib/widgets.js";
-import { graphName, graphSize, when } from "../lib/words.js";
+import { graphName, graphSize, hasOwnDangling, when } from "../lib/words.js";
 import { guessOf, importForm } from "./import/form.js";
 import { report } from "./import/report.js";
 import { jobForm } from "./job/form.js";
@@ -56,6 +56,7 @@ async function plainRanking(graph) {
     request.kind === "pagerank" &&
     request.damping === 0.85 &&
     request.steps == null &&
+    !hasOwnDangling(request) &&
     !DEPARTURES.some((name) => request[name]);
   const { items } = await get("/jobs", { graph_id: graph.id });
   return items.findLast(isPlain) ?? post("/jobs", { graph_id: graph.id }, { wait: 0.5 });

@@ -11,6 +11,7 @@ import { fileTable } from "./files.js";
 import { importFiles } from "./upload.js";
 
 const COLUMN_OPTIONS = ["source", "target", "weight"];
+const PAIRED = /\.(graph|properties|urls)(\.\w+)?$/i;
 
 /** Only a guess at the columns is filled in. Other advice may lose data, so it takes a click. */
 export const guessOf = (error) =>
@@ -25,11 +26,20 @@ export async function importForm(graph, signal) {
   const options = fields
     .filter(({ name }) => name !== "role")
     .map((field) => optionControl(field, chosen[field.name], columns));
+  const guessed = Object.fromEntries(
+    COLUMN_OPTIONS.map((name) => [name, String(positionOf(chosen[name], columns ?? []))]),
+  );
   const isAdvised = (name) => graph.error?.advice?.some((way) => name in way.options);
   const isInFront = ({ name }) =>
     name in chosen || isAdvised(name) || (columns && COLUMN_OPTIONS.includes(name));
 
-  const submit = (options) => {
+  const submit = (typed) => {
+    // A guess at the ends of links says nothing about a log, whose rows are no links.
+    const isGuessed = ([name, value]) =>
+      COLUMN_OPTIONS.includes(name) && guess?.[name] != null && value === guessed[name];
+    const options = typed.sequence
+      ? Object.fromEntries(Object.entries(typed).filter((entry) => !isGuessed(entry)))
+      : typed;
     const missing = files.missing();
     if (missing.length) {
       throw new Error(`Drop or choose ${missing.join(", ")} again. Your answers are kept.`);
@@ -49,7 +59,9 @@ export async function importForm(graph, signal) {
   // Answers about one file must not be applied to another, so other names start a new import.
   claimDrops((dropped) => {
     const lacksShard = graph.error?.code === "missing_shard";
-    const belongs = ({ name }) => files.isSent(name) || (lacksShard && files.isSibling(name));
+    const lacksPair = graph.error?.code === "missing_file";
+    const belongs = ({ name }) =>
+      files.isSent(name) || (lacksShard && files.isSibling(name)) || (lacksPair && PAIRED.test(name));
     if (!form.checkVisibility() || !dropped.every(belongs)) return false;
     files.add(dropped);
     if (graph.error && !guess && !files.missing().length) form.requestSubmit();
@@ -67,9 +79,12 @@ function optionControl(field, value, columns) {
   if (!columns || !COLUMN_OPTIONS.includes(field.name)) return control(field, value);
   const positions = columns.map((title, index) => [String(index + 1), columnTitle(title)]);
   const choices = field.name === "weight" ? [["none", "No weights"], ...positions] : positions;
-  const isName = !/^\d+$/.test(value) && columns.includes(value);
-  const position = isName ? columns.indexOf(value) + 1 : value;
-  return control({ name: field.name, shape: "choice", choices }, position);
+  return control({ name: field.name, shape: "choice", choices }, positionOf(value, columns));
+}
+
+function positionOf(column, columns) {
+  const isName = !/^\d+$/.test(column) && columns.includes(column);
+  return isName ? columns.indexOf(column) + 1 : column;
 }
 
 const columnTitle = (title) => (/^\d+$/.test(title) ? `Column ${title}` : title);

@@ -62,7 +62,7 @@ const remarksOf = ({ remarks, notes }) =>
 /** A dropped file skips its report, so the ranking says what is doubtful about it. */
 export const importCaveats = (graph) => graph.report && [guessedLists(graph), firstRemark(graph)];
 
-/** A table of metrics looks just like a list of nodes, but must add none. */
+/** A table of metrics may look just like a list of nodes, but must add none. */
 function guessedLists({ id, report, upload }) {
   const wasTold = report.options.role || upload?.nodes.length;
   const lists = !wasTold && filesIn(report, "nodes");

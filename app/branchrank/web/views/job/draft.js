@@ -24,5 +24,5 @@ export const seedsOf = (request) => SEED_FIELDS.map((name) => request[name]).fin
 export const draftLike = (request) => ({
   kind: request.kind,
   seeds: weightsText(seedsOf(request)),
-  values: { [request.kind]: request },
+  values: { [request.kind]: { ...request, unknown_seeds: "refuse" } },
 });

@@ -33,10 +33,8 @@ async function chooser({ job, graph }) {
   const link = (other, text) => (isComparable(other) ? viewLink(choosing(other.id), text) : text);
   const ofParent =
     graph.parent_id && (await get("/jobs", { graph_id: graph.parent_id }).catch(() => null));
-  const isAlike = ({ request, result }) =>
-    result &&
-    request.kind === job.request.kind &&
-    jobSettings(request) === jobSettings(job.request);
+  const settings = (request) => JSON.stringify({ ...request, graph_id: null, warm_start: null });
+  const isAlike = ({ request, result }) => result && settings(request) === settings(job.request);
   const parent = ofParent?.items.find(isAlike);
   return [
     h("p.muted", "Choose a ranking to compare with. For another crawl, drop its file first."),

@@ -81,8 +81,9 @@ async function overwritten(
   copy,
   { graph, read },
 ) {
-  if (edit !== "add" || overwrite || Number(weight ?? 1) === 0) return 0;
+  if (edit !== "add" || overwrite) return 0;
   const added = copy.edges - graph.edges;
+  if (Number(weight ?? 1) === 0) return -added;
   if (!menu) return 1 - added;
   if (!graph.weighted && Number(weight ?? 1) === 1) return 0;
   const matching = async (query) =>

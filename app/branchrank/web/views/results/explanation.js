@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { paged } from "../../lib/paged.js";
 import { bar, empty, figures, nodeText, region, statusBadge, table } from "../../lib/widgets.js";
-import { count, percent, plural, score } from "../../lib/words.js";
+import { count, metric, percent, plural, score } from "../../lib/words.js";
 import { flowPicture } from "./flow.js";
 import { suggestions } from "./suggestions.js";
 
@@ -30,7 +30,7 @@ async function account(node, context) {
       ["Status", statusBadge(row.status_code)],
       ...Object.entries(row.metrics ?? {}).map(([name, value]) => [
         name,
-        value != null && count(value),
+        value != null && metric(value),
       ]),
     ),
     h(

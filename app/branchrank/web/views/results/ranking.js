@@ -6,7 +6,7 @@ import { h } from "../../lib/dom.js";
 import { afterTyping, select } from "../../lib/forms.js";
 import { paged } from "../../lib/paged.js";
 import { bar, empty, statusBadge, table } from "../../lib/widgets.js";
-import { capital, count, hasOwnVectorNames, score, sentence } from "../../lib/words.js";
+import { capital, count, hasOwnVectorNames, metric, score, sentence } from "../../lib/words.js";
 
 const filtersOf = ({ noun, hasDepth }, hasStatus) => ({
   "": [`All ${noun}s`, {}],
@@ -102,9 +102,9 @@ function rows(items, context) {
   const error = (row) => `± ${standardError(row.score, job.request.particles).toPrecision(2)}`;
   const [state, otherState] = statesOf(context) || [];
   const isScore = vector === job.request.kind || hasOwnVectorNames(job.request);
-  const metric = (name) => [
+  const metricColumn = (name) => [
     name,
-    ({ metrics }) => metrics?.[name] != null && count(metrics[name]),
+    ({ metrics }) => metrics?.[name] != null && metric(metrics[name]),
     "number extra",
   ];
   const isProven = job.result.error_bound != null;
@@ -134,7 +134,7 @@ function rows(items, context) {
     otherState && [capital(otherState), (row) => score(row.other), "number"],
     isSample && ["Standard error", error, "number"],
     hasDepth && ["Depth", (row) => row.depth ?? "–", "number extra"],
-    ...Object.keys(items[0].metrics ?? {}).map(metric),
+    ...Object.keys(items[0].metrics ?? {}).map(metricColumn),
     ["Links in", (row) => count(row.in_links), "number extra"],
     ["Links out", (row) => count(row.out_links), "number extra"],
   ];
