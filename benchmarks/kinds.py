@@ -7,6 +7,7 @@ Everybody has the graph in its own form already, except on the backend's first c
 
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -138,6 +139,8 @@ def arrays():
             ours, scores = best_of(lambda graph=graph: graph.query_array(seeds, damping=0.5), 20)
             assert np.abs(scores - exact).sum() < 1e-8
             show(f"Arrays, {name}", ours, igraph=theirs)
+            rough = partial(graph.query_array, seeds, damping=0.5, tolerance=1e-4)
+            show(f"Arrays to 1e-4, {name}", best_of(rough, 20)[0], igraph=theirs)
 
 
 def backend():

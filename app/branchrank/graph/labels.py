@@ -14,8 +14,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from branchrank.arrays import Ints, Nodes
-from branchrank.jit import in_parallel
+from branchrank.arrays import Flags, Ints, Nodes, frozen
+from branchrank.jit import in_parallel, tight
 from branchrank.space import Spill, SpilledArray
 
 # Integer labels are numbered through a table when it is at most this much longer than the input.
@@ -128,8 +128,8 @@ class LabelColumns:
         """Some `pieces` of a column, counted as they were appended, as node numbers."""
         chosen, start = [piece.keys for piece in self._columns[column][pieces]], 0
         numbers = np.empty(sum(map(len, chosen)), dtype=np.uint32)
-        for keys in chosen:  # clip is unbuffered
-            number_of.take(keys.read(), out=numbers[start : start + len(keys)], mode="clip")
+        for keys in chosen:
+            _look_up(frozen(keys.read()), number_of, numbers[start : start + len(keys)])
             start += len(keys)
         return numbers
 
@@ -156,7 +156,7 @@ class LabelColumns:
         if highest > (min(longest, disk.buffer_bytes // _TABLE_BYTES) if disk else longest):
             return self._number_scattered(pieces)
         present = np.zeros(highest + 1, dtype=np.bool_)
-        in_parallel(lambda piece: present.__setitem__(piece.keys.read(), True), pieces)
+        in_parallel(lambda piece: _mark(frozen(piece.keys.read()), present), pieces)
         number_of = np.cumsum(present, dtype=np.uint32)
         number_of -= np.uint32(1)
         return pl.Series(np.flatnonzero(present)), number_of
@@ -213,6 +213,19 @@ def in_label_order(text: pl.Series) -> tuple[pl.Series, Nodes]:
     place_of = np.empty(len(values), dtype=np.uint32)
     place_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
     return values.gather(order), place_of
+
+
+# NumPy would first widen every key to 64 bits.
+@tight
+def _mark(keys: Nodes, present: Flags) -> None:
+    for key in keys:
+        present[key] = True
+
+
+@tight
+def _look_up(keys: Nodes, table: Nodes, found: Nodes) -> None:
+    for at in range(len(keys)):
+        found[at] = table[keys[at]]
 
 
 def _integers(pieces: list[_Piece]) -> pl.Series:

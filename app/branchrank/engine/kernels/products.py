@@ -1,5 +1,6 @@
 """Products with a graph's links as they are stored. The sums are plain."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -17,18 +18,21 @@ def row_products(links: Links, values: Floats) -> Floats:
     return sums
 
 
-def there_and_back(links: Links, values: Floats, scale: float) -> Floats:
-    """Aᵀ·A·values in one pass, where A is `scale` times the weights."""
+def gram_product(links: Links, scale: float) -> Callable[[Floats], Floats]:
+    """Multiplies by Aᵀ·A in one pass, where A is `scale` times the weights."""
+    halves = links.halves()
+    sums = np.empty((len(halves), links.node_count))
 
-    def half(rows: tuple[int, int]) -> Floats:
-        sums = np.zeros(links.node_count)
-        _there_and_back(*links, frozen(values), scale, sums, *rows)
-        return sums
+    def times(values: Floats) -> Floats:
+        def add_up(half: int) -> None:
+            sums[half] = 0
+            _there_and_back(*links, frozen(values), scale, sums[half], *halves[half])
 
-    first, *others = in_parallel(half, links.halves())
-    for other in others:
-        first += other
-    return first
+        in_parallel(add_up, range(len(halves)))
+        product: Floats = sums[0] + (sums[1] if len(halves) > 1 else 0)
+        return product
+
+    return times
 
 
 def parts_of(rows: Links, count: int) -> list[tuple[int, int]]:

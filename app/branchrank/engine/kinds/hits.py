@@ -1,12 +1,11 @@
 """HITS: the authorities are the leading eigenvector of Aᵀ·A, and the hubs are A times those."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from branchrank.engine.kernels.products import row_products, there_and_back
+from branchrank.engine.kernels.products import gram_product, row_products
 from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.driver import Budget, Step, Steps
 from branchrank.engine.model.requests import Passes
@@ -51,7 +50,7 @@ def _solve(graph: Graph, request: HitsRequest) -> Steps[Solution]:
         summary = Summary(error_bound=None, residual=0)
         return Solution(np.full((2, count), 1 / count), _NAMES, summary)
     scale = 1.0 if links.weights is None else 1 / max(float(links.weights.max()), 1e-300)
-    times = partial(there_and_back, links, scale=scale)
+    times = gram_product(links, scale)
     authorities = links.in_degrees().astype(np.float64)
     if links.weights is not None:
         authorities = np.bincount(links.targets, links.weights * scale, count).astype(np.float64)

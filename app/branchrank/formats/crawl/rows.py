@@ -1,7 +1,8 @@
 """What a crawl says, in one form for every tool."""
 
+import io
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -47,6 +48,25 @@ class Kind(IntEnum):
     """No link on the target is followed."""
 
 
+class _Anchors(NamedTuple):
+    """The anchor texts of a run of rows. Few are ever needed, so they wait compressed."""
+
+    rows: range
+    packed: bytes
+    picks: Nodes | None
+
+    @classmethod
+    def of(cls, rows: range, cells: Cells) -> Self:
+        cells.values.to_frame().write_ipc(file := io.BytesIO(), compression="lz4")
+        return cls(rows, file.getvalue(), cells.picks)
+
+    def at(self, rows: Ints) -> pl.Series:
+        own = rows - self.rows.start
+        texts = pl.read_ipc(self.packed).to_series()[own if self.picks is None else self.picks[own]]
+        texts = texts.cast(pl.String).str.replace_all(r"\s+", " ")
+        return texts.str.strip_chars().str.head(_LONGEST_ANCHOR)
+
+
 class Crawl(NamedTuple):
     urls: Labels
     sources: Nodes
@@ -57,30 +77,18 @@ class Crawl(NamedTuple):
     weights: Floats
     statuses: NDArray[np.int16]
     """Of each row's target."""
-    anchors: list[tuple[int, Cells]]
-    """The anchor texts of some runs of rows, each with its first row."""
+    anchors: list[_Anchors]
 
     def anchors_of(self, rows: Ints) -> pl.Series:
         """Of ascending `rows`. Null where the crawl has none."""
         found, places = [pl.Series([None], dtype=pl.String)], np.zeros(len(rows), dtype=np.int64)
         taken = 1
-        for first, cells in self.anchors:
-            count = len(cells.values if cells.picks is None else cells.picks)
-            low, high = rows.searchsorted([first, first + count])
-            own = rows[low:high] - first
-            found.append(
-                cells.values.gather(own if cells.picks is None else cells.picks[own]).cast(
-                    pl.String
-                )
-            )
-            places[low:high], taken = taken + np.arange(high - low), taken + high - low
-        return (
-            pl.concat(found)
-            .gather(places)
-            .str.replace_all(r"\s+", " ")
-            .str.strip_chars()
-            .str.head(_LONGEST_ANCHOR)
-        )
+        for run in self.anchors:
+            low, high = rows.searchsorted([run.rows.start, run.rows.stop])
+            if low < high:
+                found.append(run.at(rows[low:high]))
+                places[low:high], taken = taken + np.arange(high - low), taken + high - low
+        return pl.concat(found).gather(places)
 
 
 class CrawlRows:
@@ -88,7 +96,7 @@ class CrawlRows:
         self.reading = reading
         self._urls = LabelColumns(2)
         self._columns: list[list[ArrayLike]] = [[] for _ in range(5)]
-        self._anchors: list[tuple[int, Cells]] = []
+        self._anchors: list[_Anchors] = []
         self._count = 0
         none = Cells(pl.Series(dtype=pl.String))
         self.add(np.empty(0, np.int64), none, none, Kind.LINK)
@@ -108,7 +116,9 @@ class CrawlRows:
     ) -> None:
         self.reading.hold(len(places), "The crawl")
         if anchors is not None:
-            self._anchors.append((self._count, anchors))
+            self._anchors.append(
+                _Anchors.of(range(self._count, self._count + len(places)), anchors)
+            )
         self._count += len(places)
         for column, (role, cells) in enumerate((("source", sources), ("target", targets))):
             urls = checked_labels(self.reading, cells, places, role)

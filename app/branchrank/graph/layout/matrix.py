@@ -9,10 +9,11 @@ Blocks of a split component read each other from a *mirror*, a second copy of z 
 between sweeps. Such a link names its source's slot in the mirror.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from itertools import pairwise
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from branchrank.graph.layout.plan import MAX_BLOCKS, SPLIT_WORK, Plan, cut_rows,
 from branchrank.graph.layout.relays import with_relays
 from branchrank.graph.layout.transposition import Buckets, bucket_slot, transpose
 from branchrank.graph.links import ROW_WORK, Links, halfway, offsets_of
-from branchrank.jit import tight
+from branchrank.jit import in_parallel, tight
 from branchrank.space import Disk
 
 LAYOUT_VERSION = 2
@@ -183,12 +184,11 @@ def _planned(
         components = components._replace(order=hubs_first)
     else:
         links, served = with_relays(links, in_degrees)
-        in_degrees = links.in_degrees() if len(served) else in_degrees
+        work: list[Callable[[], Any]] = [partial(strong_components, links), links.in_degrees]
+        components, *recounted = in_parallel(call, work[: 1 + bool(len(served))])
+        in_degrees = recounted[0] if recounted else in_degrees
         input_order = in_turn if input_order is None else input_order
-        components, input_order = (
-            strong_components(links),
-            np.append(input_order, input_order[served]),
-        )
+        input_order = np.append(input_order, input_order[served])
     lengths = padded_lengths(in_degrees)
     return links, make_plan(links, nodes, components, lengths, input_order), lengths, hubs_first
 
