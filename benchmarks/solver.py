@@ -63,6 +63,8 @@ def run(contender, path, limits):
             if not receiver.poll(limit):
                 break
             receiver.recv()
+            if limit and not receiver.poll(limit + 5):  # igraph may hang in a repeat, too
+                break
             results[damping] = receiver.recv()
         return preparing, results
     finally:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.errors import InvalidInput
 
+_FEW = 100  # values that Python goes through sooner than polars has planned its work
 EXACT_FLOATS = 2.0**53
 _FEW = 1000  # values that Python has gone through before polars has planned its search
 
@@ -108,6 +109,9 @@ class Cells:
 
     def among(self, words: Collection[str]) -> Flags:
         """The rows that hold one of the lower-case `words`, in any letter case."""
+        if self.is_text and len(self.values) <= _FEW:
+            found = np.array([text.lower() in words for text in self.values.to_list()], np.bool_)
+            return found if self.picks is None else found[self.picks]
         return self.each(lambda text: text.str.to_lowercase().is_in(list(words)))
 
     def rows(self) -> pl.Series:

@@ -130,7 +130,8 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
             site, canonicals, is_dead_end | is_moved | final.canonicalised
         ),
     }
-    tables = []
+    faulty, tables = np.flatnonzero(np.logical_or.reduce([*found.values()])), []
+    anchors = crawl.anchors_of(faulty)
     for name, is_found in found.items():
         rows = np.flatnonzero(is_found)
         sources, linked = crawl.sources[rows], crawl.targets[rows]
@@ -140,7 +141,7 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
             "source": sources,
             "url": linked,
             "target": pl.Series(ends).set(pl.Series((ends == linked) & is_moved[linked]), None),
-            "anchor": crawl.anchors_of(rows)
+            "anchor": anchors.gather(faulty.searchsorted(rows))
             if is_link
             else pl.repeat(None, len(rows), dtype=pl.String, eager=True),
             "status_code": _statuses(codes[np.where(is_broken[linked], landing[linked], linked)]),

@@ -119,6 +119,8 @@ class _Types:
         return kinds
 
     def _of_words(self, types: pl.Series) -> pl.Series:
+        if len(types) < len(Kind):  # as in text, whose values are distinct already
+            return pl.Series([int(self._kind(word)) for word in types.to_list()], dtype=pl.Int8)
         distinct = types.unique()
         kinds = [int(self._kind(word)) for word in distinct]
         return types.replace_strict(distinct, kinds, return_dtype=pl.Int8)
