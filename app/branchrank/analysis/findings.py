@@ -78,7 +78,7 @@ def all_findings(flow: Flow) -> pl.DataFrame:
             "pairs, use the format crawl.",
         )
     pages = graph.labels.find(graph.findings["page"])
-    out = graph.links.out_weights() + (0 if graph.lost_weight is None else graph.lost_weight)
+    out = graph.total_weights()
     shares = flow.damping * graph.findings["weight"].to_numpy() / np.where(out > 0, out, 1)[pages]
     shares[(graph.findings["type"] == "bad_canonical").to_numpy()] = 1
     tables = [graph.findings.with_columns(rank_at_stake=shares * flow.scores[pages] * (pages >= 0))]

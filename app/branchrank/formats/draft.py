@@ -57,7 +57,7 @@ def guessed_ends(reading: Reading, draft: Draft) -> Heading | None:
 
 def is_two_sided(graph: Graph) -> bool:
     """Whether no node is both a source and a target."""
-    is_source = graph.offsets[1:] > graph.offsets[:-1]
+    is_source = graph.links.is_source()
     parts = (slice(1000), *windows(len(graph.targets)))
     return not any(is_source[graph.targets[part]].any() for part in parts)
 

@@ -222,7 +222,7 @@ def _ends(draft: Draft) -> dict[str, str]:
 
 
 def _linked(graph: Graph) -> Flags:
-    is_linked: Flags = graph.offsets[1:] > graph.offsets[:-1]
+    is_linked = graph.links.is_source()
     for part in windows(len(graph.targets)):
         is_linked[graph.targets[part]] = True
     return is_linked

@@ -78,7 +78,7 @@ class Graph:
     @cached_property
     def linking_count(self) -> int:
         """The nodes that have out-links."""
-        return int(np.count_nonzero(self.offsets[1:] > self.offsets[:-1]))
+        return int(np.count_nonzero(self.links.is_source()))
 
     @property
     def nbytes(self) -> int:
@@ -116,6 +116,11 @@ class Graph:
                 stored = stored.replace(self.aliases["alias"], self.aliases["node"])
             nodes[missing] = self.labels.find(stored)
         return nodes
+
+    def total_weights(self) -> Floats:
+        """Each node's out-weight, lost weight included."""
+        totals = self.links.out_weights().astype(np.float64)
+        return totals if self.lost_weight is None else totals + self.lost_weight
 
     def followed(self, reverse: bool) -> Links:
         """The links, turned round if they are followed in `reverse`."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.arrays import Flags, Floats, Ints, Nodes, frozen
 from branchrank.graph.layout.transposition import SHARED_LINKS, Buckets, bucket_slot, transpose
 from branchrank.jit import in_parallel, inlined, kernel, tight
 from branchrank.space import Disk, zeros
@@ -30,6 +30,10 @@ class Links(NamedTuple):
 
     def degrees(self) -> Ints:
         return np.diff(self.offsets)
+
+    def is_source(self) -> Flags:
+        """The nodes that have a link."""
+        return self.offsets[1:] > self.offsets[:-1]
 
     def out_weights(self) -> Ints | Floats:
         """The weight of each node's links together."""

@@ -24,9 +24,7 @@ from branchrank.jit import in_parallel, tight
 class Backward:
     def __init__(self, graph: Graph, reversed_layout: Layout, damping: float) -> None:
         links, self._damping, self._rows = graph.links, damping, reversed_layout.row_of
-        self.out_weights: Floats = links.out_weights().astype(np.float64)
-        if graph.lost_weight is not None:
-            self.out_weights += graph.lost_weight
+        self.out_weights = graph.total_weights()
         totals = np.zeros(reversed_layout.rows)  # a relay keeps its 0
         totals[self._rows] = np.where(self.out_weights > 0, self.out_weights, 1)
         out = totals.copy()

@@ -72,7 +72,7 @@ def pagerank(
     immigrants = 1 / graph.node_count if restart is None else dense(restart, graph.node_count)
     inside = np.full(len(nodes), immigrants) if isinstance(immigrants, float) else immigrants[nodes]
     mass = yield from _descendants(core, inside, damping, 0.45 * tolerance, state)
-    totals, bound = _totals(core), np.inf
+    totals, has_links, bound = _totals(core), graph.links.is_source()[nodes], np.inf
     while True:
         sums = np.zeros((len(graph.links.halves()), graph.node_count))
         drift = _scatter_all(graph, nodes, damping * mass / totals, sums, True)
@@ -80,10 +80,7 @@ def pagerank(
         scores += sums[1] if len(sums) > 1 else 0
         scores += immigrants
         before, mass, total = mass, scores[nodes], float(scores.sum())
-        change = (
-            float(np.abs(mass - before)[graph.offsets[1:][nodes] > graph.offsets[nodes]].sum())
-            / total
-        )
+        change = float(np.abs(mass - before)[has_links].sum()) / total
         rounding = GENERATION_ERROR + UNIT * drift / total
         last, bound = bound, SLACK * (2 * (damping * change + rounding) / (1 - damping) + 64 * UNIT)
         yield Step(change, bound)
@@ -104,13 +101,13 @@ def _mixes_fast(graph: Graph) -> bool:
 @per_graph
 def _totals(graph: Graph) -> Floats:
     """Each node's out-weight, lost weight included, and 1 if it has none."""
-    totals = graph.links.out_weights() + (0.0 if graph.lost_weight is None else graph.lost_weight)
+    totals = graph.total_weights()
     return np.where(totals > 0, totals, 1.0)
 
 
 @per_graph
 def _core(graph: Graph) -> _Part:
-    return _part(graph, graph.offsets[1:] > graph.offsets[:-1])
+    return _part(graph, graph.links.is_source())
 
 
 def _part(graph: Graph, is_kept: Flags) -> _Part:
@@ -130,7 +127,7 @@ def _part(graph: Graph, is_kept: Flags) -> _Part:
 def _upstream_and_traps(graph: Graph) -> tuple[Ints, _Part | None] | None:
     """The nodes that can reach the hub, and the others that have links. None if that is slow."""
     offsets, targets, _ = graph.links
-    has_links = offsets[1:] > offsets[:-1]
+    has_links = graph.links.is_source()
     sample = targets[:: len(targets) // 10_000 + 1]
     linked, counts = np.unique(sample[has_links[sample]], return_counts=True)
     reaches = np.zeros(graph.node_count, np.bool_)
