@@ -25,6 +25,7 @@ from tests.servers import Server
 DAMPING, TOLERANCE = 0.85, 1e-9
 WARM_UP = 100_000, 2_000_000
 MOST_MEMORY, MOST_SLOWDOWN = 6 << 30, 2
+QUESTIONS = [("search", "scores", {"contains": "abc"}), ("groups", "groups", {"by": "host"})]
 GIB, BALLAST = 1 << 30, 64 << 20
 
 
@@ -89,7 +90,12 @@ def import_and_rank(server, folder, named):
         server.http.stream("GET", f"/v1/jobs/{job['id']}/scores.csv") as answer,
     ):
         assert sum(chunk.count(b"\n") for chunk in answer.iter_bytes()) == graph["nodes"] + 1
-    return graph, job, importing, ranking, exporting
+    watches = {"import": importing, "job": ranking, "export": exporting}
+    for name, path, query in QUESTIONS * named:
+        with Watch(server) as watches[name]:
+            answer = server.http.get(f"/v1/jobs/{job['id']}/{path}", params=query, timeout=None)
+            assert answer.raise_for_status().json()["total"]
+    return graph, job, watches
 
 
 def rank_with_little_cache(server, graph, files, room):
@@ -162,7 +168,7 @@ def measure(root, nodes, links, options):
     settings = {"BRANCHRANK_IMPORT_DIR": str(root), "BRANCHRANK_MEMORY_BYTES": options.memory}
     with TemporaryDirectory() as data, Server(data, workers=2, env=settings) as server:
         import_and_rank(server, small, not options.ids)
-        graph, job, importing, ranking, exporting = import_and_rank(server, folder, not options.ids)
+        graph, job, watches = import_and_rank(server, folder, not options.ids)
         files = [Path(data, name) for name in server.files() if graph["id"] in name]
         stored = sum(file.stat().st_size for file in files)
         if options.page_cache and 4 * links > options.page_cache * GIB:
@@ -178,7 +184,7 @@ def measure(root, nodes, links, options):
         f"{links:,} links and {nodes:,} nodes, placement {result['placement']}, "
         f"{stored / GIB:.2f} GiB stored, {job['memory_bytes'] / GIB:.2f} GiB estimated"
     )
-    for name, watch in (("import", importing), ("job", ranking), ("export", exporting)):
+    for name, watch in watches.items():
         print(
             f"  {name:6} {watch.seconds:7.1f} s, peaks of {watch.memory / GIB:.2f} GiB of memory, "
             f"{watch.memory / nodes:.0f} bytes a node "
@@ -189,6 +195,7 @@ def measure(root, nodes, links, options):
         f"bound {result['error_bound']:.2e}\n"
         f"  the independent residual is {left:.2e}, so the error is at most {error:.2e}"
     )
+    importing, ranking = watches["import"], watches["job"]
     seconds = [importing.seconds, result["seconds"]["solve"], importing.seconds + ranking.seconds]
     return np.array(seconds) * 1e9 / links, max(importing.memory, ranking.memory), error
 

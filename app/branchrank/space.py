@@ -66,10 +66,10 @@ def zeros(length: int, dtype: DTypeLike, disk: Disk | None) -> NDArray[Any]:
         return np.frombuffer(mmap.mmap(file.fileno(), size), dtype)
 
 
-def windows(length: int) -> list[slice]:
-    """For a pass over all links whose temporaries must stay small."""
-    starts = range(0, length, _LONGEST_WINDOW)
-    return [slice(start, min(start + _LONGEST_WINDOW, length)) for start in starts]
+def windows(length: int, size: int | None = None) -> list[slice]:
+    """For a pass over all links, or all nodes, whose temporaries must stay small."""
+    size = size or _LONGEST_WINDOW
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
 def places_of(value: int, array: NDArray[Any]) -> NDArray[np.int64]:
@@ -82,7 +82,7 @@ class SpilledArray:
 
     def __init__(self, array: NDArray[Any]) -> None:
         self._length, self._dtype = len(array), array.dtype
-        self._where: NDArray[Any] | tuple[_File, int] = array
+        self._where: NDArray[Any] | tuple[ScratchFile, int] = array
 
     def __len__(self) -> int:
         return self._length
@@ -94,7 +94,7 @@ class SpilledArray:
         file.read(array, start)
         return array
 
-    def move_to(self, file: "_File") -> None:
+    def move_to(self, file: "ScratchFile") -> None:
         self._where = file, file.append(self.read())
 
 
@@ -104,7 +104,7 @@ class Spill:
     def __init__(self, disk: Disk | None = None) -> None:
         self._disk = disk
         self._held: weakref.WeakSet[SpilledArray] = weakref.WeakSet()
-        self._file: _File | None = None
+        self._file: ScratchFile | None = None
         self.size = 0
         """The bytes that it was given."""
 
@@ -117,17 +117,17 @@ class Spill:
         self._held.add(kept := SpilledArray(array))
         self.size += array.nbytes
         if self._disk and self.size > self._disk.buffer_bytes:
-            self._file = self._file or _File(self._disk.folder)
+            self._file = self._file or ScratchFile(self._disk)
             while self._held:
                 self._held.pop().move_to(self._file)
         return kept
 
 
-class _File:
+class ScratchFile:
     """Written at its end by one thread, and read anywhere by any."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file: IO[bytes] = TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115
+    def __init__(self, disk: Disk) -> None:
+        self._file: IO[bytes] = TemporaryFile(dir=disk.folder, buffering=0)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def append(self, array: NDArray[Any]) -> int:
@@ -135,6 +135,12 @@ class _File:
         while len(rest):
             rest = rest[self._file.write(rest.data) :]
         return start
+
+    def mapped(self) -> NDArray[np.uint8]:
+        """All that has been written, read-only."""
+        if not self._file.tell():
+            return np.empty(0, np.uint8)
+        return np.frombuffer(mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
 
     def read(self, array: NDArray[Any], start: int) -> None:
         rest = array.view(np.uint8)

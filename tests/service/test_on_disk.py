@@ -1,6 +1,8 @@
 """Graphs whose links exceed the memory that the service may use."""
 
+from collections import Counter
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import numpy as np
 import polars as pl
@@ -9,12 +11,18 @@ import scipy.sparse as sp
 
 import branchrank
 from branchrank import engine
+from branchrank.analysis.groups import Grouping, groups
+from branchrank.analysis.listing import Listing, Selection
 from branchrank.analysis.losses import losses
 from branchrank.analysis.result import Result
 from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.formats import Limits
+from branchrank.graph import Labels
+from branchrank.graph.build import build_graph
 from branchrank.library import inputs
 from branchrank.service.cache.lru import weigh
+from branchrank.service.storage.blobs.local import LocalBlobs
+from branchrank.service.storage.graph_files import read_graph, write_graph
 from branchrank.space import Disk, zeros
 from tests import servers
 from tests.graphs import graph_of_matrix, web_like
@@ -123,3 +131,27 @@ def test_the_default_limits_admit_common_crawls_domain_graph():
     assert limits.nodes > nodes
     assert limits.rows > nodes + links
     assert limits.inflated_bytes > links * len(f"{nodes}\t{nodes}\n") + nodes * 50
+
+
+def test_names_are_mapped_from_the_store_and_give_the_same_answers(tmp_path):
+    rng, blobs = np.random.default_rng(0), LocalBlobs(tmp_path / "store")
+    names = sorted(f"https://{n % 7}.site{n % 900}.org/a/{n}" for n in range(70_000))
+    graph = build_graph(
+        Labels(pl.Series("node", ["a path", *names])), *rng.integers(70_000, size=(2, 99_000))
+    )
+    disk, scores = Disk(tmp_path, 100_000), rng.random(graph.node_count)
+    files = write_graph(blobs, "graphs/g", replace(graph, disk=disk))
+    mapped = read_graph(blobs, files, True, disk)
+    assert weigh(mapped.labels, {}) == 0
+    assert mapped.labels.same_as(read_graph(blobs, files, True, None).labels)
+    assert mapped.find([names[5].replace("https", "HTTPS"), "none"]).tolist() == [6, -1]
+    ours, expected = (Listing(one, scores, None) for one in (mapped, graph))
+    assert ours.table().equals(expected.table())
+    chosen = Selection(contains="SITE77.")
+    assert ours.page(selection=chosen) == expected.page(selection=chosen)
+    totals = Counter()
+    for name, score in zip(["a path", *names], scores, strict=True):
+        totals[urlsplit(name).hostname] += score
+    page = groups(ours, Grouping(by="host"), limit=len(totals))
+    assert {row.group: row.score for row in page.rows} == pytest.approx(totals)
+    assert page.total == len(totals)

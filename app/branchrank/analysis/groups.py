@@ -11,9 +11,11 @@ from branchrank.analysis.listing import Listing, Page
 from branchrank.analysis.nodes import depths
 from branchrank.analysis.ordering import highest
 from branchrank.analysis.rows import Answer
-from branchrank.arrays import Ints, Nodes
+from branchrank.arrays import Nodes
 from branchrank.engine.model.transitions import per_graph
-from branchrank.graph import Graph
+from branchrank.graph import Graph, Labels
+from branchrank.graph.labels import sorted_labels
+from branchrank.graph.texts import SpilledText, distinct
 from branchrank.validation import Model
 
 if TYPE_CHECKING:
@@ -24,8 +26,7 @@ _ADDRESS = r"^(?:\[.*|[0-9.]+)$"
 # The public list has no rule for those reserved for examples and private networks, nor for `za`,
 # where it names only the second level.
 _UNLISTED = {"example", "test", "invalid", "localhost", "local", "internal", "za"}
-# Taking a label apart needs many times its own bytes.
-_LABELS_AT_ONCE = 1 << 18
+_NO_GROUP = "\U0010ffff:"  # no host or folder is spelled so, and it sorts last
 
 
 class Grouping(Model):
@@ -48,28 +49,30 @@ def groups(listing: Listing, grouping: Grouping, offset: int = 0, limit: int = 1
     listing.require_finite("added up")
     depth = grouping.depth if grouping.by == "folder" else 0
     names, sizes, group_of = _membership(listing.graph, grouping.by, depth)
-    totals = np.bincount(group_of, listing.scores).astype(np.float64, copy=False)
+    totals = np.zeros(len(names))
+    np.add.at(totals, group_of, listing.scores)
     shown = highest(totals, min(offset + limit, len(names)))[min(offset, len(names)) :]
-    rows = zip(names.gather(shown), totals[shown].tolist(), sizes[shown].tolist(), strict=True)
+    named = names.text(shown).replace(_NO_GROUP, None)
+    rows = zip(named, totals[shown].tolist(), sizes[shown].tolist(), strict=True)
     page = [Group(group=name, score=total, nodes=size) for name, total, size in rows]
     return Page(page, len(names))
 
 
 @per_graph
-def _membership(graph: Graph, by: str, depth: int) -> tuple[pl.Series, Ints, Nodes]:
+def _membership(graph: Graph, by: str, depth: int) -> tuple[Labels, Nodes, Nodes]:
     """The groups' names in order, their sizes, and each node's group."""
-    slices = graph.labels.text().to_frame().iter_slices(_LABELS_AT_ONCE)
-    keys = (
-        depths(graph, "by")
-        if by == "depth"
-        else pl.concat(_keys(some.to_series(), by, depth) for some in slices)
-    )
-    rank = pl.first().rank("dense")
-    group_of = keys.to_frame().select((rank - 1).fill_null(rank.max().fill_null(0))).to_series()
-    sizes = np.bincount(group_of)
-    members = np.empty(len(sizes), np.uint32)
-    members[group_of] = np.arange(len(keys), dtype=np.uint32)
-    return keys.gather(members).cast(pl.String), sizes, group_of.to_numpy()
+    if by == "depth":
+        clicks = depths(graph, "by")
+        found, group_of = distinct(clicks.fill_null(graph.node_count))
+        names = Labels(found.cast(pl.String).replace(str(graph.node_count), _NO_GROUP))
+    else:
+        keys = SpilledText(graph.disk)
+        for labels in graph.labels.pieces():
+            keys.append(_keys(labels, by, depth).fill_null(_NO_GROUP))
+        names, group_of = sorted_labels(keys.series(), keys.disk)
+    sizes = np.zeros(len(names), np.uint32)
+    np.add.at(sizes, group_of, np.uint32(1))
+    return names, sizes, group_of
 
 
 def _keys(labels: pl.Series, by: str, depth: int) -> pl.Series:

@@ -151,7 +151,8 @@ class Listing:
         tests = []
         if selection.contains:
             pattern = f"(?i){pl.escape_regex(selection.contains)}"
-            tests.append(self.graph.labels.text().str.contains(pattern).to_numpy())
+            found = pl.concat(some.str.contains(pattern) for some in self.graph.labels.pieces())
+            tests.append(found.to_numpy())
         if selection.min_in_links is not None:
             tests.append(in_degrees(self.graph) >= selection.min_in_links)
         if selection.max_in_links is not None:

@@ -27,6 +27,8 @@ class GraphSize(NamedTuple):
     stored_bytes: int
     linking: int | None = None
     """The nodes that have out-links, if that is known."""
+    mapped_labels: int = 0
+    """The bytes of the labels, if they are stored so that they can be mapped."""
 
     @classmethod
     def of(cls, graph: Graph) -> Self:
@@ -36,12 +38,18 @@ class GraphSize(NamedTuple):
             graph.weights is not None,
             graph.nbytes,
             graph.linking_count,
+            graph.mapped_label_bytes,
         )
 
     @property
     def link_bytes(self) -> int:
         """Of the links alone, in the graph, and at least as many again in its matrix."""
         return self.links * (_STORED_WEIGHTED_LINK if self.weighted else _STORED_LINK)
+
+    @property
+    def held_bytes(self) -> int:
+        """What a graph on disk still holds in memory."""
+        return self.stored_bytes - self.link_bytes - self.mapped_labels
 
     @property
     def is_mostly_dangling(self) -> bool:
@@ -51,14 +59,15 @@ class GraphSize(NamedTuple):
         return self.nodes * (_PER_NODE + vectors * _PER_VALUE)
 
     def for_job(self, needs: Needs = _ONE_VECTOR, on_disk: bool = False) -> int:
-        """`on_disk`, the links and the matrix take nothing."""
+        """`on_disk`, the links, the labels and the matrix take nothing."""
         vectors = min(self.nodes, MAX_VECTORS) if needs.vectors is None else needs.vectors
-        total = PROCESS + self.stored_bytes + self.for_vectors(vectors)
+        held = self.held_bytes if on_disk else self.stored_bytes
+        total = PROCESS + held + self.for_vectors(vectors)
         if needs.outward and self.is_mostly_dangling:
             total -= self.for_vectors(1) - _PER_OUTWARD_NODE * self.nodes
             total += (self.linking or 0) * (_PER_NODE + _PER_VALUE)
         if on_disk:
-            total += self.links * self.weighted * needs.bytes_per_weight - self.link_bytes
+            total += self.links * self.weighted * needs.bytes_per_weight
         else:
             total += self.links * (_PER_WEIGHTED_LINK if self.weighted else _PER_LINK)
         if needs.solves_chain:

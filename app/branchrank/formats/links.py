@@ -14,10 +14,11 @@ from branchrank.formats.reading import Reading, check_limit, shorten
 from branchrank.formats.row_buffer import SOURCE, TARGET, RowBuffer
 from branchrank.graph import Graph, Labels
 from branchrank.graph.build import build_in_parts, with_reverses
-from branchrank.graph.labels import LabelColumns, in_label_order
+from branchrank.graph.labels import LabelColumns, as_integers_if_plain, sorted_labels
 from branchrank.graph.partitioning import Rows
+from branchrank.graph.texts import SpilledText
 from branchrank.graph.urls import Pages
-from branchrank.space import Disk, Spill
+from branchrank.space import Disk, Spill, windows
 
 _LISTED, _LONE = 2, 3
 _ENOUGH_TO_JUDGE = 0.01
@@ -32,6 +33,8 @@ class LinkRows:
         self.listed: Nodes | None = None
         """The graph's node for each row of `list_nodes`, unless names have replaced the ids."""
         self._node_facts: list[pl.DataFrame] = []
+        self._names = SpilledText(reading.disk)
+        """The fact `name` holds a row of these."""
 
     def add(
         self,
@@ -73,7 +76,10 @@ class LinkRows:
         values = checked_labels(self.reading, ids, places, "node").rows()
         self._labels.append(_LISTED, values)
         if "name" in facts:
-            _check_length(self.reading, Cells(facts["name"].fill_null("")), places)
+            names, start = facts["name"].fill_null(""), len(self._names)
+            _check_length(self.reading, Cells(names), places)
+            self._names.append(names)
+            facts["name"] = pl.int_range(start, len(self._names), dtype=pl.UInt32, eager=True)
         if len(values):
             self._node_facts.append(pl.DataFrame(facts or None, height=len(values)))
 
@@ -99,7 +105,7 @@ class LinkRows:
             self._check_listed(labels, listed, number_of)
             labels, attributes, input_order = self._apply_names(labels, attributes, number_of)
         self.listed = listed if input_order is None else None
-        del listed, self._labels
+        del listed, self._labels, self._names
         self.rows.settle(number_of)
         return replace(self._build(labels), attributes=attributes, input_order=input_order)
 
@@ -169,20 +175,32 @@ class LinkRows:
         self, ids: Labels, attributes: pl.DataFrame, number_of: Nodes
     ) -> tuple[Labels, pl.DataFrame | None, Nodes | None]:
         """Also gives each node's place among the ids, and brings `number_of` up to date."""
-        names, numbers = in_label_order(attributes["name"].fill_null(""))
-        if names[0] == "" or (names[1:] == names[:-1]).any():
+        spilled = self._names_in(attributes["name"])
+        text = spilled.series()
+        names, numbers = sorted_labels(as_integers_if_plain(text), spilled.disk)
+        if names.values[0] == "" or len(names) < len(ids):
             self.reading.note("Nodes keep their ids, since some share a name or have none.")
-            labelled = attributes.with_columns(label=pl.coalesce("^(name|label)$"))
-            return ids, labelled.drop("name"), None
-        number_of[:] = numbers.take(number_of, mode="clip")
+            labelled = attributes.with_columns(name=text.replace("", None))
+            return (
+                ids,
+                labelled.with_columns(label=pl.coalesce("^(name|label)$")).drop("name"),
+                None,
+            )
+        for part in windows(len(number_of)):
+            number_of[part] = numbers.take(number_of[part], mode="clip")
         input_order = np.empty_like(numbers)
         input_order[numbers] = np.arange(len(numbers), dtype=np.uint32)
         others = attributes.drop("name")
-        return (
-            Labels(names.alias("node").rechunk()),
-            others[input_order] if others.width else None,
-            input_order,
-        )
+        return names, others[input_order] if others.width else None, input_order
+
+    def _names_in(self, rows: pl.Series) -> SpilledText:
+        """A null row has an empty name."""
+        if len(rows) == len(self._names) and not rows.has_nulls() and rows.is_sorted():
+            return self._names
+        names, chosen = self._names.series(), SpilledText(self.reading.disk)
+        for part in windows(len(rows)):
+            chosen.append(names.gather(rows[part]).fill_null(""))
+        return chosen
 
 
 def no_links(reading: Reading, file: str) -> InvalidInput:

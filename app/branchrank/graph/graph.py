@@ -87,6 +87,12 @@ class Graph:
         in_tables = sum(int(table.estimated_size()) for table in tables if table is not None)
         return in_tables + sum(array.nbytes for array in arrays if array is not None)
 
+    @property
+    def mapped_label_bytes(self) -> int:
+        """The part of `nbytes` that labels take, if they go to disk with the links."""
+        is_mapped = self.disk is not None and self.labels.can_be_mapped
+        return int(self.labels.values.estimated_size()) if is_mapped else 0
+
     @cached_property
     def links(self) -> Links:
         return Links(frozen(self.offsets), frozen(self.targets), frozen(self.weights))

@@ -6,21 +6,24 @@ and `+7` are text, and so is an integer too long for 128 bits.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from branchrank.arrays import Flags, Ints, Nodes, frozen
+from branchrank.graph.texts import SpilledText, TextArrays, distinct, distinct_on_disk
 from branchrank.jit import in_parallel, tight
-from branchrank.space import Spill, SpilledArray
+from branchrank.space import Disk, Spill, SpilledArray, windows
 
 # Integer labels are numbered through a table when it is at most this much longer than the input.
 _TABLE_STRETCH = 4
 _TABLE_BYTES, _HASHED_BYTES = 5, 32
+_AT_ONCE = 1 << 18  # work on a label can take many times its own bytes
 _FEW = 20  # labels that are found one by one sooner than polars has planned its search
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,38}")
 
@@ -29,6 +32,36 @@ _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,38}")
 class Labels:
     values: pl.Series
     """Distinct and ascending; Int64, Int128 or String."""
+    arrays: Mapping[str, NDArray[Any]] | None = None
+    """The arrays, perhaps mapped, whose memory `values` shares."""
+
+    @classmethod
+    def of_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        if "ids" in arrays:
+            return cls(pl.Series("node", arrays["ids"]), {"ids": arrays["ids"]})
+        own = {name: arrays[name] for name in TextArrays._fields}
+        return cls(TextArrays(**own).series().alias("node"), own)
+
+    @property
+    def can_be_mapped(self) -> bool:
+        return self.values.dtype != pl.Int128
+
+    def to_arrays(self, disk: Disk) -> Mapping[str, NDArray[Any]]:
+        """For labels that `can_be_mapped`."""
+        if self.arrays:
+            return self.arrays
+        if self.values.dtype == pl.Int64:
+            return {"ids": self.values.to_numpy()}
+        spilled = SpilledText(disk, at_once=True)
+        for piece in self.pieces():
+            spilled.append(piece)
+        arrays = spilled.arrays()
+        assert arrays
+        return arrays._asdict()
+
+    def pieces(self) -> Iterator[pl.Series]:
+        """All labels as strings, a few at a time."""
+        return (self.values[part].cast(pl.String) for part in windows(len(self), _AT_ONCE))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -148,7 +181,7 @@ class LabelColumns:
                 piece.is_text = True
         values = self.texts()
         del self._anchor
-        return in_label_order(values)
+        return distinct(as_integers_if_plain(values))
 
     def _number_integers(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
         highest, disk = max((piece.highest for piece in pieces), default=0), self._spill.disk
@@ -206,13 +239,13 @@ def prefix_run(labels: pl.Series, prefix: str) -> tuple[int, int]:
     return start, bisect_right(labels, prefix, start, key=start_of)
 
 
-def in_label_order(text: pl.Series) -> tuple[pl.Series, Nodes]:
-    """`text` sorted as labels are, and the place that each of its values has there."""
-    values = _as_integers_if_plain(text)
-    order = values.arg_sort()
-    place_of = np.empty(len(values), dtype=np.uint32)
-    place_of[order.to_numpy()] = np.arange(len(values), dtype=np.uint32)
-    return values.gather(order), place_of
+def sorted_labels(values: pl.Series, disk: Disk | None = None) -> tuple[Labels, Nodes]:
+    """The distinct `values`, and the place that each has among them. Text is sorted on `disk`."""
+    if disk and values.dtype == pl.String:
+        arrays, place_of = distinct_on_disk(values, disk)
+        return Labels.of_arrays(arrays._asdict()), place_of
+    values, place_of = distinct(values)
+    return Labels(values.alias("node").rechunk()), place_of
 
 
 # NumPy would first widen every key to 64 bits.
@@ -232,7 +265,7 @@ def _integers(pieces: list[_Piece]) -> pl.Series:
     return pl.Series(np.concatenate([piece.keys.read() for piece in pieces], dtype=np.int64))
 
 
-def _as_integers_if_plain(text: pl.Series) -> pl.Series:
+def as_integers_if_plain(text: pl.Series) -> pl.Series:
     for dtype in (pl.Int64(), pl.Int128()):
         if not any(_exactly(part, dtype).has_nulls() for part in (text.head(100), text)):
             return text.cast(dtype)

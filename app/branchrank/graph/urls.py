@@ -8,12 +8,13 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from urllib.parse import unquote
 
 import polars as pl
 
 from branchrank.errors import InvalidInput
-from branchrank.graph.labels import Labels
+from branchrank.graph.labels import Labels, prefix_run
 
 WEB = r"(?i)^\s*https?://"
 _ADDRESS = r"(?i)^\s*(?:https?://|/)"
@@ -146,7 +147,9 @@ class Pages:
 
     @cached_property
     def _origins(self) -> list[str]:
-        return site_origins(self._labels.values)
+        urls = self._labels.values
+        start, stop = prefix_run(urls, "http")
+        return site_origins(urls) if 2 * (stop - start) > len(urls) else []
 
     @cached_property
     def _has_fragments(self) -> bool:
@@ -155,9 +158,12 @@ class Pages:
     @cached_property
     def _odd(self) -> tuple[pl.Series, pl.Series]:
         """The normal forms that are stored in another spelling, and those spellings."""
-        stored = pl.concat([self._labels.values, self._aliases])
-        pairs = pl.DataFrame({"normal": normal_forms(stored, True), "stored": stored})
-        odd = pairs.filter(pl.col("normal") != pl.col("stored")).unique("normal", keep="first")
+        pairs = (
+            pl.DataFrame({"normal": normal_forms(stored, True), "stored": stored})
+            for stored in chain(self._labels.pieces(), [self._aliases])
+        )
+        odd = pl.concat(some.filter(pl.col("normal") != pl.col("stored")) for some in pairs)
+        odd = odd.unique("normal", keep="first")
         return odd["normal"], odd["stored"]
 
 

@@ -66,4 +66,4 @@ def _need(graph: GraphSize, request: JobRequest, place: Placement) -> int:
     if place != "cluster":
         return graph.for_job(request.needs, on_disk=place == "disk")
     per_node = _COORDINATOR_PER_NODE + (request.needs.vectors or 1) * _COORDINATOR_PER_VALUE
-    return PROCESS + graph.stored_bytes - graph.link_bytes + graph.nodes * per_node
+    return PROCESS + graph.held_bytes + graph.nodes * per_node

@@ -90,9 +90,11 @@ class GraphCache:
             if not (graph.disk and facts.size.is_mostly_dangling):  # PageRank does without
                 self._publish(graph_id, False, graph.layout(), shared=not graph.disk)
         files = writing.result()
-        if not is_mapped and not graph.disk:  # else it would hold on to temporary files
+        if not (is_mapped or graph.disk or graph.labels.arrays):  # those are temporary files
             self.lru.get((graph_id, "graph"), lambda: graph)
-        facts = facts.model_copy(update={"report": report})
+        facts = facts.model_copy(
+            update={"report": report, "mapped_labels": graph.mapped_label_bytes}
+        )
         return Outcome(status="ready", files=files, graph=facts)
 
     def size(self, graph_id: str) -> GraphSize:
@@ -220,7 +222,7 @@ class GraphCache:
         disk = self.disk if mapped else self._disk_for(facts)
         try:
             with self.budget.reserved(
-                PROCESS + facts.stored_bytes - facts.size.link_bytes * bool(disk)
+                PROCESS + (facts.size.held_bytes if disk else facts.stored_bytes)
             ):
                 return read_graph(self.blobs, files, facts.directed, disk)
         except Damaged:

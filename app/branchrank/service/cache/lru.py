@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
+from branchrank.graph import Labels
 from branchrank.service import metrics
 
 _Item = TypeVar("_Item")
@@ -83,6 +84,8 @@ def weigh(thing: Any, seen: dict[int, Any]) -> int:
         if isinstance(getattr(thing.base, "obj", None), mmap.mmap):
             return 0
         return weigh(thing.base, seen) if isinstance(thing.base, np.ndarray) else thing.nbytes
+    if isinstance(thing, Labels) and thing.arrays:
+        return weigh(thing.arrays, seen)
     if isinstance(thing, pl.Series | pl.DataFrame):
         return int(thing.estimated_size())
     if not isinstance(thing, dict | list | tuple):

@@ -42,13 +42,9 @@ def without_links(files: FileSet) -> FileSet:
 
 def read_graph(blobs: Blobs, files: FileSet, directed: bool, disk: Disk | None) -> Graph:
     arrays, tables = read_arrays(blobs, files, mapped=disk is not None), read_tables(blobs, files)
-    labels = (
-        pl.Series("node", arrays["ids"])
-        if "ids" in arrays
-        else tables["labels"].to_series().rechunk()
-    )
+    table = tables.get("labels")
     return Graph(
-        Labels(labels),
+        Labels.of_arrays(arrays) if table is None else Labels(table.to_series().rechunk()),
         arrays["offsets"],
         arrays.get("targets", np.empty(0, np.uint32)),
         arrays.get("weights"),
@@ -73,16 +69,19 @@ def facts_of(graph: Graph) -> GraphFacts:
         weighted=graph.weights is not None,
         stored_bytes=graph.nbytes,
         linking=graph.linking_count,
+        mapped_labels=graph.mapped_label_bytes,
         report=None,
     )
 
 
 def _contents(graph: Graph) -> dict[str, Array | pl.DataFrame]:
-    labels = graph.labels.values
-    is_mapped = graph.disk is not None and labels.dtype == pl.Int64
+    labels = graph.labels
     contents = {
-        "ids": labels.to_numpy() if is_mapped else None,
-        "labels": None if is_mapped else labels.to_frame("node"),
+        **(
+            labels.to_arrays(graph.disk)
+            if graph.disk and labels.can_be_mapped
+            else {"labels": labels.values.to_frame("node")}
+        ),
         "offsets": graph.offsets,
         "targets": graph.targets,
         "weights": graph.weights,

@@ -124,12 +124,15 @@ class GraphFacts(Record):
     weighted: bool
     stored_bytes: int
     linking: int | None = None
+    mapped_labels: int = 0
     report: ImportReport | None
 
     @property
     def size(self) -> GraphSize:
         links = self.edges if self.directed else 2 * self.edges
-        return GraphSize(self.nodes, links, self.weighted, self.stored_bytes, self.linking)
+        return GraphSize(
+            self.nodes, links, self.weighted, self.stored_bytes, self.linking, self.mapped_labels
+        )
 
 
 class Upload(Record):

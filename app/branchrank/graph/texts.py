@@ -1,0 +1,139 @@
+"""Columns of text that may be too long for memory, and their sorting.
+
+On disk they lie as Arrow's string views, which polars reads in place.
+"""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from branchrank.arrays import Nodes
+from branchrank.jit import tight
+from branchrank.space import Disk, ScratchFile, windows
+
+Bytes = NDArray[np.uint8]
+
+_VIEW_BYTES, _INLINE_BYTES = 16, 12
+# A view's offset has 31 bits, so the bytes are seen through overlapping buffers.
+_BUFFER_BITS = 30
+_SAMPLES_PER_RUN = 256
+
+
+class TextArrays(NamedTuple):
+    views: Bytes
+    utf8: Bytes
+
+    def series(self) -> pl.Series:
+        """Shares the arrays' memory."""
+        import nanoarrow
+
+        step = 1 << _BUFFER_BITS
+        buffers = [self.utf8[at : at + 2 * step - 1] for at in range(0, len(self.utf8), step)]
+        sizes = np.array([*map(len, buffers)], np.int64)
+        column = nanoarrow.c_array_from_buffers(
+            nanoarrow.string_view(),
+            len(self.views) // _VIEW_BYTES,
+            [None, self.views, *buffers, sizes],
+            validation_level="none",
+        )
+        return pl.Series(column)
+
+
+class SpilledText:
+    """Text without nulls that arrives in pieces, and moves to disk once it outgrows the buffer."""
+
+    def __init__(self, disk: Disk | None, at_once: bool = False) -> None:
+        self._disk, self._room = disk, disk.buffer_bytes if disk and not at_once else -1
+        self._held: list[pl.Series] = []
+        self._files: tuple[ScratchFile, ScratchFile] | None = None
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def disk(self) -> Disk | None:
+        """None until it has spilled."""
+        return self._disk if self._files else None
+
+    def append(self, text: pl.Series) -> None:
+        self._held.append(text)
+        self._count += len(text)
+        self._room -= int(text.estimated_size()) + _VIEW_BYTES * len(text)
+        if self._disk and self._room < 0:
+            self._files = self._files or (ScratchFile(self._disk), ScratchFile(self._disk))
+            while self._held:
+                _write(self._held.pop(0), *self._files)
+
+    def arrays(self) -> TextArrays | None:
+        return self._files and TextArrays(*(file.mapped() for file in self._files))
+
+    def series(self) -> pl.Series:
+        arrays = self.arrays()
+        return arrays.series() if arrays else pl.concat(self._held or [pl.Series(dtype=pl.String)])
+
+
+def distinct(values: pl.Series) -> tuple[pl.Series, Nodes]:
+    """The distinct `values` in ascending order, and the place that each value has among them."""
+    order = values.arg_sort()
+    ordered = values.gather(order)
+    is_new = ordered.ne_missing(ordered.shift())
+    place_of = np.empty(len(values), dtype=np.uint32)
+    place_of[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.uint32) - np.uint32(1)
+    return ordered.filter(is_new), place_of
+
+
+def distinct_on_disk(text: pl.Series, disk: Disk) -> tuple[TextArrays, Nodes]:
+    """As `distinct`, by a merge of sorted runs that reads and writes only in sequence."""
+    rows = max(disk.window, 16 * math.isqrt(len(text)))  # each range is cut out of each run
+    spilled, starts = SpilledText(disk, at_once=True), [0]
+    place_of = np.empty(len(text), np.uint32)
+    for part in windows(len(text), rows):
+        run, places = distinct(text[part])
+        place_of[part] = places + np.uint32(starts[-1])
+        spilled.append(run)
+        starts.append(len(spilled))
+    runs, merged = spilled.series(), SpilledText(disk, at_once=True)
+    step = 1 + rows // _SAMPLES_PER_RUN
+    splitters = runs.gather_every(step).sort().gather_every(rows // step)
+    cuts = [
+        [*(start + cut for cut in runs[start:stop].search_sorted(splitters[1:], "left")), stop]
+        for start, stop in pairwise(starts)
+    ]
+    final = np.empty(len(runs), np.uint32)
+    for begins, ends in pairwise([starts[:-1], *zip(*cuts, strict=True)]):
+        parts = [*map(slice, begins, ends)]
+        values, places = distinct(pl.concat([runs[part] for part in parts], rechunk=True))
+        final[np.r_[*parts]] = places + np.uint32(len(merged))
+        merged.append(values)
+    for part in windows(len(text)):
+        place_of[part] = final[place_of[part]]
+    arrays = merged.arrays()
+    assert arrays
+    return arrays, place_of
+
+
+def _write(text: pl.Series, views_file: ScratchFile, utf8_file: ScratchFile) -> None:
+    lengths = text.str.len_bytes().to_numpy()
+    utf8 = np.frombuffer(text.str.join("").cast(pl.Binary).item(), np.uint8)
+    views = np.zeros((len(text), _VIEW_BYTES // 4), np.uint32)
+    _fill_views(lengths, utf8, utf8_file.append(utf8), views, views.view(np.uint8))
+    views_file.append(views.reshape(-1))
+
+
+@tight
+def _fill_views(lengths: Nodes, utf8: Bytes, offset: int, words: Nodes, views: Bytes) -> None:
+    """A view has the length, and then the text, or its first four bytes and where it lies."""
+    start = 0
+    for row in range(len(lengths)):
+        words[row, 0] = length = lengths[row]
+        for at in range(length if length <= _INLINE_BYTES else 4):
+            views[row, 4 + at] = utf8[start + at]
+        if length > _INLINE_BYTES:
+            words[row, 2] = (offset + start) >> _BUFFER_BITS
+            words[row, 3] = (offset + start) & ((1 << _BUFFER_BITS) - 1)
+        start += length
