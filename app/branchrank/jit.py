@@ -16,6 +16,7 @@ import numba
 import xxhash
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import intrinsic
 
 from branchrank.machine import cpu_quota
 
@@ -54,6 +55,11 @@ def standalone(part: _Function) -> _Function:
 def vectorised(function: _Function) -> _Function:
     """A part of `tight` kernels whose sums may be reordered. No error bound may rest on one."""
     return cast(_Function, numba.njit(**_INNER, fastmath={"reassoc", "contract"})(function))
+
+
+def primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """A part of kernels that is written in LLVM's own instructions."""
+    return intrinsic(typer)  # type: ignore[no-any-return]
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.errors import InvalidInput
+from branchrank.graph.texts import PackedText
 
-_FEW = 100  # values that Python goes through sooner than polars has planned its work
 EXACT_FLOATS = 2.0**53
 _FEW = 1000  # values that Python has gone through before polars has planned its search
 
@@ -27,7 +27,8 @@ class Cells:
     """Int64, Float64 or String, with "" for an empty cell."""
     picks: Nodes | None = None
     """None when row i holds `values[i]`."""
-    known_lengths: Nodes | None = None
+    packed: PackedText | None = None
+    """The values once more, if they came as bytes."""
     counts: Ints | None = None
     """For a column of lists: how many items each row has. The items stand in for the rows."""
 
@@ -82,20 +83,22 @@ class Cells:
         return self.values.dtype == pl.String
 
     @cached_property
-    def lengths(self) -> Nodes:
+    def lengths(self) -> Nodes | Ints:
         """Of each text value, in bytes."""
-        known = self.known_lengths
-        return self.values.str.len_bytes().to_numpy() if known is None else known
+        if self.packed:
+            return np.diff(self.packed.bounds)
+        return self.values.str.len_bytes().to_numpy()
 
     def has_any(self, words: Collection[str]) -> bool:
         """Whether a row holds exactly one of `words`. Lengths rule most out at no cost."""
         if not self.is_text:
             return False
+        sizes = [len(word.encode()) for word in words]
+        if self.packed and self.lengths.min(initial=max(sizes) + 1) > max(sizes):
+            return False
         if len(self.values) <= _FEW:
             return not set(words).isdisjoint(self.values.to_list())
-        sizes = [len(word.encode()) for word in words]
-        short = np.flatnonzero(self.lengths <= max(sizes))
-        alike = short[np.isin(self.lengths[short], sizes)]
+        alike = np.flatnonzero(np.isin(self.lengths, sizes))
         return len(alike) > 0 and bool(self.values.gather(alike).is_in(list(words)).any())
 
     def spread(self, results: pl.Series) -> NDArray[Any]:
@@ -120,7 +123,7 @@ class Cells:
     def at(self, rows: Ints) -> "Cells":
         """These rows, in any order and with repeats. Each value must be among them."""
         picks = rows if self.picks is None else self.picks[rows]
-        return Cells(self.values, picks.astype(np.uint32), self.known_lengths)
+        return Cells(self.values, picks.astype(np.uint32), self.packed)
 
     def keep(self, kept: Flags) -> "Cells":
         if self.picks is None:
@@ -129,8 +132,9 @@ class Cells:
         present = np.zeros(len(self.values), dtype=np.bool_)
         present[picks] = True
         picks = (np.cumsum(present) - 1).astype(np.uint32)[picks]
-        values = self.values if present.all() else self.values.filter(present)
-        return Cells(values, picks, self.lengths[present] if self.is_text else None)
+        if present.all():
+            return Cells(self.values, picks, self.packed)
+        return Cells(self.values.filter(present), picks)
 
     def as_labels(self) -> "Cells":
         """Without floats. Data frames turn the label 7 into 7.0, and a missing one into NaN."""

@@ -58,8 +58,8 @@ class LinkRows:
             places, sources, targets = places[kept], sources.keep(kept), targets.keep(kept)
             weights = None if weights is None else weights[kept]
             mutual = np.broadcast_to(mutual, len(kept))[kept]
-        self._labels.append(SOURCE, sources.values, sources.picks)
-        self._labels.append(TARGET, targets.values, targets.picks)
+        self._labels.append(SOURCE, sources.packed or sources.values, sources.picks)
+        self._labels.append(TARGET, targets.packed or targets.values, targets.picks)
         self.rows.add(places, weights, mutual)
         if disk := self._spill.disk:
             self._foresee(disk)

@@ -1,32 +1,61 @@
 """Strongly connected components."""
 
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 
-from branchrank.arrays import Ints, Nodes
+from branchrank.arrays import Flags, Ints, Nodes
+from branchrank.graph.hub import downstream, hub_of, upstream
+from branchrank.graph.layout.locality import LARGE_LINKS
 from branchrank.graph.links import Links
-from branchrank.jit import tight
+from branchrank.jit import in_parallel, tight
 
 _CLOSED = 2**32 - 1
+_SCANNED_PASSES = 0.7
 
 
 class Components(NamedTuple):
     of_node: Nodes
     """Each node's component. Links lead only to the same component or one of less height."""
     heights: Nodes
-    """For each component, the longest chain of others below it: 0 if no link leaves it."""
+    """For each component: 0 if no link leaves it, and else at least the longest chain below it."""
     order: Nodes
-    """The nodes, last finished first. Only a link that closes a cycle leads back in this order."""
+    """Of the nodes. Only a link that closes a cycle leads back in it."""
 
 
-def strong_components(links: Links) -> Components:
+def strong_components(links: Links, may_scan: bool = True) -> Components:
+    """If it `may_scan`, the giant component of a large small world is found without a search, and
+    keeps the order of its nodes. The others are in the order of a depth-first search."""
     count = links.node_count
     of_node, heights, order, stack = np.empty((4, count), dtype=np.uint32)
     visits = np.zeros((count, 2), dtype=np.uint32)
     path = np.empty((count, 4), dtype=np.int64)
-    found = _tarjan(links.offsets, links.targets, visits, path, stack, of_node, heights, order)
+    arrays = visits, path, stack, of_node, heights, order
+    search = partial(_tarjan, links.offsets, links.targets, *arrays)
+    found, unfinished, roots = 0, count, np.ones(count, np.bool_)
+    if may_scan and (around := _around_hub(links)):
+        roots, below = around
+        found, unfinished = search(~roots, found, unfinished)
+        giant = np.flatnonzero(roots & below)
+        is_closed = len(giant) == np.count_nonzero(below)
+        heights[found] = 0 if is_closed else heights[:found].max() + 1
+        of_node[giant], visits[giant, 0], visits[giant, 1] = found, _CLOSED, heights[found] + 1
+        order[unfinished - len(giant) : unfinished] = giant
+        found, unfinished = found + 1, unfinished - len(giant)
+    found, _ = search(roots, found, unfinished)
     return Components(of_node, heights[:found], order)
+
+
+def _around_hub(links: Links) -> tuple[Flags, Flags] | None:
+    if len(links.targets) < LARGE_LINKS:
+        return None
+    hub = hub_of(links)
+    above, below = in_parallel(
+        call, [partial(upstream, links, hub, _SCANNED_PASSES), partial(downstream, links, hub)]
+    )
+    return None if above is None or below is None else (above, below)
 
 
 def coarse_components(links: Links, in_degrees: Ints, order: Nodes) -> Components:
@@ -49,16 +78,18 @@ def _tarjan(
     of_node: Nodes,
     heights: Nodes,
     order: Nodes,
-) -> int:
-    """Tarjan's algorithm without recursion.
+    roots: Flags,
+    found: int,
+    unfinished: int,
+) -> tuple[int, int]:
+    """Tarjan's algorithm without recursion, from `roots`. It fills `order` from its end.
 
     `visits[node]` holds its place on the stack (from 1) and 0, or once its component is closed,
     `_CLOSED` and the height that a link to it implies. So a link costs one look-up and no branch
     but the one for a new node.
     """
-    found, unfinished = 0, len(order)
     for root in range(len(of_node)):
-        if visits[root, 0]:
+        if visits[root, 0] or not roots[root]:
             continue
         node, link, lowest, height = root, offsets[root], 1, 0
         depth, stacked = 0, 1
@@ -97,4 +128,4 @@ def _tarjan(
             depth -= 1
             node, link = path[depth, 0], path[depth, 1]
             lowest, height = min(lowest, path[depth, 2]), max(height, path[depth, 3])
-    return found
+    return found, unfinished

@@ -16,7 +16,8 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from branchrank.arrays import Flags, Ints, Nodes, frozen
-from branchrank.graph.texts import SpilledText, TextArrays, distinct, distinct_on_disk
+from branchrank.graph.dictionary import Dictionary
+from branchrank.graph.texts import PackedText, SpilledText, TextArrays, distinct, distinct_on_disk
 from branchrank.jit import in_parallel, tight
 from branchrank.space import Disk, Spill, SpilledArray, windows
 
@@ -101,7 +102,7 @@ class Labels:
 @dataclass
 class _Piece:
     keys: SpilledArray
-    """Integer labels themselves, or the categories of text labels."""
+    """Integer labels themselves, or the dictionary's numbers for text labels."""
     highest: int
     """Seen as unsigned, so that a negative label is too large for a table."""
     is_text: bool
@@ -111,21 +112,23 @@ class LabelColumns:
     """Columns of labels that arrive in pieces. Each distinct text is held once."""
 
     def __init__(self, count: int, spill: Spill | None = None) -> None:
-        # Private categories: the default ones are shared by the process and never freed. These
-        # live for as long as a series of their type does.
-        self._anchor = pl.Series(dtype=pl.Categorical(pl.Categories.random()))
+        self._dictionary = Dictionary()
         self._columns: list[list[_Piece]] = [[] for _ in range(count)]
         self._spill = spill or Spill()
 
-    def append(self, column: int, values: pl.Series, picks: Nodes | None = None) -> None:
+    def append(
+        self, column: int, values: pl.Series | PackedText, picks: Nodes | None = None
+    ) -> None:
         """Add `values[picks]`, or all of `values`: strings or integers, with no nulls.
 
         A value that is never picked may or may not become a label.
         """
-        if len(values):
-            is_text = values.dtype != pl.Int64
-            keys = self._text_keys(values) if is_text else values.to_numpy()
-            keys = keys if picks is None else keys[picks]
+        if isinstance(values, pl.Series) and values.dtype == pl.Int64:
+            keys, is_text = values.to_numpy(), False
+        else:
+            keys, is_text = self._text_keys(values), True
+        if len(keys):
+            keys = keys if picks is None else keys.take(picks)
             self._columns[column].append(_Piece(*self._keep(keys), is_text))
 
     def integer_span(self) -> range | None:
@@ -138,9 +141,7 @@ class LabelColumns:
 
     def texts(self) -> pl.Series:
         """The distinct labels so far that came as text."""
-        count = max((p.highest + 1 for c in self._columns for p in c if p.is_text), default=0)
-        keys = pl.int_range(count, dtype=pl.UInt32, eager=True)
-        return keys.cat.to(self._anchor.dtype).cast(pl.String)
+        return self._dictionary.texts().series()
 
     def encode(self) -> tuple[Labels, list[Nodes]]:
         """The distinct labels, and each column as node numbers. This empties the columns."""
@@ -171,8 +172,10 @@ class LabelColumns:
         narrow = keys if highest >> 32 else keys.astype(np.uint32, copy=False)
         return self._spill.keep(narrow), highest
 
-    def _text_keys(self, values: pl.Series) -> Nodes:
-        return values.cast(pl.String).cast(self._anchor.dtype).to_physical().to_numpy()
+    def _text_keys(self, values: pl.Series | PackedText) -> Nodes:
+        if isinstance(values, pl.Series):
+            values = PackedText.of(values.cast(pl.String))
+        return self._dictionary.numbers(values.utf8, values.bounds[:-1], values.bounds[1:])
 
     def _number_text(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
         for piece in pieces:
@@ -180,7 +183,7 @@ class LabelColumns:
                 piece.keys, piece.highest = self._keep(self._text_keys(_integers([piece])))
                 piece.is_text = True
         values = self.texts()
-        del self._anchor
+        del self._dictionary
         return distinct(as_integers_if_plain(values))
 
     def _number_integers(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
@@ -252,7 +255,8 @@ def sorted_labels(values: pl.Series, disk: Disk | None = None) -> tuple[Labels, 
 @tight
 def _mark(keys: Nodes, present: Flags) -> None:
     for key in keys:
-        present[key] = True
+        if not present[key]:  # a write would take the cache line from the other thread
+            present[key] = True
 
 
 @tight

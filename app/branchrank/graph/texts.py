@@ -5,17 +5,17 @@ On disk they lie as Arrow's string views, which polars reads in place.
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from branchrank.arrays import Nodes
-from branchrank.jit import tight
+from branchrank.arrays import Bytes, Ints, Nodes
+from branchrank.bits import RUN, word_at
+from branchrank.graph.links import offsets_of
+from branchrank.jit import inlined, tight
 from branchrank.space import Disk, ScratchFile, windows
-
-Bytes = NDArray[np.uint8]
 
 _VIEW_BYTES, _INLINE_BYTES = 16, 12
 # A view's offset has 31 bits, so the bytes are seen through overlapping buffers.
@@ -41,6 +41,43 @@ class TextArrays(NamedTuple):
             validation_level="none",
         )
         return pl.Series(column)
+
+
+class PackedText(NamedTuple):
+    """Text i is `utf8[bounds[i]:bounds[i + 1]]`, and `utf8` is padded."""
+
+    utf8: Bytes
+    bounds: Ints
+
+    @classmethod
+    def of(cls, text: pl.Series) -> Self:
+        bounds = offsets_of(text.str.len_bytes().to_numpy())
+        return cls(padded(text.str.join("").cast(pl.Binary).item()), bounds)
+
+    def views(self, offset: int = 0) -> Bytes:
+        """For a copy of `utf8` that lies at `offset`."""
+        views = np.empty((len(self.bounds) - 1, 2), np.uint64)
+        _fill_views(self.utf8, self.bounds, offset, views)
+        return views.reshape(-1).view(np.uint8)
+
+    def series(self) -> pl.Series:
+        return TextArrays(self.views(), self.utf8[: self.bounds[-1]]).series()
+
+
+def padded(block: bytes) -> Bytes:
+    """A copy with line ends after it, so that a run can be read at its end."""
+    data = np.empty(len(block) + 2 * RUN, dtype=np.uint8)
+    data[: len(block)] = np.frombuffer(block, dtype=np.uint8)
+    data[len(block) :] = ord("\n")
+    return data
+
+
+@inlined
+def word_before(data: Bytes, at: int, end: int) -> np.uint64:
+    """The word at `at`, with zeros from `end` on."""
+    half = np.uint64(4 * min(max(end - at, 0), 8))  # a shift by all 64 bits is not defined
+    word: np.uint64 = word_at(data, at) & ((np.uint64(1) << half << half) - np.uint64(1))
+    return word
 
 
 class SpilledText:
@@ -118,22 +155,18 @@ def distinct_on_disk(text: pl.Series, disk: Disk) -> tuple[TextArrays, Nodes]:
 
 
 def _write(text: pl.Series, views_file: ScratchFile, utf8_file: ScratchFile) -> None:
-    lengths = text.str.len_bytes().to_numpy()
-    utf8 = np.frombuffer(text.str.join("").cast(pl.Binary).item(), np.uint8)
-    views = np.zeros((len(text), _VIEW_BYTES // 4), np.uint32)
-    _fill_views(lengths, utf8, utf8_file.append(utf8), views, views.view(np.uint8))
-    views_file.append(views.reshape(-1))
+    packed = PackedText.of(text)
+    views_file.append(packed.views(utf8_file.append(packed.utf8[: packed.bounds[-1]])))
 
 
 @tight
-def _fill_views(lengths: Nodes, utf8: Bytes, offset: int, words: Nodes, views: Bytes) -> None:
+def _fill_views(utf8: Bytes, bounds: Ints, offset: int, views: NDArray[np.uint64]) -> None:
     """A view has the length, and then the text, or its first four bytes and where it lies."""
-    start = 0
-    for row in range(len(lengths)):
-        words[row, 0] = length = lengths[row]
-        for at in range(length if length <= _INLINE_BYTES else 4):
-            views[row, 4 + at] = utf8[start + at]
-        if length > _INLINE_BYTES:
-            words[row, 2] = (offset + start) >> _BUFFER_BITS
-            words[row, 3] = (offset + start) & ((1 << _BUFFER_BITS) - 1)
-        start += length
+    for row in range(len(views)):
+        start, end = bounds[row], bounds[row + 1]
+        views[row, 0] = np.uint64(end - start) | word_before(utf8, start, end) << np.uint64(32)
+        if end - start <= _INLINE_BYTES:
+            views[row, 1] = word_before(utf8, start + 4, end)
+        else:
+            place = offset + start
+            views[row, 1] = place >> _BUFFER_BITS | (place & (1 << _BUFFER_BITS) - 1) << 32

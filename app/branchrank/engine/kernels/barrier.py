@@ -12,8 +12,7 @@ import numpy as np
 from numba import types
 
 from branchrank.arrays import Ints
-from branchrank.engine.kernels.lanes import primitive
-from branchrank.jit import inlined
+from branchrank.jit import inlined, primitive
 
 _DONE, _OPEN, _TAKEN = 0, 1, 2  # from _TAKEN on: for each part, the phases taken so far
 _CLOSED = 1 << 62

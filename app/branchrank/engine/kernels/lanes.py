@@ -16,8 +16,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import DTypeLike, NDArray
+
+from branchrank.jit import primitive
 
 LANES = 8
 _LINE = 64
@@ -37,10 +39,6 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDAr
     raw = np.zeros(size + _LINE, dtype=np.uint8)
     start = -raw.__array_interface__["data"][0] % _LINE
     return raw[start : start + size].view(dtype).reshape(shape)
-
-
-def primitive(typer: Callable[..., Any]) -> Callable[..., Value]:
-    return intrinsic(typer)  # type: ignore[no-any-return]
 
 
 def _row_type(array: Any) -> Any:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes
-from branchrank.engine.kernels.bits import count_ones
+from branchrank.bits import count_ones
 from branchrank.engine.kernels.lanes import aligned_zeros
 from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.driver import Step, Steps

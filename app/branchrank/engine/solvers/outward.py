@@ -29,12 +29,13 @@ from branchrank.engine.model.seeds import dense, sparse
 from branchrank.engine.model.transitions import per_graph
 from branchrank.engine.solvers.fixed_point import accelerate, local_sweeper
 from branchrank.graph import Graph, Labels, Layout
+from branchrank.graph.hub import hub_of, upstream
 from branchrank.graph.layout.locality import LARGE_LINKS, mixes_fast
 from branchrank.graph.subgraphs import induced
 from branchrank.jit import in_parallel, tight
 
 _WIDEST_WEIGHTS = 1e100
-_MOST_SCANS = 30
+_SCANNED_PASSES = 10
 _TRIAL_PASSES, _MOST_PASSES = 8, 50
 
 
@@ -75,7 +76,7 @@ def pagerank(
     totals, has_links, bound = _totals(core), graph.links.is_source()[nodes], np.inf
     while True:
         sums = np.zeros((len(graph.links.halves()), graph.node_count))
-        drift = _scatter_all(graph, nodes, damping * mass / totals, sums, True)
+        drift = _strict_pass(graph, nodes, damping * mass / totals, sums)
         scores = sums[0]
         scores += sums[1] if len(sums) > 1 else 0
         scores += immigrants
@@ -124,20 +125,12 @@ def _part(graph: Graph, is_kept: Flags) -> _Part:
 
 
 @per_graph
-def _upstream_and_traps(graph: Graph) -> tuple[Ints, _Part | None] | None:
+def _upstream_and_traps(graph: Graph) -> tuple[Flags, _Part | None] | None:
     """The nodes that can reach the hub, and the others that have links. None if that is slow."""
-    offsets, targets, _ = graph.links
-    has_links = graph.links.is_source()
-    sample = targets[:: len(targets) // 10_000 + 1]
-    linked, counts = np.unique(sample[has_links[sample]], return_counts=True)
-    reaches = np.zeros(graph.node_count, np.bool_)
-    reaches[linked[counts.argmax()]] = True
-    rest = np.flatnonzero(has_links & ~reaches)
-    for _ in range(_MOST_SCANS):
-        if (left := _strike_off(offsets, targets, reaches, rest)) == len(rest):
-            return np.flatnonzero(reaches), _part(graph, has_links & ~reaches) if left else None
-        rest = rest[:left]
-    return None
+    if (reaches := upstream(graph.links, hub_of(graph.links), _SCANNED_PASSES)) is None:
+        return None
+    is_trap = graph.links.is_source() & ~reaches
+    return reaches, _part(graph, is_trap) if is_trap.any() else None
 
 
 def _descendants(
@@ -145,8 +138,8 @@ def _descendants(
 ) -> Steps[Floats]:
     """x, roughly, on the nodes that have links."""
     if _mixes_fast(graph) and (parts := _upstream_and_traps(graph)):
-        upstream, traps = parts
-        mass = yield from _plain_passes(graph, upstream, immigrants, damping, tolerance)
+        reaches, traps = parts
+        mass = yield from _plain_passes(graph, reaches, immigrants, damping, tolerance)
         if mass is not None:
             if traps:
                 arrived = mass[traps.nodes]
@@ -176,25 +169,37 @@ def _sweeps(
 
 
 def _plain_passes(
-    graph: Graph, nodes: Ints, immigrants: Floats, damping: float, tolerance: float
+    graph: Graph, is_live: Flags, immigrants: Floats, damping: float, tolerance: float
 ) -> Steps[Floats | None]:
-    """x on `nodes`, and on the others what arrives from those. None if they converge slowly.
+    """x on the live nodes, and on the others what arrives from those. None if that is slow.
 
-    Whatever leaves the nodes restarts among them, which keeps their sum at 1 and removes the
+    Whatever leaves the live nodes restarts among them, which keeps their sum at 1 and removes the
     slowest mode.
     """
-    if not (total := immigrants[nodes].sum()):
+    offsets, targets, weights = graph.links
+    nodes = np.flatnonzero(graph.links.is_source())
+    restart = immigrants.take(nodes) * is_live.take(nodes)
+    if not (total := restart.sum()):
         return immigrants.copy()
-    restart, shares = immigrants[nodes] / total, damping / _totals(graph)[nodes]
-    mass, sums = restart.copy(), np.zeros((len(graph.links.halves()), graph.node_count))
-    z, change, allowed = mass * shares, 2.0, tolerance * (1 - damping) / damping
-    halves = [slice(len(nodes) // 2), slice(len(nodes) // 2, None)]
+    restart /= total
+    opens = np.zeros(len(targets), np.bool_)
+    opens[offsets.take(nodes)] = True
+    shares, halves = damping / _totals(graph).take(nodes), graph.links.halves()
+    mass, z, sums = restart.copy(), restart * shares, np.empty((len(halves), graph.node_count))
+    parts = [slice(*nodes.searchsorted(rows)) for rows in halves]
+
+    def scatter(half: int) -> None:
+        links = slice(offsets[halves[half][0]], offsets[halves[half][1]])
+        sums[half] = 0
+        own = None if weights is None else weights[links]
+        _scatter(opens[links], targets[links], own, z[parts[half]], sums[half])
+
+    change, allowed = 2.0, tolerance * (1 - damping) / damping
     for done in count(1):
-        in_parallel(lambda half: half.fill(0), [*sums])
-        _scatter_all(graph, nodes, z, sums)
-        influx = 1 - sum(in_parallel(lambda at: _gather(sums, nodes[at], z[at]), halves))
-        parts = [(influx, restart[at], shares[at], mass[at], z[at]) for at in halves]
-        moves = in_parallel(lambda part: _advance(*part), parts)
+        in_parallel(scatter, range(len(halves)))
+        influx = 1 - sum(in_parallel(lambda at: _gather(sums, is_live, nodes[at], z[at]), parts))
+        work = [(influx, restart[at], shares[at], mass[at], z[at]) for at in parts]
+        moves = in_parallel(lambda part: _advance(*part), work)
         rate, change = sum(moves) / change, sum(moves)
         yield Step(change)
         if change * min(1.2 * rate, 1) <= allowed:  # what the next pass would change
@@ -205,28 +210,19 @@ def _plain_passes(
     return everywhere
 
 
-def _scatter_all(
-    graph: Graph, nodes: Ints, z: Floats, sums: Floats, adds_up: bool | None = None
-) -> float:
-    """Each thread has its own `sums`. If it `adds_up`, returns the total of all partial sums."""
+def _strict_pass(graph: Graph, nodes: Ints, z: Floats, sums: Floats) -> float:
+    """Each thread has its own `sums`. Returns the total of all partial sums."""
     halves = [slice(*nodes.searchsorted(rows)) for rows in graph.links.halves()]
-    scatter = partial(_scatter, *graph.links)
+    scatter = partial(_scatter_rows, *graph.links)
     totals = in_parallel(
-        lambda half: scatter(nodes[halves[half]], z[halves[half]], sums[half], adds_up),
-        range(len(sums)),
+        lambda half: scatter(nodes[halves[half]], z[halves[half]], sums[half]), range(len(sums))
     )
     return sum(totals)
 
 
 @tight
-def _scatter(
-    offsets: Ints,
-    targets: Nodes,
-    weights: Floats | None,
-    nodes: Ints,
-    z: Floats,
-    sums: Floats,
-    adds_up: bool | None,
+def _scatter_rows(
+    offsets: Ints, targets: Nodes, weights: Floats | None, nodes: Ints, z: Floats, sums: Floats
 ) -> float:
     total = 0.0
     for at in range(len(nodes)):
@@ -234,18 +230,27 @@ def _scatter(
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + np.uint64(1)])):
             grown = sums[targets[link]] + (share if weights is None else share * weights[link])
             sums[targets[link]] = grown
-            if adds_up is not None:
-                grown_sum += grown
+            grown_sum += grown
         total += grown_sum
     return total
 
 
 @tight
-def _gather(sums: Floats, nodes: Ints, arrived: Floats) -> float:
+def _scatter(opens: Flags, targets: Nodes, weights: Floats | None, z: Floats, sums: Floats) -> None:
+    """`opens` marks each row's first link, so that no end of a row is mispredicted."""
+    row = -1
+    for link in range(len(targets)):
+        row += opens[link]
+        share = z[np.uint64(row)]
+        sums[targets[link]] += share if weights is None else share * weights[link]
+
+
+@tight
+def _gather(sums: Floats, is_live: Flags, nodes: Ints, arrived: Floats) -> float:
     total = 0.0
     for at in range(len(nodes)):
         node = np.uint64(nodes[at])
-        arrived[at] = sums[0, node] + (sums[1, node] if len(sums) > 1 else 0.0)
+        arrived[at] = (sums[0, node] + (sums[1, node] if len(sums) > 1 else 0.0)) * is_live[node]
         total += arrived[at]
     return total
 
@@ -259,17 +264,3 @@ def _advance(influx: float, restart: Floats, shares: Floats, mass: Floats, z: Fl
         change += abs(new - mass[at])
         mass[at], z[at] = new, new * shares[at]
     return change
-
-
-@tight
-def _strike_off(offsets: Ints, targets: Nodes, reaches: Flags, rest: Ints) -> int:
-    """Mark those of the `rest` that link to a marked node, and move the others to its start."""
-    left = 0
-    for node in rest:
-        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
-            if reaches[targets[link]]:
-                reaches[node] = True
-                break
-        rest[left] = node
-        left += not reaches[node]
-    return left

@@ -122,7 +122,7 @@ class CrawlRows:
         self._count += len(places)
         for column, (role, cells) in enumerate((("source", sources), ("target", targets))):
             urls = checked_labels(self.reading, cells, places, role)
-            self._urls.append(column, urls.values.cast(pl.String), urls.picks)
+            self._urls.append(column, urls.packed or urls.values.cast(pl.String), urls.picks)
         facts = (places if counted else UNCOUNTED, kinds, followed, weights, statuses)
         dtypes = (np.int64, np.int8, np.bool_, np.float64, np.int16)
         for pieces, values, dtype in zip(self._columns, facts, dtypes, strict=True):

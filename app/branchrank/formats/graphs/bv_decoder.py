@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from branchrank.arrays import Ints, Nodes
-from branchrank.engine.kernels.bits import big_endian_word, leading_zeros
+from branchrank.bits import big_endian_word, leading_zeros
 from branchrank.jit import inlined, tight
 
 Bytes = NDArray[np.uint8]

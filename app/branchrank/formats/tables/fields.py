@@ -1,25 +1,24 @@
 """Kernels that split delimited text into fields.
 
 General CSV readers do not say which line a row came from, nor tell a short row from an empty
-cell, and a report that accounts for every row needs both. Text is searched eight bytes at a time.
+cell, and a report that accounts for every row needs both.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from branchrank.arrays import Ints, Nodes
+from branchrank.arrays import Bytes, Ints, Nodes
+from branchrank.bits import RUN, marks_of, trailing_zeros
 from branchrank.formats.cells import Cells
-from branchrank.formats.tables.values import Bytes, Words, cells_of, count_lines, padded, words_of
+from branchrank.formats.tables.values import cells_of, count_lines
+from branchrank.graph.texts import padded
 from branchrank.jit import inlined, kernel
 
 DATA, EMPTY, COMMENT, MARKED, MISQUOTED = range(5)
 """Kinds of row. A marked one starts with # or %, but no space follows, so it may be data."""
 
 _TAB, _LF, _SPACE, _QUOTE, _HASH, _PERCENT, _BRACE = b'\t\n "#%{'
-_ONES = np.uint64(0x0101010101010101)
-_HIGHS = np.uint64(0x8080808080808080)
 _UNCLOSED, _LITERAL = -1, -2
 
 
@@ -54,20 +53,19 @@ def split(block: bytes, separator: str, comments: bool, is_last: bool = True) ->
     """`block` is UTF-8 with no CR. The separator " " stands for any run of spaces and tabs."""
     data = padded(block)
     size = len(block) + (not block.endswith(b"\n"))
-    return Fields(data, *_split(data, words_of(data), size, ord(separator), comments, is_last))
+    return Fields(
+        data, *_split(data, size, count_lines(data, size) + 1, ord(separator), comments, is_last)
+    )
 
 
 @inlined
-def _find(words: Words, at: int, first: int, second: int) -> int:
+def _find(data: Bytes, at: int, first: int, second: int) -> int:
     """The next position that holds `first`, `second` or a line end."""
     while True:
-        word = words[np.uint64(at)]
-        a, b = word ^ _ONES * np.uint64(first), word ^ _ONES * np.uint64(second)
-        c = word ^ _ONES * np.uint64(_LF)
-        hits = ((a - _ONES) & ~a | (b - _ONES) & ~b | (c - _ONES) & ~c) & _HIGHS
+        hits = marks_of(data, at, first) | marks_of(data, at, second) | marks_of(data, at, _LF)
         if hits:
-            return at + int(np.int64(trailing_zeros(hits)) >> 3)
-        at += 8
+            return int(at + trailing_zeros(hits))
+        at += RUN
 
 
 @inlined
@@ -78,15 +76,13 @@ def _skip_blanks(data: Bytes, at: int, separator: int) -> int:
 
 
 @inlined
-def _closing_quote(
-    data: Bytes, words: Words, start: int, size: int, separator: int
-) -> tuple[int, int, bool]:
+def _closing_quote(data: Bytes, start: int, size: int, separator: int) -> tuple[int, int, bool]:
     """For the quote at `start`: where it closes, the line ends within, and whether "" is."""
     at, breaks, doubled, parted = start + 1, 0, False, False
     # Files with tabs or spaces are often written with no quoting, so there a quote may be text.
     raw = separator <= _SPACE
     while at < size:
-        at = _find(words, at, _QUOTE, separator if raw else _QUOTE)
+        at = _find(data, at, _QUOTE, separator if raw else _QUOTE)
         if data[at] == _LF:
             breaks += 1
         elif data[at] != _QUOTE:
@@ -118,9 +114,8 @@ def _undouble(data: Bytes, start: int, end: int) -> int:
 
 @kernel
 def _split(
-    data: Bytes, words: Words, size: int, separator: int, comments: bool, is_last: bool
+    data: Bytes, size: int, most: int, separator: int, comments: bool, is_last: bool
 ) -> tuple[Nodes, Nodes, Nodes, Nodes, Bytes, Nodes, int]:
-    most = count_lines(data, size) + 1
     starts, ends = np.empty(size, np.uint32), np.empty(size, np.uint32)
     firsts, lines = np.zeros(most, np.uint32), np.zeros(most, np.uint32)
     filled, kinds = np.empty(most, np.uint32), np.empty(most, np.uint8)
@@ -135,7 +130,7 @@ def _split(
             start, closing = at, _LITERAL
             opener = data[np.uint64(at)]
             if opener == _QUOTE:
-                closing, breaks, doubled = _closing_quote(data, words, at, size, separator)
+                closing, breaks, doubled = _closing_quote(data, at, size, separator)
                 if closing == _UNCLOSED and not is_last:
                     return (
                         starts,
@@ -162,7 +157,7 @@ def _split(
                     opener == _BRACE and separator == _SPACE and field == first + 2
                 )
                 at = end = (
-                    _find(words, at, _LF, _LF) if to_line_end else _find(words, at, separator, also)
+                    _find(data, at, _LF, _LF) if to_line_end else _find(data, at, separator, also)
                 )
                 while end > start and (
                     data[np.uint64(end - 1)] == _SPACE or data[np.uint64(end - 1)] == _TAB
@@ -186,8 +181,8 @@ def _split(
 @kernel
 def _spans(
     starts: Nodes, ends: Nodes, firsts: Nodes, rows: Ints, begin: int, stop: int
-) -> tuple[Nodes, Nodes]:
-    lows = np.zeros(len(rows) * (stop - begin), np.uint32)
+) -> tuple[Ints, Ints]:
+    lows = np.zeros(len(rows) * (stop - begin), np.int64)
     highs = np.zeros_like(lows)
     for column in range(begin, stop):
         for index in range(len(rows)):

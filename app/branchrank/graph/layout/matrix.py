@@ -29,7 +29,7 @@ from branchrank.graph.links import ROW_WORK, Links, halfway, offsets_of
 from branchrank.jit import in_parallel, tight
 from branchrank.space import Disk
 
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 _SHARED_ROWS = 80_000
 
 
@@ -127,19 +127,15 @@ def build_layout(
     nodes = links.node_count
     links, lost = links.rescaled(lost, disk)
     out = links.out_weights() + lost
-    links, plan, lengths, visits = _planned(links, disk, input_order)
+    links, plan, visits = _planned(links, disk, input_order)
     count, order = links.node_count, plan.order
-    rows = np.empty(count, dtype=np.uint32)
-    rows[order] = np.arange(count, dtype=np.uint32)
+    rows = inverse(order)
     row_of, relays = rows[:nodes], np.sort(rows[nodes:])
     dangling, leaking = np.sort(row_of[out == 0]), np.sort(row_of[lost > 0])
-    out = np.append(out, np.zeros(count - nodes))[order]
-    offsets = offsets_of(lengths[order])
-    sources, weights, loops, stale, is_mirrored = _in_links(
-        links, nodes, plan, visits, rows, offsets, disk
-    )
+    out = np.append(out, np.zeros(count - nodes)).take(order)
+    sources, weights, loops, stale, is_mirrored = _in_links(links, nodes, plan, visits, rows, disk)
     out[dangling], loops[relays] = 1, -1
-    watched, mirrored = np.flatnonzero(stale), np.flatnonzero(is_mirrored)
+    watched, mirrored = np.flatnonzero(stale > 0), np.flatnonzero(is_mirrored)
     return Layout(
         row_of=row_of,
         relays=relays,
@@ -147,7 +143,7 @@ def build_layout(
         tasks=plan.tasks,
         stages=plan.stages,
         split=plan.split,
-        offsets=offsets,
+        offsets=plan.offsets,
         sources=sources,
         weights=weights,
         out=out,
@@ -165,9 +161,9 @@ def build_layout(
 
 def _planned(
     links: Links, disk: Disk | None, input_order: Nodes | None
-) -> tuple[Links, Plan, Ints, Nodes | None]:
-    """The links with any relays, their plan, the length of each one's row, and the order in which
-    rows list their sources if that is not the nodes' own.
+) -> tuple[Links, Plan, Nodes | None]:
+    """The links with any relays, their plan, and the order in which rows list their sources
+    if that is not the nodes' own.
 
     The search for components follows links at random, which a disk cannot afford.
     """
@@ -175,22 +171,27 @@ def _planned(
     in_turn, hubs_first = np.arange(nodes, dtype=np.uint32), None
     if disk is not None:
         if input_order is not None:
-            in_turn[input_order] = in_turn.copy()
+            in_turn = inverse(input_order)
         components, input_order = coarse_components(links, in_degrees, in_turn), None
-    elif mixes_fast(links):  # nothing is near anything, so keep what is read most in the cache
-        components, input_order = strong_components(links), None
-        sizes = (8 * np.log2(links.degrees() + 1, dtype=np.float32)).astype(np.uint8)
-        hubs_first = components.order[np.argsort(~sizes[components.order], kind="stable")]
-        components = components._replace(order=hubs_first)
     else:
         links, served = with_relays(links, in_degrees)
-        work: list[Callable[[], Any]] = [partial(strong_components, links), links.in_degrees]
-        components, *recounted = in_parallel(call, work[: 1 + bool(len(served))])
-        in_degrees = recounted[0] if recounted else in_degrees
+        if len(served):  # a crawl, and so no small world
+            work: list[Callable[[], Any]] = [
+                partial(strong_components, links, False),
+                links.in_degrees,
+            ]
+            components, in_degrees = in_parallel(call, work)
+        else:
+            components = strong_components(links)
         input_order = in_turn if input_order is None else input_order
         input_order = np.append(input_order, input_order[served])
-    lengths = padded_lengths(in_degrees)
-    return links, make_plan(links, nodes, components, lengths, input_order), lengths, hubs_first
+        # Where nothing is near anything, keep what is read most in the cache.
+        if not len(served) and mixes_fast(links):
+            sizes = (8 * np.log2(links.degrees() + 1, dtype=np.float32)).astype(np.uint8)
+            hubs_first = components.order[np.argsort(~sizes[components.order], kind="stable")]
+            components, input_order = components._replace(order=hubs_first), None
+    plan = make_plan(links, nodes, components, padded_lengths(in_degrees), input_order)
+    return links, plan, hubs_first
 
 
 def _in_links(
@@ -199,7 +200,6 @@ def _in_links(
     plan: Plan,
     visits: Nodes | None,
     rows: Nodes,
-    offsets: Ints,
     disk: Disk | None,
 ) -> tuple[Nodes, Floats | None, Floats, Singles, Flags]:
     """The rows' sources and weights, and each row's loop, stale weight and use of the mirror."""
@@ -215,11 +215,20 @@ def _in_links(
         _scatter_links, *links, nodes, visits, rows, group_of, plan.groups, ends, *facts
     )
     is_weighted = links.weights is not None
-    return *transpose(scatter_links, middle, offsets, is_weighted, disk), *facts
+    return *transpose(scatter_links, middle, plan.offsets, is_weighted, disk), *facts
+
+
+def inverse(order: Nodes) -> Nodes:
+    places = np.empty_like(order)
+    places.put(order, np.arange(len(order), dtype=np.uint32))
+    return places
 
 
 def padded_lengths(degrees: Ints) -> Ints:
-    return np.where(degrees == 1, 1, (degrees + 3) & ~3)
+    lengths = degrees + 3
+    lengths &= ~3
+    np.copyto(lengths, 1, where=degrees == 1)
+    return lengths
 
 
 def padded(values: NDArray[Any], filler: int) -> NDArray[Any]:

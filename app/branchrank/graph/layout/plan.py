@@ -17,7 +17,7 @@ from branchrank.arrays import Flags, Ints, Nodes
 from branchrank.graph.components import Components
 from branchrank.graph.layout.relays import after_their_sources
 from branchrank.graph.links import ROW_WORK, Links, offsets_of
-from branchrank.jit import inlined, kernel
+from branchrank.jit import in_parallel, inlined, kernel, tight
 
 SPLIT_WORK = 400_000  # a component this large is swept by several threads
 BLOCK_WORK = 5_000_000  # past two blocks: each further one slows convergence a little
@@ -27,11 +27,14 @@ MAX_TASKS = 8
 TYPICAL_SWEEPS = 20
 WINDOW = 1024
 _LONGEST_SORTED = 32
+_SHARED_ROWS = 50_000
 
 
 class Plan(NamedTuple):
     order: Nodes
     """The node in each row."""
+    offsets: Ints
+    """The rows' boundaries, in links."""
     groups: Ints
     """Boundaries, in rows."""
     tasks: Ints
@@ -50,8 +53,9 @@ def make_plan(
     `input_order` is each one's place in an order that may keep sites together, as labels do.
     """
     of_node, heights, searched = components
-    sizes = np.bincount(of_node)
-    large = (np.bincount(of_node, lengths) + ROW_WORK * sizes >= SPLIT_WORK) & (sizes > 1)
+    sizes, works = np.zeros((2, len(heights)), np.int64)
+    _weigh(of_node, lengths, sizes, works)
+    large = (works >= SPLIT_WORK) & (sizes > 1)
     large &= 2 * len(of_node) < 2**32 - 2  # a slot in the mirror needs 32 bits too
     # Components of one height are independent. Large ones come first, and single nodes last.
     tiers = 2 * (int(heights.max()) - heights.astype(np.int64)) + ~large
@@ -60,13 +64,14 @@ def make_plan(
     units = np.flatnonzero(starts)
     leaders = of_node[order[units[:-1]]]
     if input_order is not None:
-        for unit in np.flatnonzero(large[leaders]):
-            _gather_sites(order[units[unit] : units[unit + 1]], links, lengths, input_order)
-    _sort_windows(order, lengths, units)
+        members = [order[units[at] : units[at + 1]] for at in np.flatnonzero(large[leaders])]
+        in_parallel(lambda some: _gather_sites(some, links, lengths, input_order), members)
+    parts = [(0, 1)] if len(order) < _SHARED_ROWS else [(0, 2), (1, 2)]
+    in_parallel(lambda part: _sort_windows(order, lengths, units, *part), parts)
     if nodes < len(order):
         order = after_their_sources(order, links.offsets, links.targets, nodes, of_node)
-    work = offsets_of(lengths[order] + ROW_WORK)
-    return Plan(order, *_share_out(units, work, tiers[leaders], sizes[leaders] > 1))
+    offsets = offsets_of(lengths.take(order))
+    return Plan(order, offsets, *_share_out(units, offsets, tiers[leaders], sizes[leaders] > 1))
 
 
 def even_cuts(cumulative: Ints, parts: int) -> Ints:
@@ -91,11 +96,16 @@ def _gather_sites(members: Nodes, links: Links, lengths: Ints, input_order: Node
 
     Blocks see each other's work a sweep late, which matters least if they hold whole sites.
     """
-    labels = input_order[members]
+    labels = input_order.take(members)
+    if (labels[1:] > labels[:-1]).all():
+        return
     lowest = labels.min()
-    work = np.bincount(labels - lowest, lengths[members] + ROW_WORK).astype(np.int64)
-    firsts = lowest + _block_cuts(offsets_of(work))[1:]
-    blocks = np.searchsorted(firsts, labels, "right").astype(np.uint8)
+    labels -= lowest
+    counts, work = np.zeros((2, labels.max() + 1), np.int64)
+    _weigh(labels, lengths.take(members), counts, work)
+    cuts = _block_cuts(offsets_of(work))
+    block_of = np.repeat(np.arange(len(cuts), dtype=np.uint8), np.diff(cuts, append=len(work)))
+    blocks, firsts = block_of.take(labels), lowest + cuts[1:]
     sample = slice(None, None, len(members) // 1000 + 1)
     linked = links.targets[
         (links.offsets[members[sample]] + links.offsets[members[sample] + 1]) // 2
@@ -103,11 +113,11 @@ def _gather_sites(members: Nodes, links: Links, lengths: Ints, input_order: Node
     apart = blocks[sample] != np.searchsorted(firsts, input_order[linked], "right")
     by_chance = len(firsts) / (len(firsts) + 1)
     if apart.mean() < 0.7 * by_chance:
-        members[:] = members[np.argsort(blocks, kind="stable")]
+        members[:] = members.take(np.argsort(blocks, kind="stable"))
 
 
 def _share_out(
-    units: Ints, work: Ints, tiers: Ints, cyclic: Flags
+    units: Ints, offsets: Ints, tiers: Ints, cyclic: Flags
 ) -> tuple[Ints, Ints, Ints, Flags]:
     """A unit is a component with a cycle, or the single nodes of one tier."""
     windows = np.arange(0, units[-1], 4 * WINDOW)
@@ -116,7 +126,9 @@ def _share_out(
     unit_of = np.searchsorted(units, pieces[:-1], side="right") - 1
     tiers, cyclic = tiers[unit_of], cyclic[unit_of]
     large = tiers % 2 == 0
-    cost = offsets_of(np.diff(work[pieces]) * np.where(cyclic, TYPICAL_SWEEPS, 1))
+    cost = offsets_of(
+        np.diff(offsets[pieces] + ROW_WORK * pieces) * np.where(cyclic, TYPICAL_SWEEPS, 1)
+    )
 
     # A large component is a stage, and so is a heavy tier. Light tiers between them run as one.
     runs = np.append(np.flatnonzero(large | (np.diff(tiers, prepend=-1) != 0)), len(tiers))
@@ -128,8 +140,8 @@ def _share_out(
         firsts, np.append(firsts[1:], len(tiers)), heavy[opens_stage], strict=True
     ):
         if large[first]:
-            rows = work[pieces[first] : pieces[last] + 1]
-            cuts.append(pieces[first] + _block_cuts(rows))
+            rows = offsets[pieces[first] : pieces[last] + 1]
+            cuts.append(pieces[first] + _block_cuts(rows + ROW_WORK * np.arange(len(rows))))
         else:
             parts = min((cost[last] - cost[first]) // TASK_WORK, MAX_TASKS) if shared else 1
             cuts.append(pieces[first + even_cuts(cost[first : last + 1], parts)])
@@ -138,6 +150,13 @@ def _share_out(
     groups = np.unique(np.concatenate([tasks, windows, pieces[beside_cycle]]))
     stages = offsets_of(np.array([len(stage) for stage in cuts]))
     return groups, np.searchsorted(groups, tasks), stages, large[firsts]
+
+
+@tight
+def _weigh(part_of: Nodes, lengths: Ints, sizes: Ints, works: Ints) -> None:
+    for node, part in enumerate(part_of):
+        sizes[part] += 1
+        works[part] += lengths[node] + ROW_WORK
 
 
 @kernel
@@ -180,20 +199,21 @@ def _kind(length: int) -> int:
 
 
 @kernel
-def _sort_windows(order: Nodes, lengths: Ints, units: Ints) -> None:
+def _sort_windows(order: Nodes, lengths: Ints, units: Ints, part: int, parts: int) -> None:
     """Within windows, put rows of one length together: mixed lengths defeat branch prediction."""
-    window = np.zeros(WINDOW, dtype=np.uint32)
-    slots = np.zeros(_LONGEST_SORTED + 2, dtype=np.int64)
+    window, kinds = np.zeros(WINDOW, dtype=np.uint32), np.zeros(WINDOW, dtype=np.uint32)
+    slots = np.zeros(_LONGEST_SORTED + 2, dtype=np.uint32)
     for unit in range(len(units) - 1):
         for first in range(units[unit], units[unit + 1] - _LONGEST_SORTED, WINDOW):
-            size = min(WINDOW, units[unit + 1] - first)
+            if first * parts // len(order) != part:
+                continue
+            rows = order[first : min(first + WINDOW, units[unit + 1])]
             slots[:] = 0
-            for index in range(size):
-                window[index] = order[first + index]
-                slots[_kind(lengths[window[index]]) + 1] += 1
-            for length in range(1, len(slots)):
-                slots[length] += slots[length - 1]
-            for index in range(size):
-                length = _kind(lengths[window[index]])
-                order[first + slots[length]] = window[index]
-                slots[length] += 1
+            for index, node in enumerate(rows):
+                window[index], kinds[index] = node, _kind(lengths[node])
+                slots[kinds[index] + np.uint32(1)] += 1
+            for kind in range(1, len(slots)):
+                slots[kind] += slots[kind - 1]
+            for index in range(len(rows)):
+                rows[slots[kinds[index]]] = window[index]
+                slots[kinds[index]] += 1

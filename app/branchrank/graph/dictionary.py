@@ -1,0 +1,139 @@
+"""Numbering distinct texts in the order of their first appearance, by a hash table."""
+
+import secrets
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from branchrank.arrays import Bytes, Ints, Nodes
+from branchrank.bits import (
+    RUN,
+    copy_run,
+    differences,
+    folded_product,
+    leading_zeros,
+    prefetch,
+    trailing_zeros,
+    word_at,
+)
+from branchrank.graph.texts import PackedText, word_before
+from branchrank.jit import inlined, tight
+
+_Words = NDArray[np.uint64]
+
+# A slot has the high half of a text's hash, and then its number plus 1.
+_HASH, _NUMBER = np.uint64(0xFFFFFFFF << 32), np.uint64(0xFFFFFFFF)
+_FIRST_SLOTS, _AHEAD = 1 << 12, 16
+# So that no file can be made to collide. The numbers do not depend on it.
+_SECRET = np.frombuffer(secrets.token_bytes(24), np.uint64)
+
+
+class Dictionary:
+    def __init__(self) -> None:
+        self._slots = np.zeros(_FIRST_SLOTS, np.uint64)
+        self._utf8, self._bounds = np.empty(RUN, np.uint8), np.zeros(1, np.int64)
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def texts(self) -> PackedText:
+        return PackedText(self._utf8, self._bounds[: self._count + 1])
+
+    def numbers(self, data: Bytes, starts: Ints, ends: Ints) -> Nodes:
+        """Of each `data[starts[i]:ends[i]]`. `data` is padded."""
+        hashes, numbers = np.zeros(len(starts) + _AHEAD, np.uint64), np.empty(len(starts), "u4")
+        size, used = _hash(data, starts, ends, _SECRET, hashes), self._bounds[self._count]
+        self._utf8 = _with_room(self._utf8, used, size + RUN)
+        self._bounds = _with_room(self._bounds, self._count + 1, len(starts))
+        done = 0
+        while True:
+            table = self._slots, self._utf8, self._bounds, self._count
+            done, self._count = _enter(data, starts, ends, hashes, numbers, done, *table)
+            if done == len(starts):
+                return numbers
+            self._slots = np.zeros(4 * len(table[0]), np.uint64)
+            _move_slots(table[0], self._slots)
+
+
+def _with_room(array: NDArray[Any], used: int, more: int) -> NDArray[Any]:
+    if used + more <= len(array):
+        return array
+    longer = np.empty(2 * used + more, array.dtype)
+    longer[:used] = array[:used]
+    return longer
+
+
+@tight
+def _hash(data: Bytes, starts: Ints, ends: Ints, secret: _Words, hashes: _Words) -> int:
+    """Returns the bytes of all the texts."""
+    size = 0
+    for index in range(len(starts)):
+        at, end = starts[index], ends[index]
+        size += end - at
+        mixed = secret[0] + np.uint64(end - at)
+        while at + 16 < end:
+            mixed = folded_product(word_at(data, at) ^ secret[1], word_at(data, at + 8) ^ mixed)
+            at += 16
+        first, second = word_before(data, at, end), word_before(data, at + 8, end)
+        mixed = folded_product(first ^ secret[1], second ^ mixed)
+        hashes[index] = folded_product(mixed, secret[2]) & _HASH
+    return size
+
+
+@inlined
+def _same(data: Bytes, start: int, end: int, other: Bytes, there: int) -> bool:
+    for at in range(start, end, RUN):
+        if trailing_zeros(differences(data, at, other, there + at - start)) < min(end - at, RUN):
+            return False
+    return True
+
+
+@tight
+def _enter(
+    data: Bytes,
+    starts: Ints,
+    ends: Ints,
+    hashes: _Words,
+    numbers: Nodes,
+    done: int,
+    slots: _Words,
+    utf8: Bytes,
+    bounds: Ints,
+    count: int,
+) -> tuple[int, int]:
+    """Until the slots are half full. Returns how many texts are done, and how many are distinct."""
+    last = np.uint64(len(slots) - 1)
+    shift = np.uint64(leading_zeros(last))
+    for index in range(done, len(starts)):
+        prefetch(slots, hashes[index + _AHEAD] >> shift)
+        start, end, slot = starts[index], ends[index], hashes[index] >> shift
+        while slots[slot]:
+            if slots[slot] & _HASH == hashes[index]:
+                number = slots[slot] & _NUMBER
+                there = bounds[number - np.uint64(1)]
+                if bounds[number] - there == end - start and _same(data, start, end, utf8, there):
+                    break
+            slot = (slot + np.uint64(1)) & last
+        if not slots[slot]:
+            if 2 * count >= len(slots):
+                return index, count
+            for at in range(0, end - start, RUN):
+                copy_run(data, start + at, utf8, bounds[count] + at)
+            count += 1
+            bounds[count] = bounds[count - 1] + end - start
+            slots[slot] = hashes[index] | np.uint64(count)
+        numbers[index] = (slots[slot] & _NUMBER) - np.uint64(1)
+    return len(starts), count
+
+
+@tight
+def _move_slots(old: _Words, slots: _Words) -> None:
+    last = np.uint64(len(slots) - 1)
+    for entry in old:
+        if entry:
+            slot = (entry & _HASH) >> np.uint64(leading_zeros(last))
+            while slots[slot]:
+                slot = (slot + np.uint64(1)) & last
+            slots[slot] = entry
