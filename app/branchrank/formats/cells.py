@@ -1,6 +1,7 @@
 """A piece of one column, in the form that every reader hands on."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -104,18 +105,35 @@ class Cells:
     def spread(self, results: pl.Series) -> NDArray[Any]:
         """From a result for each value to one for each row."""
         array = results.to_numpy()
-        return array if self.picks is None else array[self.picks]
+        return array if self.picks is None else array.take(self.picks, axis=0)
 
     def each(self, function: Callable[[pl.Series], pl.Series]) -> NDArray[Any]:
         """`function` of each row's text."""
         return self.spread(function(self.as_labels().values.cast(pl.String)))
 
+    def matching(self, pattern: str) -> Flags:
+        """The rows in which a regex is found. It must mean the same to Python and to polars."""
+        if self.is_text and len(self.values) <= _FEW // 10:
+            return self._spread_few(
+                [bool(re.search(pattern, text)) for text in self.values.to_list()]
+            )
+        return self.each(lambda text: text.str.contains(pattern))
+
     def among(self, words: Collection[str]) -> Flags:
         """The rows that hold one of the lower-case `words`, in any letter case."""
         if self.is_text and len(self.values) <= _FEW:
-            found = np.array([text.lower() in words for text in self.values.to_list()], np.bool_)
-            return found if self.picks is None else found[self.picks]
+            return self._spread_few([text.lower() in words for text in self.values.to_list()])
         return self.each(lambda text: text.str.to_lowercase().is_in(list(words)))
+
+    def _spread_few(self, results: list[bool]) -> Flags:
+        found = np.array(results, np.bool_)
+        if self.picks is None:
+            return found
+        return (
+            found.take(self.picks)
+            if found.any() != found.all()
+            else np.full(len(self.picks), found.any())
+        )
 
     def rows(self) -> pl.Series:
         return self.values if self.picks is None else self.values.gather(self.picks)

@@ -14,7 +14,7 @@ from branchrank.formats.reading import Reading, check_limit, shorten
 from branchrank.formats.row_buffer import SOURCE, TARGET, RowBuffer
 from branchrank.graph import Graph, Labels
 from branchrank.graph.build import build_in_parts, with_reverses
-from branchrank.graph.labels import LabelColumns, as_integers_if_plain, sorted_labels
+from branchrank.graph.labels import LabelColumns, sorted_labels
 from branchrank.graph.partitioning import Rows
 from branchrank.graph.texts import SpilledText
 from branchrank.graph.urls import Pages
@@ -177,7 +177,7 @@ class LinkRows:
         """Also gives each node's place among the ids, and brings `number_of` up to date."""
         spilled = self._names_in(attributes["name"])
         text = spilled.series()
-        names, numbers = sorted_labels(as_integers_if_plain(text), spilled.disk)
+        names, numbers = sorted_labels(text, spilled.disk)
         if names.values[0] == "" or len(names) < len(ids):
             self.reading.note("Nodes keep their ids, since some share a name or have none.")
             labelled = attributes.with_columns(name=text.replace("", None))

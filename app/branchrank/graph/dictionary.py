@@ -41,6 +41,9 @@ class Dictionary:
     def texts(self) -> PackedText:
         return PackedText(self._utf8, self._bounds[: self._count + 1])
 
+    def enter(self, texts: PackedText) -> Nodes:
+        return self.numbers(texts.utf8, texts.bounds[:-1], texts.bounds[1:])
+
     def numbers(self, data: Bytes, starts: Ints, ends: Ints) -> Nodes:
         """Of each `data[starts[i]:ends[i]]`. `data` is padded."""
         hashes, numbers = np.zeros(len(starts) + _AHEAD, np.uint64), np.empty(len(starts), "u4")

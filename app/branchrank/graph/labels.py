@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from branchrank.arrays import Flags, Ints, Nodes, frozen
 from branchrank.graph.dictionary import Dictionary
+from branchrank.graph.lookup import look_up
 from branchrank.graph.texts import PackedText, SpilledText, TextArrays, distinct, distinct_on_disk
 from branchrank.jit import in_parallel, tight
 from branchrank.space import Disk, Spill, SpilledArray, windows
@@ -128,7 +129,7 @@ class LabelColumns:
         else:
             keys, is_text = self._text_keys(values), True
         if len(keys):
-            keys = keys if picks is None else keys.take(picks)
+            keys = keys if picks is None else look_up(keys, picks)
             self._columns[column].append(_Piece(*self._keep(keys), is_text))
 
     def integer_span(self) -> range | None:
@@ -163,7 +164,7 @@ class LabelColumns:
         chosen, start = [piece.keys for piece in self._columns[column][pieces]], 0
         numbers = np.empty(sum(map(len, chosen)), dtype=np.uint32)
         for keys in chosen:
-            _look_up(frozen(keys.read()), number_of, numbers[start : start + len(keys)])
+            look_up(number_of, keys.read(), numbers[start : start + len(keys)])
             start += len(keys)
         return numbers
 
@@ -175,7 +176,7 @@ class LabelColumns:
     def _text_keys(self, values: pl.Series | PackedText) -> Nodes:
         if isinstance(values, pl.Series):
             values = PackedText.of(values.cast(pl.String))
-        return self._dictionary.numbers(values.utf8, values.bounds[:-1], values.bounds[1:])
+        return self._dictionary.enter(values)
 
     def _number_text(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
         for piece in pieces:
@@ -184,7 +185,7 @@ class LabelColumns:
                 piece.is_text = True
         values = self.texts()
         del self._dictionary
-        return distinct(as_integers_if_plain(values))
+        return distinct(_as_integers_if_plain(values))
 
     def _number_integers(self, pieces: list[_Piece]) -> tuple[pl.Series, Nodes]:
         highest, disk = max((piece.highest for piece in pieces), default=0), self._spill.disk
@@ -242,8 +243,9 @@ def prefix_run(labels: pl.Series, prefix: str) -> tuple[int, int]:
     return start, bisect_right(labels, prefix, start, key=start_of)
 
 
-def sorted_labels(values: pl.Series, disk: Disk | None = None) -> tuple[Labels, Nodes]:
-    """The distinct `values`, and the place that each has among them. Text is sorted on `disk`."""
+def sorted_labels(text: pl.Series, disk: Disk | None = None) -> tuple[Labels, Nodes]:
+    """The labels among `text`, and the node that each one is. Text is sorted on `disk`."""
+    values = _as_integers_if_plain(text)
     if disk and values.dtype == pl.String:
         arrays, place_of = distinct_on_disk(values, disk)
         return Labels.of_arrays(arrays._asdict()), place_of
@@ -259,17 +261,11 @@ def _mark(keys: Nodes, present: Flags) -> None:
             present[key] = True
 
 
-@tight
-def _look_up(keys: Nodes, table: Nodes, found: Nodes) -> None:
-    for at in range(len(keys)):
-        found[at] = table[keys[at]]
-
-
 def _integers(pieces: list[_Piece]) -> pl.Series:
     return pl.Series(np.concatenate([piece.keys.read() for piece in pieces], dtype=np.int64))
 
 
-def as_integers_if_plain(text: pl.Series) -> pl.Series:
+def _as_integers_if_plain(text: pl.Series) -> pl.Series:
     for dtype in (pl.Int64(), pl.Int128()):
         if not any(_exactly(part, dtype).has_nulls() for part in (text.head(100), text)):
             return text.cast(dtype)

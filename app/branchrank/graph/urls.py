@@ -26,6 +26,7 @@ _NORMAL = (
 )
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_FEW = 1000
 _NO_SITE = "https://path.invalid"
 
 
@@ -42,8 +43,10 @@ def normal_forms(labels: pl.Series, keep_fragments: bool = False) -> pl.Series:
 
 
 def without_fragments(labels: pl.Series) -> pl.Series:
-    has_any = labels.str.contains("#", literal=True).any()
-    return labels.str.replace(r"(?s)(.)#.*", "$1") if has_any else labels
+    marked = labels.str.contains("#", literal=True).arg_true()
+    if not len(marked):
+        return labels
+    return labels.clone().scatter(marked, labels.gather(marked).str.replace(r"(?s)(.)#.*", "$1"))
 
 
 def joined(page: str, reference: str) -> str:
@@ -60,15 +63,27 @@ def joined(page: str, reference: str) -> str:
 
 def hosts_of(urls: pl.Series) -> pl.Series:
     """A host is the same with and without `www.`. Null where there is none."""
-    return urls.str.extract(r"^https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
+    return _from_origins(urls, r"^https?://(?:[^/@]*@)?(?:www\.)?([^/]*)")
 
 
 def site_origins(urls: pl.Series) -> list[str]:
     """The spellings of the host that has most of `urls`, the commonest first. Often just one."""
-    origins = urls.str.extract(r"^(https?://[^/?#]+)").drop_nulls().alias("origin").value_counts()
+    origins = (
+        _from_origins(urls, r"^(https?://[^/?#]+)").drop_nulls().alias("origin").value_counts()
+    )
     origins = origins.with_columns(host=hosts_of(origins["origin"]))
     main = origins.filter(2 * pl.col("count").sum().over("host") > len(urls))
     return main.sort("count", "origin", descending=True)["origin"].to_list()
+
+
+def _from_origins(urls: pl.Series, pattern: str) -> pl.Series:
+    """What `pattern` extracts before the path. Most URLs tend to share that, and are spared it."""
+    usual = re.match(r"https?://[^/]*/", urls[len(urls) // 2] or "") if len(urls) > _FEW else None
+    if not usual:
+        return urls.str.extract(pattern)
+    is_usual = urls.str.starts_with(usual[0])
+    found = pl.Series([usual[0]]).str.extract(pattern)
+    return urls.set(is_usual, None).str.extract(pattern).zip_with(~is_usual, found)
 
 
 def _normal_form(label: str) -> str:

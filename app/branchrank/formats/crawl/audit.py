@@ -13,6 +13,7 @@ from branchrank.formats.crawl.rows import BLOCKED, NO_STATUS, Crawl, Kind
 from branchrank.formats.crawl.site import is_web
 from branchrank.formats.reading import Reading
 from branchrank.graph import Graph
+from branchrank.graph.lookup import look_up
 
 
 class Site(NamedTuple):
@@ -29,8 +30,7 @@ class Site(NamedTuple):
     def having(self, *kinds: Kind) -> Flags:
         """The URLs that rows of these kinds start from."""
         found = np.zeros(len(self.urls), dtype=np.bool_)
-        for kind in kinds:
-            found[self.crawl.sources[self.crawl.kinds == kind]] = True
+        found[self.crawl.sources[self.crawl.of_kinds(*kinds)]] = True
         return found
 
     @property
@@ -50,9 +50,9 @@ def page_facts(reading: Reading, site: Site, graph: Graph) -> pl.DataFrame:
     is_out = site.having(Kind.NOINDEX, Kind.UNINDEXABLE) | site.is_error | (codes == BLOCKED)
     is_out |= (codes // 100 == 3) & (codes != 304)
     is_linked = np.zeros(len(codes), dtype=np.bool_)
-    is_link = (crawl.kinds == Kind.LINK) & site.on_site[crawl.sources]
+    is_link = crawl.of_kinds(Kind.LINK) & look_up(site.on_site, crawl.sources)
     sources, targets = (
-        ends.astype(np.uint32)[side[is_link]] for side in (crawl.sources, crawl.targets)
+        look_up(ends.astype(np.uint32), side[is_link]) for side in (crawl.sources, crawl.targets)
     )
     is_linked[targets[sources != targets]] = True
     is_unfetched = (is_linked & site.on_site & ~is_fetched & (codes != BLOCKED))[site.nodes]
@@ -110,7 +110,9 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
     """`page` is the node that a finding's rank comes from. `weight` is its link's, if any."""
     crawl, codes = site.crawl, site.codes
     redirects, canonicals = (
-        pointers(len(codes), crawl.sources[crawl.kinds == kind], crawl.targets[crawl.kinds == kind])
+        pointers(
+            len(codes), crawl.sources[crawl.of_kinds(kind)], crawl.targets[crawl.of_kinds(kind)]
+        )
         for kind in (Kind.REDIRECT, Kind.CANONICAL)
     )
     # Redirects and canonicals are findings whether or not the ranking folds them.
@@ -120,18 +122,18 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
     final = fold(redirects, np.where(site.is_error | is_dead_end[canonicals], NOWHERE, canonicals))
     is_moved = ((redirects != NOWHERE) | ((codes // 100 == 3) & (codes != 304))) & ~is_broken
     is_copy = final.canonicalised & ~is_broken & ~is_moved
-    is_internal = site.on_site[crawl.targets]
+    is_internal = look_up(site.on_site, crawl.targets)
     found = {
-        "broken_link": is_audited & is_broken[crawl.targets],
-        "redirected_link": is_audited & is_moved[crawl.targets] & is_internal,
-        "non_canonical_link": is_audited & is_copy[crawl.targets] & is_internal,
+        "broken_link": is_audited & look_up(is_broken, crawl.targets),
+        "redirected_link": is_audited & look_up(is_moved, crawl.targets) & is_internal,
+        "non_canonical_link": is_audited & look_up(is_copy, crawl.targets) & is_internal,
         "nofollow_link": is_audited & ~crawl.followed & is_internal,
         "bad_canonical": _bad_canonicals(
             site, canonicals, is_dead_end | is_moved | final.canonicalised
         ),
     }
     faulty, tables = np.flatnonzero(np.logical_or.reduce([*found.values()])), []
-    anchors = crawl.anchors_of(faulty)
+    anchors = crawl.anchors.at(faulty)
     for name, is_found in found.items():
         rows = np.flatnonzero(is_found)
         sources, linked = crawl.sources[rows], crawl.targets[rows]
@@ -167,7 +169,7 @@ def link_findings(reading: Reading, site: Site, is_audited: Flags, carries: Flag
 def _bad_canonicals(site: Site, canonicals: Ints, is_no_end: Flags) -> Flags:
     """Those that name a URL which fails, moves on or is not to be indexed, or that have a rival."""
     crawl = site.crawl
-    is_bad: Flags = (crawl.kinds == Kind.CANONICAL) & site.on_site[crawl.sources]
+    is_bad: Flags = crawl.of_kinds(Kind.CANONICAL) & look_up(site.on_site, crawl.sources)
     rows = np.flatnonzero(is_bad)
     sources, targets = crawl.sources[rows], crawl.targets[rows]
     is_unfit = (is_no_end | site.having(Kind.NOINDEX))[targets] | (canonicals[sources] == NOWHERE)

@@ -154,7 +154,7 @@ def _followed(
 ) -> Flags:
     followed = np.ones(len(batch.places), dtype=np.bool_)
     for role in batch.columns.keys() & {"rel", "type"}:
-        followed &= ~batch[role].each(lambda text: text.str.contains(NOT_FOLLOWED))
+        followed &= ~batch[role].matching(NOT_FOLLOWED)
     for role, (yes, no) in _FOLLOW_WORDS.items():
         if role in batch:
             says_yes = batch[role].among([*yes, "", "n/a", "na", "null", "-"])

@@ -76,8 +76,9 @@ def read_pages(
 def statuses_of(batch: Batch) -> NDArray[np.int16]:
     if "status" not in batch:
         return np.full(len(batch.places), NO_STATUS, dtype=np.int16)
-    statuses = status_codes(batch["status"]).fill_null(NO_STATUS).to_numpy()
-    if "status text" in batch:
+    codes = status_codes(batch["status"])
+    statuses = (codes.fill_null(NO_STATUS) if codes.has_nulls() else codes).to_numpy()
+    if "status text" in batch and (statuses <= 0).any():
         is_blocked = batch["status text"].each(lambda text: text.str.contains(r"(?i)robots\.txt"))
         return np.where(is_blocked & (statuses <= 0), np.int16(BLOCKED), statuses)
     return statuses

@@ -1,8 +1,9 @@
 """What a crawl says, in one form for every tool."""
 
-import io
 from enum import IntEnum
-from typing import NamedTuple, Self
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,9 +13,13 @@ from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.formats.cells import Cells
 from branchrank.formats.links import checked_labels
 from branchrank.formats.reading import Reading, check_limit
-from branchrank.graph import Labels, encode_labels
-from branchrank.graph.labels import LabelColumns
+from branchrank.graph import Labels
+from branchrank.graph.dictionary import Dictionary
+from branchrank.graph.labels import LabelColumns, sorted_labels
+from branchrank.graph.lookup import look_up
+from branchrank.graph.texts import PackedText
 from branchrank.graph.urls import WEB, joined, normal_forms, site_origins, without_fragments
+from branchrank.jit import in_parallel
 
 NO_STATUS = -1
 _LONGEST_ANCHOR = 300
@@ -48,23 +53,36 @@ class Kind(IntEnum):
     """No link on the target is followed."""
 
 
-class _Anchors(NamedTuple):
-    """The anchor texts of a run of rows. Few are ever needed, so they wait compressed."""
+class _Anchors:
+    """The anchor texts of rows. Each is held once, and tidied only if it is ever needed."""
 
-    rows: range
-    packed: bytes
-    picks: Nodes | None
+    def __init__(self) -> None:
+        self._texts = Dictionary()
+        self._runs: list[tuple[int, Nodes]] = []
 
-    @classmethod
-    def of(cls, rows: range, cells: Cells) -> Self:
-        cells.values.to_frame().write_ipc(file := io.BytesIO(), compression="lz4")
-        return cls(rows, file.getvalue(), cells.picks)
+    def add(self, first_row: int, cells: Cells) -> None:
+        packed = cells.packed or PackedText.of(cells.values.cast(pl.String).fill_null(""))
+        if np.diff(packed.bounds).max(initial=0) > 4 * _LONGEST_ANCHOR:
+            packed = PackedText.of(_tidied(packed.series()))
+        numbers = self._texts.enter(packed)
+        self._runs.append((first_row, numbers if cells.picks is None else numbers[cells.picks]))
 
     def at(self, rows: Ints) -> pl.Series:
-        own = rows - self.rows.start
-        texts = pl.read_ipc(self.packed).to_series()[own if self.picks is None else self.picks[own]]
-        texts = texts.cast(pl.String).str.replace_all(r"\s+", " ")
-        return texts.str.strip_chars().str.head(_LONGEST_ANCHOR)
+        """Of ascending `rows`. Null where the crawl has none."""
+        numbers = np.full(len(rows), -1)
+        for first, own in self._runs:
+            low, high = rows.searchsorted([first, first + len(own)])
+            numbers[low:high] = own[rows[low:high] - first]
+        needed, places = np.unique(numbers, return_inverse=True)
+        return _tidied(self._texts.texts().series().gather(pl.Series(needed).replace(-1, None)))[
+            places
+        ]
+
+
+def _tidied(anchors: pl.Series) -> pl.Series:
+    return (
+        anchors.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars().str.head(_LONGEST_ANCHOR)
+    )
 
 
 class Crawl(NamedTuple):
@@ -77,18 +95,12 @@ class Crawl(NamedTuple):
     weights: Floats
     statuses: NDArray[np.int16]
     """Of each row's target."""
-    anchors: list[_Anchors]
+    anchors: _Anchors
 
-    def anchors_of(self, rows: Ints) -> pl.Series:
-        """Of ascending `rows`. Null where the crawl has none."""
-        found, places = [pl.Series([None], dtype=pl.String)], np.zeros(len(rows), dtype=np.int64)
-        taken = 1
-        for run in self.anchors:
-            low, high = rows.searchsorted([run.rows.start, run.rows.stop])
-            if low < high:
-                found.append(run.at(rows[low:high]))
-                places[low:high], taken = taken + np.arange(high - low), taken + high - low
-        return pl.concat(found).gather(places)
+    def of_kinds(self, *kinds: Kind) -> Flags:
+        # An enum's member would make NumPy widen the whole column.
+        rows: Flags = reduce(or_, (self.kinds == int(kind) for kind in kinds))
+        return rows
 
 
 class CrawlRows:
@@ -96,7 +108,7 @@ class CrawlRows:
         self.reading = reading
         self._urls = LabelColumns(2)
         self._columns: list[list[ArrayLike]] = [[] for _ in range(5)]
-        self._anchors: list[_Anchors] = []
+        self._anchors = _Anchors()
         self._count = 0
         none = Cells(pl.Series(dtype=pl.String))
         self.add(np.empty(0, np.int64), none, none, Kind.LINK)
@@ -116,9 +128,7 @@ class CrawlRows:
     ) -> None:
         self.reading.hold(len(places), "The crawl")
         if anchors is not None:
-            self._anchors.append(
-                _Anchors.of(range(self._count, self._count + len(places)), anchors)
-            )
+            self._anchors.add(self._count, anchors)
         self._count += len(places)
         for column, (role, cells) in enumerate((("source", sources), ("target", targets))):
             urls = checked_labels(self.reading, cells, places, role)
@@ -138,12 +148,13 @@ class CrawlRows:
         written, (sources, targets) = self._urls.encode()
         check_limit(self.reading.limits, "nodes", len(written), "The crawl")
         spellings, targets = _made_absolute(written.text(), sources, targets)
-        urls, (same,) = encode_labels(_labels(spellings, bool(self.reading.options.keep_fragments)))
-        places, kinds, followed, weights, statuses = map(np.concatenate, self._columns)
+        labels = _labels(spellings, bool(self.reading.options.keep_fragments))
+        urls, same = sorted_labels(labels)
+        places, kinds, followed, weights, statuses = in_parallel(np.concatenate, self._columns)
         self._columns.clear()
-        anchors, self._anchors = self._anchors, []
+        anchors, self._anchors = self._anchors, _Anchors()
         facts = (places, kinds, followed, weights, statuses, anchors)
-        return Crawl(urls, same[sources], same[targets], *facts)
+        return Crawl(urls, look_up(same, sources), look_up(same, targets), *facts)
 
 
 def _made_absolute(urls: pl.Series, sources: Nodes, targets: Nodes) -> tuple[pl.Series, Nodes]:

@@ -20,7 +20,10 @@ from branchrank.formats.options import CRAWL_OPTIONS
 from branchrank.formats.reading import Reading
 from branchrank.formats.report import Reason
 from branchrank.formats.tables.heading import Heading
-from branchrank.graph import build_graph, encode_labels
+from branchrank.graph import build_graph
+from branchrank.graph.labels import sorted_labels
+from branchrank.graph.lookup import look_up
+from branchrank.jit import tight
 
 ASSET = (
     r"(?i)^(?:[a-z]+://[^/]*)?[^?#:]*\.(?:jpe?g|png|gif|svg|webp|avif|ico|bmp|tiff?|css|m?js|json"
@@ -47,27 +50,32 @@ def crawl_graph(
     is_excluded = _excluded(urls, options.exclude)
     is_page = _pages(reading, crawl, urls, folds) & ~is_excluded
     sources, targets = (
-        folds.ends.astype(np.uint32)[ends] for ends in (crawl.sources, crawl.targets)
+        look_up(folds.ends.astype(np.uint32), ends) for ends in (crawl.sources, crawl.targets)
     )
 
     links = _Sieve(reading, crawl)
-    links.drop("redirect", crawl.kinds == Kind.REDIRECT, unless=options.fold_redirects is False)
-    links.drop("no_links", crawl.kinds == Kind.PAGE)
-    links.drop("canonical", crawl.kinds == Kind.CANONICAL)
-    links.drop("not_a_hyperlink", crawl.kinds == Kind.EMBED, unless=options.keep_assets)
-    links.drop("off_site", ~on_site[sources])
-    links.drop("excluded", is_excluded[targets] | is_excluded[sources] | is_excluded[crawl.targets])
-    is_audited = links.left & (crawl.kinds == Kind.LINK) & is_page[sources]
-    links.drop("asset", ~is_page[targets] | ~is_page[sources])
-    is_node = _flags(count, sources[~np.isin(crawl.kinds, (Kind.EMBED, Kind.STATUS))])
+    links.drop("redirect", crawl.of_kinds(Kind.REDIRECT), unless=options.fold_redirects is False)
+    links.drop("no_links", crawl.of_kinds(Kind.PAGE))
+    links.drop("canonical", crawl.of_kinds(Kind.CANONICAL))
+    links.drop("not_a_hyperlink", crawl.of_kinds(Kind.EMBED), unless=options.keep_assets)
+    links.drop("off_site", ~look_up(on_site, sources))
+    links.drop(
+        "excluded",
+        look_up(is_excluded, targets)
+        | look_up(is_excluded, sources)
+        | look_up(is_excluded, crawl.targets),
+    )
+    is_audited = links.left & crawl.of_kinds(Kind.LINK) & look_up(is_page, sources)
+    links.drop("asset", ~look_up(is_page, targets) | ~look_up(is_page, sources))
+    is_node = _flags(count, sources[~crawl.of_kinds(Kind.EMBED, Kind.STATUS)])
     is_node |= _flags(count, targets[links.left])
     is_node &= is_ranked & is_page
-    links.drop("lost", crawl.kinds == Kind.LOST)
+    links.drop("lost", crawl.of_kinds(Kind.LOST))
     links.drop("self_link", sources == targets, unless=options.keep_self_links)
     links.drop("zero_weight", crawl.weights == 0)
 
-    outbound = ~is_ranked[targets]
-    nofollow = ~crawl.followed & (crawl.kinds == Kind.LINK) & (options.nofollow != "follow")
+    outbound = ~look_up(is_ranked, targets)
+    nofollow = ~crawl.followed & crawl.of_kinds(Kind.LINK) & (options.nofollow != "follow")
     links.drop("outbound", outbound, unless=options.outbound != "ignore")
     links.drop("nofollow", nofollow, unless=options.nofollow != "ignore")
     carries = links.left
@@ -81,14 +89,14 @@ def crawl_graph(
     nodes = np.flatnonzero(is_node)
     if not len(nodes):
         raise no_links(reading, name)
-    labels, (numbers,) = encode_labels(urls.gather(nodes))
+    labels, numbers = sorted_labels(urls.gather(nodes))
     number_of = np.zeros(count, dtype=np.uint32)
     number_of[nodes] = numbers
     kept = links.left
     graph = build_graph(
         labels,
-        number_of[sources[kept]],
-        number_of[targets[kept]],
+        look_up(number_of, sources[kept]),
+        look_up(number_of, targets[kept]),
         crawl.weights[kept],
         directed=options.directed is not False,
         duplicates=options.duplicates or "once",
@@ -110,7 +118,7 @@ def crawl_graph(
         attributes=page_facts(reading, site, graph),
         findings=link_findings(reading, site, is_audited, carries),
     )
-    listed = sources[crawl.kinds == Kind.LISTED]
+    listed = sources[crawl.of_kinds(Kind.LISTED)]
     return Draft(
         graph,
         listed=number_of[listed[is_node[listed]]],
@@ -123,17 +131,18 @@ class _Sieve:
 
     def __init__(self, reading: Reading, crawl: Crawl) -> None:
         self._reading, self._places = reading, crawl.places
-        self.left: Flags = (crawl.places != UNCOUNTED) | (crawl.kinds == Kind.REDIRECT)
+        self.left: Flags = (crawl.places != UNCOUNTED) | crawl.of_kinds(Kind.REDIRECT)
 
     def drop(self, reason: Reason, rows: Flags, unless: bool | None = False) -> Flags:
-        dropped = self.left & rows & (not unless)
+        if unless or not (dropped := self.left & rows).any():
+            return np.zeros(len(rows), dtype=np.bool_)
         places = self._places[dropped]
         self._reading.skip(reason, places[places != UNCOUNTED])
         self.left = self.left & ~dropped
         return dropped
 
 
-def _flags(count: int, chosen: Nodes) -> Flags:
+def _flags(count: int, chosen: Nodes | Ints) -> Flags:
     flags = np.zeros(count, dtype=np.bool_)
     flags[chosen] = True
     return flags
@@ -161,7 +170,7 @@ def _fold(reading: Reading, crawl: Crawl, on_site: Flags, codes: NDArray[np.int1
 
 
 def _pointers(reading: Reading, crawl: Crawl, kind: Kind, is_wanted: bool) -> Ints:
-    rows = (crawl.kinds == kind) & is_wanted
+    rows = crawl.of_kinds(kind) & is_wanted
     sources = crawl.sources[rows]
     targets = pointers(len(crawl.urls), sources, crawl.targets[rows])
     if len(torn := np.unique(sources[targets[sources] == NOWHERE])):
@@ -174,8 +183,8 @@ def _pages(reading: Reading, crawl: Crawl, urls: pl.Series, folds: Folds) -> Fla
     """An asset is known by its ending or by being embedded, unless it has links of its own."""
     if reading.options.keep_assets:
         return is_web(urls)
-    embedded = _flags(len(urls), folds.ends[crawl.targets[crawl.kinds == Kind.EMBED]])
-    has_links = _flags(len(urls), crawl.sources[crawl.kinds == Kind.LINK])
+    embedded = _flags(len(urls), folds.ends[crawl.targets[crawl.of_kinds(Kind.EMBED)]])
+    has_links = _flags(len(urls), crawl.sources[crawl.of_kinds(Kind.LINK)])
     is_asset: Flags = embedded | urls.str.contains(ASSET).to_numpy()
     return is_web(urls) & (has_links | ~is_asset)
 
@@ -198,18 +207,40 @@ def _excluded(urls: pl.Series, patterns: list[str]) -> Flags:
 
 def _repeats(rows: Ints, sources: Nodes, targets: Nodes, weights: Floats, nofollow: Flags) -> Flags:
     """Of `rows`, all but the best for each link: a followed one, and then the heaviest."""
-    frame = pl.DataFrame(
-        {
-            "row": rows,
-            "link": sources[rows].astype(np.int64) << 32 | targets[rows],
-            "rank": np.where(nofollow[rows], -1 / weights[rows], weights[rows]),
-        }
-    )
-    if len(frame) and frame["rank"].min() != frame["rank"].max():
-        frame = frame.sort("rank", descending=True, maintain_order=True)
-    repeats = np.zeros(len(sources), dtype=np.bool_)
-    repeats[frame.filter(~pl.col("link").is_first_distinct())["row"].to_numpy()] = True
+    keys = sources.take(rows).astype(np.uint64)
+    keys <<= np.uint64(32)
+    keys |= rows.view(np.uint64)
+    keys.sort()
+    rows = keys.view(np.int64)
+    rows &= 0xFFFFFFFF
+    repeats, best = np.zeros(len(sources), dtype=np.bool_), np.full(targets.max(initial=0) + 1, -1)
+    _mark_repeats(rows, sources, targets, weights, nofollow, best, repeats)
     return repeats
+
+
+@tight
+def _mark_repeats(
+    rows: Ints,
+    sources: Nodes,
+    targets: Nodes,
+    weights: Floats,
+    nofollow: Flags,
+    best: Ints,
+    repeats: Flags,
+) -> None:
+    """`rows` come source by source. `best` has the best row so far that leads to each target."""
+    for row in rows:
+        rival = best[targets[row]]
+        if rival >= 0 and sources[rival] == sources[row]:
+            is_better = (
+                nofollow[rival]
+                if nofollow[row] != nofollow[rival]
+                else weights[row] > weights[rival]
+            )
+            repeats[rival if is_better else row] = True
+            if not is_better:
+                continue
+        best[targets[row]] = row
 
 
 def _sums(nodes: Nodes, weights: Floats, count: int) -> Floats:
@@ -219,7 +250,7 @@ def _sums(nodes: Nodes, weights: Floats, count: int) -> Floats:
 
 def _status_codes(crawl: Crawl) -> NDArray[np.int16]:
     codes = np.full(len(crawl.urls), NO_STATUS, dtype=np.int16)
-    is_own = (crawl.kinds == Kind.PAGE) | (crawl.kinds == Kind.LISTED)
+    is_own = crawl.of_kinds(Kind.PAGE, Kind.LISTED)
     for rows in (~is_own, is_own):  # a page's own row wins
         known = rows & (crawl.statuses != NO_STATUS)
         codes[crawl.targets[known]] = NO_STATUS

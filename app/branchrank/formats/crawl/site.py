@@ -5,13 +5,14 @@ import re
 import numpy as np
 import polars as pl
 
-from branchrank.arrays import Flags, Ints
+from branchrank.arrays import Flags, Nodes
 from branchrank.formats.crawl.folding import Folds
 from branchrank.formats.crawl.rows import Crawl, Kind
 from branchrank.formats.crawl.tools import lists_backlinks
 from branchrank.formats.draft import Collapse
 from branchrank.formats.reading import Reading
 from branchrank.formats.tables.heading import Heading
+from branchrank.graph.lookup import look_up
 from branchrank.graph.urls import hosts_of
 
 _EXAMPLES = 3
@@ -31,7 +32,7 @@ def pages_on_site(
     given = [host for hosts in reading.options.site for host in hosts.lower().split(",")]
     site = [re.sub(r"^(https?://)?(www\.)?|/.*", "", host.strip()) for host in given]
     numbers = hosts.cast(pl.Categorical(pl.Categories.random())).to_physical()
-    host_of = numbers.cast(pl.Int64).fill_null(-1).to_numpy()
+    host_of = (numbers + 1).fill_null(0).to_numpy()
     if not site and scope:
         reading.facts["site"] = hosts_of(pl.Series([scope])).to_list()
         is_inside = (
@@ -79,17 +80,19 @@ def _paths(urls: pl.Series) -> pl.Series:
     return urls.str.to_lowercase().str.replace_all(r"^https?://[^/]*|/?(index\.\w+)?([?#].*)?$", "")
 
 
-def _crawled(crawl: Crawl, host_of: Ints) -> Flags:
+def _crawled(crawl: Crawl, host_of: Nodes) -> Flags:
     """The URLs that show what was crawled: not one that a redirect from another host led to."""
     is_crawled = np.zeros(len(host_of), dtype=np.bool_)
-    is_crawled[crawl.sources[np.isin(crawl.kinds, _CRAWLED)]] = True
-    rows = np.flatnonzero(crawl.kinds == Kind.REDIRECT)
+    is_crawled[crawl.sources[crawl.of_kinds(*_CRAWLED)]] = True
+    rows = np.flatnonzero(crawl.of_kinds(Kind.REDIRECT))
     sources, targets = crawl.sources[rows], crawl.targets[rows]
     is_landing = np.zeros_like(is_crawled)
     is_landing[targets[host_of[sources] != host_of[targets]]] = True
     while (further := targets[is_landing[sources] & ~is_landing[targets]]).size:
         is_landing[further] = True
-    crossing = (crawl.kinds == Kind.LINK) & (host_of[crawl.sources] != host_of[crawl.targets])
+    crossing = crawl.of_kinds(Kind.LINK) & (
+        look_up(host_of, crawl.sources) != look_up(host_of, crawl.targets)
+    )
     is_followed = ~np.isin(host_of, host_of[crawl.targets[crossing]]) & np.isin(
         host_of, host_of[is_landing]
     )
@@ -99,14 +102,14 @@ def _crawled(crawl: Crawl, host_of: Ints) -> Flags:
     return direct if direct.any() else is_crawled
 
 
-def _are_backlinks(reading: Reading, crawl: Crawl, host_of: Ints, heading: Heading) -> bool:
+def _are_backlinks(reading: Reading, crawl: Crawl, host_of: Nodes, heading: Heading) -> bool:
     """By the tool's columns, or since links come from many hosts into few, and none stays home."""
     tool = reading.facts["format"]
     if tool == "backlinks" or lists_backlinks(heading):
         return True
-    if tool in ("screaming-frog", "advertools") or (crawl.kinds == Kind.LISTED).any():
+    if tool in ("screaming-frog", "advertools") or crawl.of_kinds(Kind.LISTED).any():
         return False
-    is_link = crawl.kinds == Kind.LINK
+    is_link = crawl.of_kinds(Kind.LINK)
     sources, targets = host_of[crawl.sources[is_link]], host_of[crawl.targets[is_link]]
     if not len(sources) or 10 * np.count_nonzero(sources == targets) > len(sources):
         return False

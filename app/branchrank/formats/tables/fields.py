@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from branchrank.arrays import Bytes, Ints, Nodes
-from branchrank.bits import RUN, marks_of, trailing_zeros
+from branchrank.bits import RUN, marks_of, trailing_zeros, word_at
 from branchrank.formats.cells import Cells
 from branchrank.formats.tables.values import cells_of, count_lines
 from branchrank.graph.texts import padded
@@ -102,14 +102,43 @@ def _closing_quote(data: Bytes, start: int, size: int, separator: int) -> tuple[
 
 
 @inlined
+def _plainly_quoted(
+    data: Bytes, at: int, separator: int, starts: Nodes, ends: Nodes, field: int, last: int
+) -> tuple[int, int, int]:
+    """Take the fields from `at` on that end in `","`, as nearly all of an export's do."""
+    run, ending = at + 1, np.uint64(_QUOTE | separator << 8 | _QUOTE << 16)
+    hits = marks_of(data, run, _QUOTE) | marks_of(data, run, _LF)
+    while True:
+        while not hits:
+            run += RUN
+            hits = marks_of(data, run, _QUOTE) | marks_of(data, run, _LF)
+        end, hits = run + trailing_zeros(hits), hits & hits - np.uint64(1)
+        if end == at:  # the opening quote
+            continue
+        if word_at(data, end) & np.uint64(0xFFFFFF) != ending:
+            return at, field, last
+        starts[np.uint64(field)], ends[np.uint64(field)] = at + 1, end
+        field += 1
+        at, last = end + 2, field if end > at + 1 else last
+
+
+@inlined
 def _undouble(data: Bytes, start: int, end: int) -> int:
     """Turn each "" into " in place, and give the new end."""
-    kept = start
-    while start < end:
-        data[kept] = data[start]
-        start += 2 if data[start] == _QUOTE else 1
-        kept += 1
+    kept = start = _find_quote(data, start) + 1
+    while start < end:  # it stands at the second quote of a pair
+        length = min(_find_quote(data, start + 1), end - 1) - start
+        for at in range(np.uint64(length)):
+            data[np.uint64(kept) + at] = data[np.uint64(start + 1) + at]
+        kept, start = kept + length, start + 1 + length
     return kept
+
+
+@inlined
+def _find_quote(data: Bytes, at: int) -> int:
+    while not marks_of(data, at, _QUOTE):
+        at += RUN
+    return int(at + trailing_zeros(marks_of(data, at, _QUOTE)))
 
 
 @kernel
@@ -127,6 +156,8 @@ def _split(
         if comments and (data[at] == _HASH or data[at] == _PERCENT):
             kind = COMMENT if data[at + 1] == _SPACE or data[at + 1] == _LF else MARKED
         while True:
+            if separator > _SPACE and data[np.uint64(at)] == _QUOTE:
+                at, field, last = _plainly_quoted(data, at, separator, starts, ends, field, last)
             start, closing = at, _LITERAL
             opener = data[np.uint64(at)]
             if opener == _QUOTE:

@@ -171,8 +171,8 @@ class _Reader:
 
 def status_codes(cells: Cells) -> pl.Series:
     """Null where a cell holds none."""
-    numbers = cells.values.cast(pl.Float64, strict=False).cast(pl.Int16, strict=False)
-    return Cells(numbers, cells.picks).rows()
+    numbers = cells.values.cast(pl.Float64, strict=False) if cells.is_text else cells.values
+    return Cells(numbers.cast(pl.Int16, strict=False), cells.picks).rows()
 
 
 def _are_reversed_hosts(names: list[str]) -> bool:
