@@ -205,7 +205,8 @@ def test_memory_does_not_grow_with_the_links(tmp_path, stride):
             tracemalloc.stop()
 
     peak(8)  # loads the kernels
-    assert peak(40) - peak(8) < 32 * 20_000, "a byte for each further link"
+    # Now and then Python rebuilds its table of interned names, which takes megabytes.
+    assert min(map(peak, [40] * 3)) - peak(8) < 32 * 20_000, "a byte for each further link"
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,13 @@ from branchrank.arrays import Bytes, Ints, Nodes
 from branchrank.bits import (
     RUN,
     copy_run,
-    differences,
     folded_product,
     leading_zeros,
     prefetch,
-    trailing_zeros,
     word_at,
 )
-from branchrank.graph.texts import PackedText, word_before
-from branchrank.jit import inlined, tight
+from branchrank.graph.texts import PackedText, same_bytes, word_before
+from branchrank.jit import tight
 
 _Words = NDArray[np.uint64]
 
@@ -85,14 +83,6 @@ def _hash(data: Bytes, starts: Ints, ends: Ints, secret: _Words, hashes: _Words)
     return size
 
 
-@inlined
-def _same(data: Bytes, start: int, end: int, other: Bytes, there: int) -> bool:
-    for at in range(start, end, RUN):
-        if trailing_zeros(differences(data, at, other, there + at - start)) < min(end - at, RUN):
-            return False
-    return True
-
-
 @tight
 def _enter(
     data: Bytes,
@@ -116,7 +106,9 @@ def _enter(
             if slots[slot] & _HASH == hashes[index]:
                 number = slots[slot] & _NUMBER
                 there = bounds[number - np.uint64(1)]
-                if bounds[number] - there == end - start and _same(data, start, end, utf8, there):
+                if bounds[number] - there == end - start and same_bytes(
+                    data, start, end, utf8, there
+                ):
                     break
             slot = (slot + np.uint64(1)) & last
         if not slots[slot]:

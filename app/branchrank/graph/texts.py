@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from branchrank.arrays import Bytes, Ints, Nodes
-from branchrank.bits import RUN, word_at
+from branchrank.bits import RUN, differences, trailing_zeros, word_at
 from branchrank.graph.links import offsets_of
 from branchrank.jit import inlined, tight
 from branchrank.space import Disk, ScratchFile, windows
@@ -78,6 +78,15 @@ def word_before(data: Bytes, at: int, end: int) -> np.uint64:
     half = np.uint64(4 * min(max(end - at, 0), 8))  # a shift by all 64 bits is not defined
     word: np.uint64 = word_at(data, at) & ((np.uint64(1) << half << half) - np.uint64(1))
     return word
+
+
+@inlined
+def same_bytes(data: Bytes, start: int, end: int, other: Bytes, there: int) -> bool:
+    """Whether `data[start:end]` is what `other` has from `there` on. Both are padded."""
+    for at in range(start, end, RUN):
+        if trailing_zeros(differences(data, at, other, there + at - start)) < min(end - at, RUN):
+            return False
+    return True
 
 
 class SpilledText:

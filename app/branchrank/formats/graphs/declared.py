@@ -1,6 +1,7 @@
 """What graph files have in common: declared nodes, and edges with attributes."""
 
 from collections.abc import Mapping
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import polars as pl
 from branchrank.advice import to
 from branchrank.errors import InvalidInput, name_some
 from branchrank.formats.cells import Cells, as_text
+from branchrank.formats.graphs.runs import Misplaced, Run, Runs
 from branchrank.formats.links import LinkRows
 from branchrank.formats.tables import names as usual
 from branchrank.formats.weights import Weights
@@ -18,13 +20,16 @@ _ENDS = ("source", "target", "from", "to", "id", "key")
 
 
 class Declared:
-    def __init__(self, links: LinkRows, name: str, has_weights: bool = False) -> None:
+    def __init__(
+        self, links: LinkRows, name: str, has_weights: bool = False, runs: Runs | None = None
+    ) -> None:
         """Where an edge always `has_weights`, as in NetworkX, `weight` need not be set."""
         self._links, self._name, self._has_weights = links, name, has_weights
         links.reading.applies("weight")
         self._nodes: list[tuple[int, Any, Any]] = []
         self._edges: list[Any] = []
         """The place, source, target and direction of each, in one list that is quick to cut."""
+        self._runs = runs or Runs()
         self._keys: list[str] = []
         self._attributes: list[Mapping[str, Any]] = []
 
@@ -43,10 +48,11 @@ class Declared:
         """Hand everything on. Nodes go by their names if each has one of its own."""
         reading = self._links.reading
         places, sources, targets, mutual = (self._edges[column::4] for column in range(4))
+        in_runs = self._stand_ins(sources, targets)
         if allow_unlisted:
-            ends = dict(zip(sources + targets, places * 2, strict=True))
-            for end in ends.keys() - {identifier for _, identifier, _ in self._nodes}:
-                self.node(ends[end], end)
+            met = dict(zip(sources + targets, places * 2, strict=True))
+            for end in met.keys() - {identifier for _, identifier, _ in self._nodes}:
+                self.node(met[end], end)
         reading.meet(len(self._attributes) % _STEP_ROWS)
         if self._nodes:
             rows, ids, names = zip(*self._nodes, strict=True)
@@ -57,14 +63,34 @@ class Declared:
                 )
                 facts["name"] = pl.Series(texts, dtype=pl.String)
             self._links.list_nodes(np.array(rows), Cells.of_objects(ids), **facts)
-        if self._edges:
-            weights = None
-            if (key := self._weight_attribute()) is not None:
-                reading.facts["columns"] = {"weight": key}
-                cells = Cells.of_numbers(self._weights(key))
-                weights = Weights(reading).read(cells, np.array(places))
-            labels = Cells.of_objects(sources), Cells.of_objects(targets)
-            self._links.add(np.array(places), *labels, weights, np.array(mutual))
+        if not self._edges:
+            return
+        if (key := self._weight_attribute()) is not None:
+            reading.facts["columns"] = {"weight": key}
+        values, weights = [] if key is None else self._weights(key), Weights(reading)
+        cuts = sorted({0, *in_runs, *(edge + 1 for edge in in_runs), len(places)})
+        for part in starmap(slice, pairwise(cuts)):
+            rows, ends = np.array(places[part]), (sources[part], targets[part])
+            labels, cells = [*map(Cells.of_objects, ends)], Cells.of_numbers(values[part])
+            if run := in_runs.get(part.start):
+                reading.meet(run.count - 1)
+                rows = rows[0] + run.lines * np.arange(run.count)
+                labels = [self._runs.columns[end].cells for (end,) in ends]
+                column = self._runs.columns.get(values[part.start]) if values else None
+                cells = column.cells if column else cells.at(np.zeros(run.count, np.int64))
+            read = None if key is None else weights.read(cells, rows)
+            self._links.add(rows, labels[0], labels[1], read, np.resize(mutual[part], len(rows)))
+
+    def _stand_ins(self, sources: list[Any], targets: list[Any]) -> dict[int, Run]:
+        """The edges that stand for runs."""
+        columns = self._runs.columns
+        edges = (
+            [edge for edge, source in enumerate(sources) if source in columns] if columns else []
+        )
+        found = {edge: columns[sources[edge]].run for edge in edges if targets[edge] in columns}
+        if self._runs.unmet - {*map(id, found.values())}:
+            raise Misplaced
+        return found
 
     def _weights(self, key: str) -> list[Any]:
         """One file may spell the attribute both `Weight` and `weight`."""
@@ -80,6 +106,10 @@ class Declared:
         if wanted == "none":
             return None
         samples = {key: value for edge in self._attributes for key, value in edge.items()}
+        if columns := self._runs.columns:
+            samples |= {
+                key: columns[one].cells[-1] for key, one in samples.items() if one in columns
+            }
         keys = self._keys = [key for key in samples if isinstance(key, str) and key not in _ENDS]
         if wanted is None:
             numeric = [key for key in keys if usual.is_number(as_text(samples[key]))]

@@ -3,16 +3,20 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import partial
 from operator import itemgetter
 
 from branchrank.formats.graphs.declared import Declared
+from branchrank.formats.graphs.runs import Runs, with_runs
 from branchrank.formats.links import LinkRows
 from branchrank.formats.streams.text import Text
 
 # A list of bare values, as most edges are, is one token.
 _TOKEN = re.compile(
-    r'\n|#.*|"[^"]*"|\[(?:\s*+[a-z]++\s++[^\s\[\]"#]++)++\s*+\]|[\[\]]|[^\s\[\]"]+|"'
+    r'\n+|#.*|"[^"]*"|\[(?:\s*+[a-z]++\s++[^\s\[\]"#]++)++\s*+\]|[\[\]]|[^\s\[\]"]+|"'
 )
+_EDGE = re.compile(rb"(?m)^[ \t]{0,99}edge\s{1,99}\[[^\[\]\"#]{1,999}\][ \t]{0,99}\n")
+_VALUE = re.compile(rb"(?<=[\s\[])(?:source|target|id|key|weight|value)[ \t]+([-+.0-9][^\s\[\]]*)")
 _KEY = re.compile(r"[A-Za-z_][\w.-]*")
 _MOST_NESTING = 200
 
@@ -20,10 +24,14 @@ _List = tuple[list[str], int, dict[str, str]]
 
 
 def read(links: LinkRows, text: Text) -> None:
-    graph = Declared(links, text.name)
+    with_runs(text.whole(), _EDGE, _VALUE, partial(_read, links, text))
+
+
+def _read(links: LinkRows, text: Text, content: bytes, runs: Runs) -> None:
+    graph = Declared(links, text.name, runs=runs)
     edges: list[tuple[int, dict[str, str]]] = []
     graphs = 0
-    for path, place, values in _lists(text):
+    for path, place, values in _lists(text, content):
         if path == ["graph", "node"]:
             graph.node(place, values.get("id"), values.get("label", values.get("name")))
         elif path == ["graph", "edge"]:
@@ -39,13 +47,13 @@ def read(links: LinkRows, text: Text) -> None:
     graph.finish()
 
 
-def _lists(text: Text) -> Iterator[_List]:
+def _lists(text: Text, content: bytes) -> Iterator[_List]:
     """Each list as it closes: the keys that lead to it, its place, and its plain values."""
     place, key = text.base + 1, None
     opened: list[_List] = [([], place, {})]
-    for token in map(itemgetter(0), _TOKEN.finditer(text.whole().decode())):
-        if token == "\n":
-            place += 1
+    for token in map(itemgetter(0), _TOKEN.finditer(content.decode())):
+        if token[0] == "\n":
+            place += len(token)
         elif token[0] == "#":
             continue
         elif key is None and token == "]" and len(opened) > 1:

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from xml.parsers import expat
 
 from branchrank.formats.graphs.declared import Declared
+from branchrank.formats.graphs.runs import Runs, with_runs
 from branchrank.formats.links import LinkRows
 from branchrank.formats.streams.contents import refuse_kind
 from branchrank.formats.streams.text import Text
@@ -25,6 +26,12 @@ _IS_MUTUAL = {
     **dict.fromkeys(("directed", "dir", "true", "1"), False),
     **dict.fromkeys(("undirected", "mutual", "double", "simple", "sim", "dou", "false", "0"), True),
 }
+# An edge with no more than plain values inside, and those of its values that decide nothing here.
+_EDGE = re.compile(
+    rb"<edge\s[^<>]{1,999}?(?:/>|>\s*+"
+    rb"(?:</?(?:data|attvalues?)\b(?![^<>]*\sid\b)[^<>]*+>[^<>]*+){0,60}+</edge>)\s{0,99}"
+)
+_VALUE = re.compile(rb'\s(?:source|target|id|weight|label|value)="([^"]+)"|>([^<>\s][^<>]*)</data>')
 _COUNTED = re.compile(r"n?\d+(::n\d+)*")
 _TIMES = ("start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals")
 
@@ -45,13 +52,15 @@ def read(links: LinkRows, text: Text) -> None:
     root = _FIRST_ELEMENT.match(text.opening())
     if root and (kind := _KINDS.get(root[1].decode().lower())):
         refuse_kind(text.name, kind)
-    _Reader(links, text).read()
+    with_runs(
+        text.whole(), _EDGE, _VALUE, lambda markup, runs: _Reader(links, text, runs).read(markup)
+    )
 
 
 class _Reader:
-    def __init__(self, links: LinkRows, text: Text) -> None:
+    def __init__(self, links: LinkRows, text: Text, runs: Runs) -> None:
         self._text, self._reading = text, links.reading
-        self._graph = Declared(links, text.name)
+        self._graph = Declared(links, text.name, runs=runs)
         self._format = self._direction = ""
         """The root's tag, and the attribute that gives an edge's direction there."""
         self._mutual: list[bool] = []
@@ -70,8 +79,7 @@ class _Reader:
         self._parser.EntityDeclHandler = self._refuse_entity
         self._parser.SkippedEntityHandler = self._refuse_entity
 
-    def read(self) -> None:
-        document = self._text.whole()
+    def read(self, document: bytes) -> None:
         markup = document.lstrip()
         self._base = self._text.base + document.count(b"\n", 0, len(document) - len(markup))
         try:

@@ -8,6 +8,7 @@ import numpy as np
 
 from branchrank.formats.cells import Cells
 from branchrank.formats.graphs.declared import Declared
+from branchrank.formats.graphs.runs import Misplaced, Runs, with_runs
 from branchrank.formats.links import LinkRows
 from branchrank.formats.matrix import numbered
 from branchrank.formats.reading import check_limit
@@ -15,29 +16,36 @@ from branchrank.formats.streams.text import Text
 from branchrank.formats.tables.names import is_number
 
 _FIELD = re.compile(r'"([^"]*)"|(\S+)')
+_LINK = re.compile(rb"(?m)^[0-9]+[ \t][0-9]+(?:[ \t][0-9.]+)?[ \t]?\n")
+_VALUE = re.compile(rb"\S+")
 _LINK_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
 
 
 def read(links: LinkRows, text: Text) -> None:
-    _Reader(links, text).read()
+    with_runs(
+        text.whole(), _LINK, _VALUE, lambda lines, runs: _Reader(links, text, runs).read(lines)
+    )
 
 
 class _Reader:
-    def __init__(self, links: LinkRows, text: Text) -> None:
+    def __init__(self, links: LinkRows, text: Text, runs: Runs) -> None:
+        self._columns = runs.columns
         self._text, self._reading = text, links.reading
         self._links = links
-        self._graph = Declared(links, text.name)
+        self._graph = Declared(links, text.name, runs=runs)
         self._count: int | None = None
         self._first_mode = 0
         """In a two-mode network, the number of vertices of the first kind."""
         self._place = text.base
         self._vertex, self._is_number = cache(self._parse_vertex), lru_cache(is_number)
 
-    def read(self) -> None:
+    def read(self, content: bytes) -> None:
         section, row = "", 0
         names: dict[int, tuple[int, str]] = {}
-        for fields in self._lines():
-            if fields[0].startswith("*"):
+        for fields in self._lines(content):
+            if fields[0] in self._columns:
+                self._add_run(section, fields)
+            elif fields[0].startswith("*"):
                 section, row = self._open(section, fields), 0
             elif section == "*vertices":
                 names[self._vertex(fields[0])] = self._place, "".join(fields[1:2])
@@ -58,10 +66,10 @@ class _Reader:
             self._links.add_nodes(places, Cells(numbered(self._reading, count, first=1)))
         self._graph.finish()
 
-    def _lines(self) -> Iterator[list[str]]:
-        for line in self._text.whole().decode().split("\n"):
-            self._place += 1
-            if (fields := line.split()) and fields[0][0] != "%":
+    def _lines(self, content: bytes) -> Iterator[list[str]]:
+        for number, line in enumerate(content.decode().split("\n"), self._place + 1):
+            self._place = number
+            if line and (fields := line.split()) and fields[0][0] != "%":
                 yield (
                     [quoted or bare for quoted, bare in _FIELD.findall(line)]
                     if '"' in line
@@ -99,6 +107,15 @@ class _Reader:
         self._graph.edge(
             self._place, source, target, {"weight": third} if is_weight else {}, mutual
         )
+
+    def _add_run(self, section: str, fields: list[str]) -> None:
+        ends = [self._columns[field].cells.values for field in fields[:2]]
+        if section not in ("*arcs", "*edges") or not all(
+            end.dtype.is_integer() and end.is_between(1, self._count or 0).all() for end in ends
+        ):
+            raise Misplaced
+        weight = {"weight": fields[2]} if fields[2:] else {}
+        self._graph.edge(self._place, fields[0], fields[1], weight, section == "*edges")
 
     def _add_matrix_row(self, row: int, fields: list[str]) -> None:
         count, offset = self._count or 0, self._first_mode

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections import deque
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -16,7 +15,6 @@ from branchrank.formats.reading import TEXT_SHOWN, Part, Reading, check_limit
 from branchrank.formats.streams.sources import Source
 
 _Item = TypeVar("_Item")
-_ITEMS_AHEAD = 2
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # Each spells a character one way only, so a wrong guess cannot merge two labels. cp932 would.
 CODE_PAGES = [
@@ -170,12 +168,9 @@ def _with_line_feeds(data: bytes) -> bytes:
 
 
 def ahead(items: Generator[_Item]) -> Generator[_Item]:
-    """`items`, made on another thread while those before them are in use."""
+    """`items`, each made on another thread while the one before it is in use."""
     with closing(items), ThreadPoolExecutor(1, "branchrank-reader") as thread:
-        coming = deque(thread.submit(next, items, None) for _ in range(_ITEMS_AHEAD))
-        try:
-            while (item := coming.popleft().result()) is not None:
-                coming.append(thread.submit(next, items, None))
-                yield item
-        finally:
-            thread.shutdown(cancel_futures=True)
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item

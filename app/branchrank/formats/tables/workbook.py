@@ -1,11 +1,8 @@
 """Excel workbooks. A sheet is rewritten as delimited text, so that it is read as any other."""
 
-import csv
-import io
-from collections.abc import Generator
-from functools import lru_cache, reduce
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import chain, islice
-from string import ascii_letters, digits
 from typing import Any
 
 import numpy as np
@@ -13,6 +10,7 @@ import polars as pl
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from branchrank.advice import to
+from branchrank.arrays import Bytes
 from branchrank.errors import NAMES_SHOWN, InvalidInput, name_some
 from branchrank.formats.cells import as_text
 from branchrank.formats.reading import Part, Reading, check_limit, decoding
@@ -20,10 +18,12 @@ from branchrank.formats.streams.sources import Source
 from branchrank.formats.tables.delimited import Delimited
 from branchrank.formats.tables.names import is_address, link_columns
 from branchrank.formats.tables.table import Table
+from branchrank.graph.texts import padded
+from branchrank.jit import inlined, tight
 
 _BLOCK_ROWS = 5000
 _ROUNDED_FROM = 1e15  # a spreadsheet keeps 15 digits
-_REFERENCE = r"""(?-u:\b)r[ \t\r\n]*=[ \t\r\n]*["'][A-Za-z]*[0-9]+"""
+_FAR = 10**12
 
 
 def read_workbook(
@@ -76,22 +76,33 @@ def _names_links(table: Table) -> bool:
 
 
 def _table(reading: Reading, file: str, sheet: CalamineSheet) -> Table:
-    with decoding(file, "a workbook"):
-        above: list[list[Any]] = [[]] * (sheet.start[0] if sheet.start else 0)
-        rows = [*above, *sheet.to_python(preserve_errors=True)]
+    all_rows: Callable[[], Iterator[Any]] = partial(sheet.iter_rows, preserve_errors=True)
 
     def blocks() -> Generator[bytes]:
-        remaining, number = iter(rows), lru_cache(1 << 16)(_text)  # ids recur
-        while some := list(islice(remaining, _BLOCK_ROWS)):
-            text = io.StringIO()
-            csv.writer(text).writerows(
-                [number(cell) if type(cell) is float else _text(cell) for cell in row]
-                for row in some
-            )
-            yield text.getvalue().replace("\r\n", "\n").replace("\r", "\n").encode()
+        rows = all_rows()
+        while True:
+            # One flat list: a list for each row would keep the garbage collector busy.
+            with decoding(file, "a workbook"):
+                cells = [*chain.from_iterable(islice(rows, _BLOCK_ROWS))]
+            if not cells:
+                return
+            columns = [_column(cells[at :: sheet.width]) for at in range(sheet.width)]
+            text = pl.DataFrame(columns).write_csv(include_header=False)
+            yield text.replace("\r\n", "\n").replace("\r", "\n").encode()
 
-    base = reading.enter(Part(file, lambda line: ", ".join(map(_text, rows[line - 1])), "row"))
+    def row(line: int) -> str:
+        return ", ".join(map(_text, next(islice(all_rows(), line - 1, None), ())))
+
+    base = reading.enter(Part(file, row, "row"))
     return Delimited(reading, file, base, blocks, "comma", is_sheet=True)
+
+
+def _column(cells: list[Any]) -> pl.Series:
+    if (kinds := {*map(type, cells)}) == {float}:
+        numbers = np.array(cells)
+        if ((numbers == np.floor(numbers)) & (np.abs(numbers) < _ROUNDED_FROM)).all():
+            return pl.Series(numbers.astype(np.int64))
+    return pl.Series(cells if kinds == {str} else [*map(_text, cells)], dtype=pl.String)
 
 
 def _text(cell: object) -> str:
@@ -106,15 +117,33 @@ def _check_extent(reading: Reading, source: Source) -> None:
     for member, chunk in source.inflated_members():
         if member is not sheet:
             sheet, tail, height, width = member, b"", 0, 0
-        text = pl.Series([(tail + chunk).decode(errors="ignore")])
-        if len(references := text.str.extract_all(_REFERENCE).explode().drop_nulls()):
-            cells = references.str.strip_chars_start("r= \t\r\n").str.slice(1)
-            rows = cells.str.strip_chars_start(ascii_letters).str.head(12).cast(pl.Int64)
-            height = max(height, int(rows.to_numpy().max()))
-            width = max(width, *map(_column_number, cells.str.strip_chars_end(digits).unique()))
-            check_limit(reading.limits, "matrix_cells", height * width, f"A sheet of {source.name}")
+        row, column = _farthest_cell(padded(tail + chunk), len(tail) + len(chunk))
+        height, width = max(height, row), max(width, column)
+        check_limit(reading.limits, "matrix_cells", height * width, f"A sheet of {source.name}")
         tail = chunk[-32:]
 
 
-def _column_number(letters: str) -> int:
-    return reduce(lambda number, letter: 26 * number + letter - 64, letters[:8].upper().encode(), 0)
+@tight
+def _farthest_cell(xml: Bytes, size: int) -> tuple[int, int]:
+    """The last row and the last column among references such as r="B7"."""
+    height = width = 0
+    for start in range(1, size):
+        if xml[start] != ord("r") or ord("a") <= xml[start - 1] | 32 <= ord("z"):
+            continue
+        at = _after_spaces(xml, start + 1, size)
+        if xml[at] != ord("="):
+            continue
+        at, row, column = _after_spaces(xml, at + 1, size) + 1, 0, 0
+        while ord("a") <= xml[at] | 32 <= ord("z"):
+            at, column = at + 1, min(26 * column + (xml[at] & 31), _FAR)
+        while ord("0") <= xml[at] <= ord("9"):
+            at, row = at + 1, min(10 * row + (xml[at] & 15), _FAR)
+        height, width = max(height, row), max(width, column * (row > 0))
+    return height, width
+
+
+@inlined
+def _after_spaces(xml: Bytes, at: int, size: int) -> int:
+    while at < size and xml[at] <= ord(" "):
+        at += 1
+    return at

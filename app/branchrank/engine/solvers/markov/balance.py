@@ -31,6 +31,8 @@ from branchrank.jit import in_parallel, tight
 
 _FEW_STATES = 500
 _PROBE = 150  # sweeps to try before elimination is considered
+# Sweeps that have gained less than two digits by then give way to an elimination that is cheap.
+_EARLY_PROBE, _STALLED, _CHEAP_FLOPS_PER_LINK = 30, 1e-2, 1000
 _REFINEMENTS = 8
 QUICK = 0.9  # plain jumps that shrink the residual by this much beat a solver
 _UNDERFLOW = 2.0**-1000
@@ -78,7 +80,7 @@ class Balance:
         self._blocks = np.zeros(len(free), dtype=np.int64) if blocks is None else blocks
         self._rows = walk.jumps if backward else walk.arrivals
         self._eliminate_first = eliminate_first
-        self._may_eliminate = True
+        self._tried_flops, self._sweeps = 0.0, 0
         self._factors: Factors | None = None
         self._certificate: tuple[Floats, Floats] | None = None
 
@@ -98,10 +100,9 @@ class Balance:
         """
         if not len(self._free):
             return Estimate(known, np.zeros(len(known)), 0.0, np.zeros(len(known)))
-        if self._eliminate_first:
+        if self._eliminate_first or self._sweeps > _PROBE:
             yield from self._try_elimination()
         eliminated = self._factors is not None
-        self._eliminate_first = True  # factors pay off if there is more to solve
         missed, estimate = yield from self._refine(known, source, miss, budget, aim)
         if missed > 1 and not eliminated and budget.left:
             # Iteration cannot resolve a weak coupling, and elimination can.
@@ -209,9 +210,14 @@ class Balance:
             # Inner products of raw residuals could underflow.
             scale = np.abs(right).max() or 1.0
             sweeps = self._krylov.solve(right / scale, allowed / scale, solved)
+            residuals = []
             for made, residual in enumerate(sweeps):
                 budget.spend()
+                self._sweeps += 1
+                residuals.append(residual)
                 yield Step(scale * residual)
+                if made == _EARLY_PROBE and min(residuals) > _STALLED * residuals[0]:
+                    yield from self._try_elimination(_CHEAP_FLOPS_PER_LINK * self._krylov.links)
                 if made == _PROBE:
                     yield from self._try_elimination()
                 if self._factors is not None or not budget.left:
@@ -226,11 +232,11 @@ class Balance:
     def _krylov(self) -> Krylov:
         return Krylov(among(self._rows, self._free), self._walk.leave[self._free])
 
-    def _try_elimination(self) -> Steps[None]:
-        if self._may_eliminate:
-            self._may_eliminate = False
+    def _try_elimination(self, most_flops: float = np.inf) -> Steps[None]:
+        if self._factors is None and most_flops > self._tried_flops:
+            self._tried_flops = most_flops
             jumps = among(self._walk.jumps, self._free)
-            self._factors = yield from factor(jumps, self.escapes)
+            self._factors = yield from factor(jumps, self.escapes, most_flops)
 
     @cached_property
     def escapes(self) -> Floats:

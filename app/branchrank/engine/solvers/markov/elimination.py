@@ -7,6 +7,7 @@ States leave in *fronts*, which share their list of neighbours. A front of k sta
 holds two k × f panels: the weights from each state to the entries after it, and those to it.
 """
 
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from branchrank.engine.model.rounding import UNIT
 from branchrank.engine.solvers.markov.ordering import minimum_degree
 from branchrank.engine.solvers.markov.walk import two_sum
 from branchrank.graph.links import Links, offsets_of
-from branchrank.jit import inlined, kernel, tight, vectorised
+from branchrank.jit import in_parallel, inlined, kernel, tight, vectorised
 
 MOST_FLOPS = 1.5e11  # a dense block of 6,000 states
 MOST_ENTRIES = 100_000_000  # 1.6 GB
@@ -80,13 +81,13 @@ def _is_safe(values: Floats) -> bool:
     return safe
 
 
-def factor(jumps: Links, escapes: Floats) -> Steps[Factors | None]:
+def factor(jumps: Links, escapes: Floats, most_flops: float = np.inf) -> Steps[Factors | None]:
     """Factor A = diag(escapes + row sums) − jumps. None if that would cost too much."""
     assert jumps.weights is not None
     marks, shape = np.ones(len(jumps.targets), np.int8), (jumps.node_count, jumps.node_count)
     present = scipy.sparse.csr_array((marks, jumps.targets.astype(np.int64), jumps.offsets), shape)
     pattern = present + present.T
-    front_of = yield from minimum_degree(pattern, MOST_FLOPS)
+    front_of = yield from minimum_degree(pattern, min(most_flops, MOST_FLOPS))
     if front_of is None:
         return None
     order = np.argsort(front_of, kind="stable")
@@ -104,7 +105,8 @@ def factor(jumps: Links, escapes: Floats) -> Steps[Factors | None]:
         return None
 
     weights, pivots = np.zeros((2, fronts.panels[-1])), escapes[order]
-    _enter_jumps(*fronts, jumps.offsets, jumps.targets, jumps.weights, position, weights)
+    enter = partial(_enter_jumps, *fronts, jumps.offsets, jumps.targets, jumps.weights, position)
+    in_parallel(lambda rows: enter(weights, *rows), jumps.halves())
     sums, places = np.empty(lengths.max()), np.empty(lengths.max(), dtype=np.uint32)
     cuts = np.searchsorted(flops, np.arange(0, flops[-1], _SLICE))
     for first, last in pairwise([*cuts.tolist(), len(widths)]):
@@ -151,10 +153,14 @@ def _list_entries(
 @inlined
 def _place_of(entries: Nodes, low: int, high: int, state: int) -> int:
     """Where `state` is in `entries[low:high]`, which holds it."""
-    while entries[low] != state:
-        middle = (low + 1 + high) // 2
-        low, high = (middle, high) if entries[middle] <= state else (low + 1, middle)
-    return low
+    # Entries are distinct and ascending, so among a run of neighbours there is no search.
+    first = np.uint64(max(low, high - 1 - (entries[np.uint64(high - 1)] - state)))
+    count = np.uint64(min(high - 1, low + (state - entries[np.uint64(low)])) + 1) - first
+    while entries[first] != state:
+        half = count >> np.uint64(1)
+        is_later = np.uint64(entries[first + half] <= state)
+        first, count = first + half * is_later, count - half if is_later else half
+    return np.int64(first)  # type: ignore[return-value]
 
 
 @tight
@@ -169,16 +175,19 @@ def _enter_jumps(
     jumps: Floats,
     position: Ints,
     weights: Floats,
+    first: int,
+    last: int,
 ) -> None:
-    for node, source in enumerate(position):
-        for link in range(starts[node], starts[node + 1]):
+    for node in range(first, last):
+        source = position[node]
+        for link in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
             target = position[targets[link]]
             early = min(source, target)
-            front = of_state[early]
-            low, high = offsets[front], offsets[front + 1]
+            front = np.uint64(of_state[np.uint64(early)])
+            low, high = offsets[front], offsets[front + np.uint64(1)]
             column = _place_of(entries, low, high, max(source, target)) - low
             slot = panels[front] + (early - firsts[front]) * (high - low) + column
-            weights[int(target < source), slot] = jumps[link]
+            weights[int(target < source), np.uint64(slot)] = jumps[link]
 
 
 @vectorised
@@ -227,8 +236,8 @@ def _eliminate(
             if of_state[state] != owner:
                 owner, place = of_state[state], low
                 for later in range(column + 1, length):
-                    place = _place_of(entries, place + 1, high, mine[later])
-                    places[later] = place - low
+                    place = _place_of(entries, place + 1, high, mine[np.uint64(later)])
+                    places[np.uint64(later)] = place - low
             start = panels[owner] + (state - firsts[owner]) * (high - low)
             earlier, after = min(column, width), length - column - 1
             for side in range(2):

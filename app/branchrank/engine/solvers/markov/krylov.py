@@ -26,6 +26,7 @@ class Krylov:
         sources, weights = np.full(offsets[-1], count, dtype=np.uint32), np.zeros(offsets[-1])
         assert rows.weights is not None
         _copy_rows(rows.offsets, rows.targets, rows.weights, offsets, sources, weights)
+        self.links = len(rows.targets)
         self._diagonal, self._zeros = diagonal, frozen(np.zeros(count))
         system = (frozen(offsets), frozen(sources), frozen(weights), frozen(diagonal), self._zeros)
         self._step = partial(_step, *system, np.zeros(count + 1))
