@@ -7,7 +7,10 @@ import io
 import json
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import cache, partial
+from http.client import HTTPConnection
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
@@ -22,7 +25,7 @@ from tests import servers
 from tests.needs import shared_path
 
 CRAWL = "cnr-2000"
-BATCH = 32
+BATCH, CLIENTS = 32, 16
 PEER_SECONDS = 6
 
 
@@ -93,6 +96,25 @@ def crawl_queries(server):
         beside_igraph(server, CRAWL, f"{size:,} weighted seeds", seed_sets, 2)
 
 
+def many_clients(server):
+    """On raw connections, since the clients share the two cores with the server."""
+    graph, seeds = stored(server, CRAWL), linking_nodes(CRAWL, 2400)
+
+    def ask_all(some):
+        with closing(HTTPConnection(server.url.removeprefix("http://"))) as connection:
+            for seed in some:
+                body, headers = json.dumps({"seeds": [seed]}), {"Content-Type": "application/json"}
+                connection.request("POST", f"/v1/graphs/{graph['id']}/query", body, headers)
+                assert b"items" in connection.getresponse().read()
+
+    ask_all(seeds[:100])
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        elapsed, _ = timed(
+            lambda: [*clients.map(ask_all, (seeds[at::CLIENTS] for at in range(CLIENTS)))]
+        )
+    print(f"  {CLIENTS} clients: {1000 * len(seeds) / elapsed:.0f} queries a second", flush=True)
+
+
 def small_world_queries(server):
     seed_sets = [[seed] for seed in linking_nodes("rmat-20", 11)]
     beside_igraph(server, "rmat-20", "rmat-20, one seed", seed_sets, 2)
@@ -161,7 +183,15 @@ def look_ups(server):
         show(route, median(times), f"first {times[0]:.1f} ms")
 
 
-PARTS = [crawl_queries, queries_during_a_job, batches, edits, small_world_queries, look_ups]
+PARTS = [
+    crawl_queries,
+    many_clients,
+    queries_during_a_job,
+    batches,
+    edits,
+    small_world_queries,
+    look_ups,
+]
 
 
 def main():

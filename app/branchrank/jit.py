@@ -4,6 +4,7 @@ import fcntl
 import logging
 import os
 import time
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -209,7 +210,8 @@ def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> lis
         for index in unclaimed:
             results[index] = work(items[index])
 
-    helpers = [_pool.submit(drain) for _ in range(min(THREADS, len(items)) - 1)]
+    # A helper that is cancelled stays in the queue for a while, and must not hold the arrays.
+    helpers = [_pool.submit(weakref.proxy(drain)) for _ in range(min(THREADS, len(items)) - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from branchrank.analysis.nodes import depths, find_all, in_degrees, prefix_runs, status_codes
 from branchrank.analysis.ordering import descending, highest, sorted_slice
-from branchrank.analysis.rows import ScoreRow, are_certain, score_rows, score_table
+from branchrank.analysis.rows import Columns, ScoreRow, are_certain, score_columns, score_rows
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.model.requests import Label
 from branchrank.errors import Conflict, InvalidInput
@@ -101,13 +101,13 @@ class Listing:
 
     def table(self) -> pl.DataFrame:
         """The whole ranking, starting with the columns `node`, `score` and `rank`."""
-        return self._table(np.arange(len(self.scores)), self._ranked)
+        return pl.DataFrame(self._columns(np.arange(len(self.scores)), self._ranked))
 
     def tables(self, rows: int) -> Iterator[pl.DataFrame]:
         """`table` in pieces. The sorting is done at once, and each piece when it is asked for."""
         ranked, count = self._ranked, len(self.scores)
         return (
-            self._table(np.arange(at, min(at + rows, count)), ranked)
+            pl.DataFrame(self._columns(np.arange(at, min(at + rows, count)), ranked))
             for at in range(0, count, rows)
         )
 
@@ -176,10 +176,10 @@ class Listing:
             tests.append(codes.is_in(wanted).fill_null(False).to_numpy())
         return np.logical_and.reduce(tests) if tests else None
 
-    def _table(self, places: Ints, ranked: Nodes) -> pl.DataFrame:
+    def _columns(self, places: Ints, ranked: Nodes) -> Columns:
         nodes, best = ranked[places], self.scores[ranked[0]]
         best = best if best < np.inf else self._best_finite
-        return score_table(self.graph, nodes, self.scores[nodes], places, best)
+        return score_columns(self.graph, nodes, self.scores[nodes], places, best)
 
     def _rows(self, places: Ints, ranked: Nodes) -> list[ScoreRow]:
         """`ranked` must reach one place beyond the last one asked for, if there is one."""
@@ -187,4 +187,4 @@ class Listing:
         above, scores, below = self.scores[ranked[np.clip(places + np.c_[-1:2], 0, last)]]
         above[places == 0], below[places == last] = np.inf, -np.inf
         certain = are_certain(above, scores, below, self.error_bound)
-        return score_rows(self._table(places, ranked), certain)
+        return score_rows(self._columns(places, ranked), certain)

@@ -6,7 +6,7 @@ import numpy as np
 
 from branchrank.analysis.nodes import prefix_runs
 from branchrank.analysis.ordering import descending, highest
-from branchrank.analysis.rows import Answer, ScoreRow, are_certain, score_rows, score_table
+from branchrank.analysis.rows import Answer, ScoreRow, are_certain, score_columns, score_rows
 from branchrank.arrays import Ints, Weighted
 from branchrank.engine.query import Matrix, Method, Proximity, QueryRequest, query
 from branchrank.graph import Graph
@@ -63,11 +63,13 @@ def _rows(graph: Graph, found: Proximity, chosen: Ints) -> list[ScoreRow]:
     """A rank is the place among all nodes, so those above the last chosen one are sorted."""
     nodes, scores = found.scores
     is_ahead = scores >= scores[chosen[-1]]
+    is_chosen = np.zeros(len(scores), np.bool_)
+    is_chosen[chosen] = True
     ahead = np.flatnonzero(is_ahead)
     ahead = ahead[descending(scores[ahead])]
-    places = np.flatnonzero(np.isin(ahead, chosen, kind="table"))
+    places = np.flatnonzero(is_chosen[ahead])
     unlisted = 0 if len(nodes) < graph.node_count else -np.inf
     ladder = np.concatenate([[np.inf], scores[ahead], [scores[~is_ahead].max(initial=unlisted)]])
-    above, own, below = ladder[places + np.c_[0:3]]
-    table = score_table(graph, nodes[chosen], own, places, ladder[1])
-    return score_rows(table, are_certain(above, own, below, found.error_bound))
+    above, own, below = ladder[places + np.arange(3)[:, None]]
+    columns = score_columns(graph, nodes[chosen], own, places, ladder[1])
+    return score_rows(columns, are_certain(above, own, below, found.error_bound))

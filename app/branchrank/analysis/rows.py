@@ -1,8 +1,11 @@
 """Score rows: a node's place and score, with what the graph knows about it."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
-from pydantic import BaseModel, ConfigDict, Field
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from branchrank.analysis.nodes import in_degrees, page_facts
 from branchrank.arrays import Flags, Floats, Ints, Nodes
@@ -43,31 +46,41 @@ class ScoreRow(Answer):
     """Only if the graph was imported with some."""
 
 
-def score_table(
+Columns = dict[str, pl.Series | NDArray[Any]]
+_ROWS = TypeAdapter(list[ScoreRow])
+
+
+def score_columns(
     graph: Graph, nodes: Nodes | Ints, scores: Floats, places: Ints, best: float
-) -> pl.DataFrame:
-    """The columns of `ScoreRow`, without `certain`."""
-    table = pl.DataFrame(
-        {
-            "node": graph.labels.text(nodes),
-            "score": pl.Series(scores).set(pl.Series(scores == np.inf), None),
-            "rank": places + 1,
-            "log_score": _log_scores(scores, best, graph.node_count),
-            "in_links": in_degrees(graph)[nodes].astype(np.int64),
-            "out_links": graph.offsets[1:][nodes] - graph.offsets[nodes],
-        }
-    )
-    facts = page_facts(graph)
-    return table if facts is None else table.hstack(facts[nodes])
+) -> Columns:
+    """Those of `ScoreRow`, without `certain`. Making them a table costs more than a few rows do."""
+    facts, is_endless = page_facts(graph), scores == np.inf
+    return {
+        "node": graph.labels.text(nodes),
+        "score": pl.Series(scores).set(pl.Series(is_endless), None) if is_endless.any() else scores,
+        "rank": places + 1,
+        "log_score": _log_scores(scores, best, graph.node_count),
+        "in_links": in_degrees(graph)[nodes].astype(np.int64),
+        "out_links": graph.offsets[1:][nodes] - graph.offsets[nodes],
+        **({} if facts is None else facts[nodes].to_dict()),
+    }
 
 
-def score_rows(table: pl.DataFrame, certain: Flags) -> list[ScoreRow]:
-    if metrics := [
-        one.alias(one.name.removeprefix(METRIC)) for one in table if one.name.startswith(METRIC)
-    ]:
-        table = table.with_columns(metrics=pl.DataFrame(metrics).to_struct())
-    rows = zip(table.iter_rows(named=True), certain.tolist(), strict=True)
-    return [ScoreRow(**row, certain=is_certain) for row, is_certain in rows]
+def score_rows(columns: Columns, certain: Flags) -> list[ScoreRow]:
+    lists = {
+        name: column.to_list() if isinstance(column, pl.Series) else column.tolist()
+        for name, column in (columns | {"certain": certain}).items()
+    }
+    metrics = [name for name in lists if name.startswith(METRIC)]
+    if metrics:
+        lists["metrics"] = _records(
+            {name.removeprefix(METRIC): lists.pop(name) for name in metrics}
+        )
+    return _ROWS.validate_python(_records(lists))
+
+
+def _records(lists: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
 def are_certain(above: Floats, scores: Floats, below: Floats, gap: float | None) -> Flags:

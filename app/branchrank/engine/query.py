@@ -206,7 +206,7 @@ def _push(
             if (effort > 1 and effort > patience()) or push.rounding > tolerance / 2:
                 return None
             clock.check()
-            push.advance()
+            push.advance(tolerance - push.rounding)
         return push.scores(), bound
 
 

@@ -27,6 +27,7 @@ NODE_WORK = 6
 
 # A round pushes the nodes whose residual per unit of work is above this share of the average.
 _KEENNESS = 0.8
+_SLICE = 200_000  # work between two returns to Python, each of which waits for its lock
 _SPARE_TABLES = 4
 
 
@@ -48,8 +49,10 @@ class Push:
         self._links, self._totals = transitions.links, transitions.totals
         self._damping, self._table = damping, table
         self._end = 1
-        self._residual = self._mass = 1.0
+        self._residual, self._settled = 1.0, 0.0
         self._roundings = 0.0
+        self.shortfall = 2.0
+        """The part of the error bound that more pushing removes."""
         self.work = 0.0
         self.reach = 0.0
         """The work of pushing every touched node once."""
@@ -58,21 +61,27 @@ class Push:
         self._end = _seed(self._links.offsets, *self._table, seeds.nodes, seeds.values)
         self.reach = float(self._table.costs[1 : self._end].sum())
 
-    def advance(self) -> None:
-        """One round over the touched nodes, which does at most one pass's worth of work."""
-        threshold = _KEENNESS * self._residual / self.reach
+    def advance(self, tolerance: float) -> None:
+        """Rounds over the touched nodes, until the `shortfall` is within `tolerance` or a slice of
+        work is done. A round does at most one pass's worth."""
         system = (*self._links, self._totals, *self._table)
-        self._end, work, roundings, self._residual, self._mass, self.reach = _round(
-            *system, self._end, self._damping, threshold, self._residual
+        self._end, work, roundings, self._settled, self._residual, self.reach, self.shortfall = (
+            _rounds(
+                *system,
+                self._end,
+                self._damping,
+                tolerance,
+                self._settled,
+                self._residual,
+                self.reach,
+            )
         )
         self.work += work
         self._roundings += roundings
 
     @property
-    def shortfall(self) -> float:
-        """The part of the error bound that more pushing removes."""
-        missing = self._damping * self._residual / (1 - self._damping)
-        return SLACK * 2 * missing / (self._mass + missing)
+    def _mass(self) -> float:
+        return self._settled + self._residual
 
     @property
     def rounding(self) -> float:
@@ -84,10 +93,15 @@ class Push:
     def scores(self) -> Weighted:
         table, rows = self._table, slice(1, self._end)
         mass = table.settled[rows] + table.residuals[rows]
-        reached = np.flatnonzero(mass)
-        order = reached[np.argsort(table.nodes[rows][reached])]
+        reached = np.flatnonzero(mass > 0)
+        keys = table.nodes[rows].take(reached).astype(np.uint64) << np.uint64(32) | reached.view(
+            np.uint64
+        )
+        keys.sort()  # several times as fast as argsort
         # A pairwise sum is off by under 40 roundings, which GENERATION_ERROR covers above.
-        return Weighted(table.nodes[rows][order].astype(np.int64), mass[order] / mass.sum())
+        return Weighted(
+            (keys >> np.uint64(32)).view(np.int64), mass.take(keys.astype(np.uint32)) / mass.sum()
+        )
 
     def clean(self) -> None:
         self._table.row_of[self._table.nodes[1 : self._end]] = 0
@@ -140,8 +154,20 @@ def _seed(
     return len(seeds) + 1
 
 
+@inlined
+def _sum(values: Floats, end: int) -> float:
+    """Of the rows before `end`, four ways."""
+    a = b = c = d = 0.0
+    for row in range(np.uint64(1), np.uint64(max(end - 3, 1)), np.uint64(4)):
+        a, b = a + values[row], b + values[row + np.uint64(1)]
+        c, d = c + values[row + np.uint64(2)], d + values[row + np.uint64(3)]
+    for row in range(end - (end - 1) % 4, end):
+        a += values[row]
+    return (a + b) + (c + d)
+
+
 @tight
-def _round(
+def _rounds(
     offsets: Ints,
     targets: Nodes,
     weights: Floats | None,
@@ -153,37 +179,42 @@ def _round(
     residuals: Floats,
     end: int,
     damping: float,
-    threshold: float,
+    tolerance: float,
+    all_settled: float,
     residual: float,
-) -> tuple[int, float, float, float, float, float]:
-    """Returns the table's new end, the work, the sum of the sums that were rounded, ‖r‖, ‖q‖ and
-    the reach. A push adds to distinct residuals, which together are at most ‖r‖, and ‖r‖ falls."""
+    reach: float,
+) -> tuple[int, float, float, float, float, float, float]:
+    """Returns the table's new end, the work, the sum of the sums that were rounded, ‖p‖, ‖r‖, the
+    reach and the shortfall. A push adds to distinct residuals, which together are at most ‖r‖, and
+    ‖r‖ falls."""
     work = roundings = 0.0
-    for row in range(1, end):
-        mass = residuals[row]
-        if mass <= threshold * costs[row]:
-            continue
-        node = nodes[row]
-        residuals[row] = 0.0
-        settled[row] += mass
-        work += costs[row]
-        roundings += settled[row] + residual
-        share = damping * mass / totals[node]
-        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
-            part = share
-            if weights is not None:
-                part *= weights[link]
-            target = targets[link]
-            reached = row_of[target]
-            if reached:
-                residuals[reached] += part
-            else:
-                _enter(offsets, row_of, nodes, costs, settled, target, end)
-                residuals[end] = part
-                end += 1
-    left = mass = reach = 0.0
-    for row in range(1, end):
-        left += residuals[row]
-        mass += settled[row]
-        reach += costs[row]
-    return end, work + end, roundings, left, left + mass, reach
+    while True:
+        threshold, gained = _KEENNESS * residual / reach, 0.0
+        for row in range(np.uint64(1), np.uint64(end)):
+            mass = residuals[row]
+            if mass <= threshold * costs[row]:
+                continue
+            node = nodes[row]
+            residuals[row] = 0.0
+            settled[row] += mass
+            work, gained = work + costs[row], gained + mass
+            roundings += settled[row] + residual
+            share = damping * mass / totals[node]
+            for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+                part = share
+                if weights is not None:
+                    part *= weights[link]
+                target = targets[link]
+                reached = row_of[target]
+                if reached:
+                    residuals[reached] += part
+                else:
+                    _enter(offsets, row_of, nodes, costs, settled, target, end)
+                    residuals[end] = part
+                    reach += costs[end]
+                    end += 1
+        work, all_settled, residual = work + end, all_settled + gained, _sum(residuals, end)
+        missing = damping * residual / (1 - damping)
+        shortfall = SLACK * 2 * missing / (all_settled + residual + missing)
+        if work > _SLICE or shortfall <= tolerance:
+            return end, work, roundings, all_settled, residual, reach, shortfall
