@@ -57,30 +57,41 @@ def scipy_katz(pull, attenuation):
 
 def hits_and_katz(name):
     graph, matrix, peer = loaded(name)
-    ours, ranking = best_of(graph.hits)
-    theirs, authorities = best_of(lambda: np.abs(svds(matrix, 1, tol=1e-5, rng=0)[2][0]))
+    ours, ranking = best_of(graph.hits, 15)
+    theirs, authorities = best_of(lambda: np.abs(svds(matrix, 1, tol=1e-5, rng=0)[2][0]), 15)
     assert np.abs(ranking.to_array() - authorities / authorities.sum()).sum() < 1e-6
     show(f"HITS, {name}", ours, SciPy=theirs, igraph=best_of(peer.authority_score, 2)[0])
     attenuation, pull = graph.katz().result.attenuation, matrix.T.tocsr()
-    ours, ranking = best_of(lambda: graph.katz(attenuation=attenuation))
-    theirs, scores = best_of(lambda: scipy_katz(pull, attenuation))
+    ours, ranking = best_of(lambda: graph.katz(attenuation=attenuation), 15)
+    theirs, scores = best_of(lambda: scipy_katz(pull, attenuation), 15)
     assert np.abs(ranking.to_array() - scores).sum() < 1e-7
-    show(f"Katz, {name}", ours, SciPy=theirs)
+    networkit, copy = in_networkit(matrix)
+    other, found = best_of(
+        lambda: networkit.centrality.KatzCentrality(copy, attenuation, 0, 1e-9).run().scores(), 3
+    )
+    longer = scores * ranking.result.progeny * len(scores) - 1  # it leaves out the empty walk
+    assert np.abs(longer / longer.sum() - np.divide(found, sum(found))).sum() < 1e-5
+    show(f"Katz, {name}", ours, SciPy=theirs, NetworKit=other)
 
 
 def centralities():
-    for name in ("cit-HepTh", "cnr-2000", "followers-500k"):
+    for name in ("cit-HepTh", "rust-docs", "cnr-2000", "followers-500k"):
         hits_and_katz(name)
 
 
 def harmonic():
-    graph, matrix, peer = loaded("cit-HepTh")
+    for name in ("cit-HepTh", "rust-docs"):
+        exact_harmonic(name)
+
+
+def exact_harmonic(name):
+    graph, matrix, peer = loaded(name)
     ours, ranking = best_of(graph.harmonic, 2)
     theirs, exact = best_of(lambda: peer.harmonic_centrality(mode="in", normalized=False), 1)
     assert np.allclose(ranking.to_array(), exact)
     networkit, copy = in_networkit(matrix)
     other, _ = best_of(networkit.centrality.HarmonicCloseness(copy, False).run, 1)
-    show("Harmonic, cit-HepTh", ours, igraph=theirs, NetworKit=other)
+    show(f"Harmonic, {name}", ours, igraph=theirs, NetworKit=other)
 
 
 def bvgraph():

@@ -57,7 +57,7 @@ def _solve(graph: Graph, request: HitsRequest) -> Steps[Solution]:
     budget = Budget((request.max_iterations or undamped_budget(graph)) - 1)
     goal, residual = request.tolerance, np.inf
     while True:  # the estimate is in L2, so it may have to aim lower
-        before = (yield from perron(times, authorities, goal := goal / 30, budget)).vector
+        before = (yield from perron(times, authorities, goal := goal / 30, budget, True)).vector
         authorities = times(before)
         authorities /= authorities.sum()
         residual, last = float(np.abs(authorities - before / before.sum()).sum()), residual

@@ -2,9 +2,14 @@
 
 Any h with h − a·A·h ≥ t > 0 proves that the process dies out, and that a generation y of any x
 lies within (|y − x| + its rounding)·h / t of the answer, in L1.
+
+From a uniform v, a good x is its own proof. If |y − x| + its rounding ≤ κ·v with κ < 1, then
+x − a·x·A > 0, so the process dies out, and each entry of y is right to within a share of κ.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -14,6 +19,7 @@ from branchrank.advice import to
 from branchrank.arrays import Floats, Shares, frozen
 from branchrank.engine.kernels.packing import pack_shares, unpack
 from branchrank.engine.kernels.products import row_products
+from branchrank.engine.kernels.row_sums import add_scaled
 from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.driver import PAUSE, Budget, Step, Steps, proven
 from branchrank.engine.model.generation import Population, Successors
@@ -24,10 +30,11 @@ from branchrank.engine.solvers.gauss_seidel import Sweeper
 from branchrank.engine.solvers.markov.long_run import undamped_budget
 from branchrank.engine.solvers.perron import spectral_radius
 from branchrank.errors import InvalidInput
-from branchrank.graph import Graph
+from branchrank.graph import Graph, Layout
 from branchrank.graph.links import Links
 
 _PASSES_BEFORE_DOUBT = 30
+_FOR_EACH_ENTRY = 1e-3  # the largest entry of a residual is far above its mean
 _LARGEST = 1e150  # the bound multiplies two such numbers
 _BOOST, _BOOSTED_PASSES = 1.7, 8
 
@@ -73,35 +80,28 @@ def _solve(graph: Graph, request: KatzRequest, start: Shares) -> Steps[Solution]
         # Without a cycle any attenuation works.
         heaviest = 1.0 if links.weights is None else float(links.weights.max(initial=0))
         attenuation = 0.5 / (radius or heaviest or 1)
-    passes = request.max_iterations or undamped_budget(graph)
-    progeny, rate = yield from _certificate(links, attenuation, radius, passes)
-
-    layout, budget = graph.layout(request.reverse), Budget(passes - 1)
-    is_reversed = request.reverse and graph.directed
+    passes, bound = request.max_iterations or undamped_budget(graph), np.inf
+    layout = graph.layout(request.reverse)
     scales, weights = np.zeros((2, layout.rows))  # a relay keeps its 0
+    is_reversed = request.reverse and graph.directed
     scales[layout.row_of] = links.scales(None if is_reversed else graph.lost_weight)
-    weights[layout.row_of] = progeny
     ancestors = frozen(pack_shares(layout, [start]))
-    population = Population(replace(layout, out=scales), ancestors.copy())
-    # The sweeps judge their progress by the damping, so that stands for the true rate.
-    stretched = replace(layout, out=scales * (rate / max(attenuation, 1e-300)))
-    sweeper = Sweeper(stretched, rate, ancestors, 1.0, np.zeros(layout.slots))
-    allowed, bound = request.tolerance * (1 - rate), np.inf
-    while True:
-        if attenuation:
-            for residual in sweeper.settle(allowed := allowed / 10, 0, budget.left):
-                budget.spend()
-                yield Step(residual)
-            sweeper.write_mass(population.mass)
-        before = population.mass.copy()
-        population.spread()
-        change = population.mutate(Successors(np.array([attenuation, 1.0]), ancestors))
-        total = float(population.mass.sum())
-        astray = (np.abs(population.mass - before) + GENERATION_ERROR * population.mass) @ weights
-        bound, last = at_most_two(SLACK * (2 * float(astray) / total + 64 * UNIT)), bound
-        yield Step(float(change) / total, bound)
-        if not request.tolerance < bound < last or not budget.spend():
-            break
+    grow = partial(_grow, replace(layout, out=scales), ancestors, attenuation, request.tolerance)
+    if start is None and request.max_iterations is None:
+
+        def by_itself(residual: Floats, _: float) -> float:
+            return share if (share := float(residual.max()) * layout.nodes) < 0.5 else np.inf
+
+        mass, bound = yield from grow(0.5, _FOR_EACH_ENTRY, Budget(_PASSES_BEFORE_DOUBT), by_itself)
+    if not bound <= request.tolerance:
+        weights[layout.row_of], rate = yield from _certificate(links, attenuation, radius, passes)
+        mass, bound = yield from grow(
+            rate,
+            1 - rate,
+            Budget(passes - 1),
+            lambda residual, total: float(residual @ weights) / total,
+        )
+    total = float(mass.sum())
     if not total < np.inf:
         raise _overflow(attenuation)
     summary = Summary(error_bound=proven(bound), attenuation=attenuation, progeny=total)
@@ -110,7 +110,43 @@ def _solve(graph: Graph, request: KatzRequest, start: Shares) -> Steps[Solution]
             f"The best bound is {bound:.3g}, above the tolerance of {request.tolerance:g}. "
             "Lower the attenuation, or raise max_iterations or the tolerance."
         )
-    return Solution(unpack(layout, [population.mass / total], 1), ["katz"], summary)
+    return Solution(unpack(layout, [mass / total], 1), ["katz"], summary)
+
+
+def _grow(
+    layout: Layout,
+    ancestors: Floats,
+    attenuation: float,
+    tolerance: float,
+    rate: float,
+    margin: float,
+    budget: Budget,
+    relative_error: Callable[[Floats, float], float],
+) -> Steps[tuple[Floats, float]]:
+    """The progeny and its bound. The sweeps aim for a residual of `margin` times the tolerance."""
+    population = Population(layout, ancestors.copy())
+    # The sweeps judge their progress by the damping, so that stands for the true rate.
+    stretched = replace(layout, out=layout.out * (rate / max(attenuation, 1e-300)))
+    sweeper = Sweeper(stretched, rate, ancestors, 1.0, np.zeros(layout.slots))
+    allowed, bound = tolerance * margin, np.inf
+    while True:
+        if attenuation:
+            for change in sweeper.settle(allowed := allowed / 10, 0, budget.left):
+                budget.spend()
+                yield Step(change)
+            sweeper.write_mass(population.mass)
+        residual = population.mass.copy()
+        population.spread()
+        moved = population.mutate(Successors(np.array([attenuation, 1.0]), ancestors))
+        total = float(population.mass.sum())
+        residual -= population.mass
+        np.abs(residual, out=residual)
+        add_scaled(residual, GENERATION_ERROR, population.mass, residual)
+        error = relative_error(residual, total)
+        bound, last = at_most_two(SLACK * (2 * error + 64 * UNIT)), bound
+        yield Step(float(moved) / total, bound)
+        if not tolerance < bound < last or not budget.spend():
+            return population.mass, bound
 
 
 def _certificate(

@@ -32,24 +32,31 @@ def basis_size(nodes: int) -> int:
 
 
 def perron(
-    times: Callable[[Floats], Floats], start: Floats, tolerance: float, budget: Budget
+    times: Callable[[Floats], Floats],
+    start: Floats,
+    tolerance: float,
+    budget: Budget,
+    is_symmetric: bool = False,
 ) -> Steps[Perron]:
     """Until the residual, over the gap to the next eigenvalue, is within `tolerance`."""
     most = basis_size(len(start))
     basis, small = np.empty((most + 1, len(start))), np.zeros((most + 1, most))
     basis[0], size = start / np.linalg.norm(start), 0
-    value, weights = 0.0, np.ones(1)
+    value, weights, restarted = 0.0, np.ones(1), 0
+    eigenpairs = np.linalg.eigh if is_symmetric else np.linalg.eig
     while budget.spend():
         image, size = times(basis[size]), size + 1
         length = np.linalg.norm(image)
-        for _ in range(2):  # the second round is needed only after much has cancelled
-            overlaps = basis[:size] @ image
-            image -= overlaps @ basis[:size]
-            small[:size, size - 1] += overlaps
+        # Lanczos: with symmetry, the image overlaps only the last two vectors. A second round is
+        # needed only after much has cancelled.
+        for first in (size - 2 if is_symmetric and size > restarted + 1 else 0, 0):
+            overlaps = basis[first:size] @ image
+            image -= overlaps @ basis[first:size]
+            small[first:size, size - 1] += overlaps
             small[size, size - 1] = rest = np.linalg.norm(image)
             if rest > length / 50:
                 break
-        values, vectors = np.linalg.eig(small[:size, :size])
+        values, vectors = eigenpairs(small[:size, :size])
         order = np.argsort(-values.real)
         value, weights = float(values[order[0]].real), vectors[:, order[0]].real
         residual = rest * abs(vectors[-1, order[0]]) / (abs(value) or 1)
@@ -61,7 +68,7 @@ def perron(
         if size == most and budget.left:  # start again from the best third
             best = vectors[:, order[: most // 3]]
             kept = scipy.linalg.orth(np.hstack([best.real, best.imag]))
-            size = kept.shape[1]
+            size = restarted = kept.shape[1]
             basis[:size], basis[size] = kept.T @ basis[:most], basis[most]
             rows = np.vstack([kept.T @ small[:most] @ kept, small[most] @ kept])
             small[:], small[: size + 1, :size] = 0, rows
