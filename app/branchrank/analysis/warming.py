@@ -1,5 +1,12 @@
 """Loads the kernels that most work needs before someone waits for them, compiling if need be."""
 
+import atexit
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
@@ -9,6 +16,7 @@ from branchrank.analysis.what_if import Edits, edited
 from branchrank.engine.kinds.pagerank import PageRankRequest
 from branchrank.engine.query import QueryRequest
 from branchrank.graph import Labels, build_graph
+from branchrank.jit import THREADS
 
 
 def warm_up(queries: bool, weightings: tuple[bool, ...] = (False, True)) -> None:
@@ -19,3 +27,18 @@ def warm_up(queries: bool, weightings: tuple[bool, ...] = (False, True)) -> None
         engine.solve(graph, PageRankRequest())
         if queries:
             related(edited(graph, Edits(add=[(2, 3)], remove=[(1, 0)])), QueryRequest(seeds=["0"]))
+
+
+@cache
+def compile_solver_beside() -> None:
+    """On a first run, another core compiles the solver while this one compiles the readers."""
+    # In a frozen or embedded program, the executable is no Python.
+    if THREADS < 2 or not Path(sys.executable or "").name.startswith("python"):
+        return
+    script, quiet = f"from {__name__} import warm_up; warm_up(False, (False,))", subprocess.DEVNULL
+    with suppress(OSError):
+        beside = subprocess.Popen(
+            [sys.executable, "-P", "-c", script], stdin=quiet, stdout=quiet, stderr=quiet
+        )
+        atexit.register(beside.wait)
+        atexit.register(beside.kill)

@@ -1,13 +1,10 @@
 """Calls the library, with a progress bar on a terminal and an account of what was done."""
 
-import atexit
-import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -38,26 +35,12 @@ _TOLD_APART = {"iterations", "error_bound", "reason", "lineages"}
 
 def read(files: Sequence[Path | str], options: Options) -> "Graph":
     shards = [sys.stdin.buffer if str(file) == "-" else file for file in files]
-    from branchrank.jit import on_compile
-
-    with _bar("Reading") as update, on_compile(_compile_solver_beside):
+    with _bar("Reading") as update:
         graph = branchrank.read_graph(
             shards, progress=lambda fraction: update(total=1, completed=fraction), **options
         )
     _tell_of_graph(graph)
     return graph
-
-
-@cache
-def _compile_solver_beside() -> None:
-    """On a first run, another core compiles the solver while this one compiles the readers."""
-    script = "from branchrank.analysis.warming import warm_up; warm_up(False, (False,))"
-    quiet = subprocess.DEVNULL
-    beside = subprocess.Popen(
-        [sys.executable, "-P", "-c", script], stdin=quiet, stdout=quiet, stderr=quiet
-    )
-    atexit.register(beside.wait)
-    atexit.register(beside.kill)
 
 
 def check(model: "type[BaseModel]", options: Options) -> None:

@@ -14,6 +14,7 @@ from branchrank import graph as core
 from branchrank.advice import as_keywords
 from branchrank.analysis.related import Related, related
 from branchrank.analysis.result import Result
+from branchrank.analysis.warming import compile_solver_beside
 from branchrank.analysis.what_if import Edits, edited
 from branchrank.arrays import Floats
 from branchrank.engine.kinds.kind import Request
@@ -21,6 +22,7 @@ from branchrank.engine.query import ArrayOptions, QueryRequest, query_array
 from branchrank.errors import InvalidInput
 from branchrank.formats import ImportOptions, ImportReport, Limits
 from branchrank.formats.cells import as_text
+from branchrank.jit import on_compile
 from branchrank.library.inputs import parse, read, saved_scores
 from branchrank.library.methods import KindMethods
 from branchrank.library.options import EditsOptions, QueryArrayOptions, QueryOptions, ReadingOptions
@@ -41,7 +43,8 @@ def read_graph(data: Any, /, **options: Unpack[ReadingOptions]) -> "Graph":
     nodes, progress = options.pop("nodes", None), options.pop("progress", None)
     metrics = options.pop("metrics", None)
     limits = parse(Limits, options.pop("limits", None) or {})
-    imported = read(data, nodes, metrics, parse(ImportOptions, options), limits, progress)
+    with on_compile(compile_solver_beside):
+        imported = read(data, nodes, metrics, parse(ImportOptions, options), limits, progress)
     objects = {as_text(node): node for node in data} if hasattr(data, "adj") else {}
     return Graph(imported.graph, imported.report.worded(as_keywords), objects)
 
