@@ -107,6 +107,10 @@ LARGE = {
     "web-32M": partial(linked_copies, "cnr-2000", 10),
     "domains-1M": partial(domains, 1_000_000),
     "rmat-20": partial(rmat, 20),
+    "hosts-1M": partial(hosts, 1_000_000),
+    "followers-500k": partial(followers, 500_000),
+    "stanford-x100": partial(linked_copies, "wb-cs-stanford", 100),
+    "google-x40": partial(linked_copies, "web-Google-10k", 40),
     "cnr-2000-weighted": partial(weighted, _CRAWL),
     "cnr-2000-shuffled": partial(shuffled, _CRAWL),
 }
@@ -123,9 +127,8 @@ SMALL = {
 }
 # The solver was not tuned on these.
 HELD_OUT = {
-    "hosts-1M": partial(hosts, 1_000_000),
-    "followers-500k": partial(followers, 500_000),
-    "stanford-x100": partial(linked_copies, "wb-cs-stanford", 100),
-    "google-x40": partial(linked_copies, "web-Google-10k", 40),
+    "rust-docs-x12": partial(linked_copies, "rust-docs", 12),
+    "gnutella-x30": partial(linked_copies, "p2p-Gnutella31", 30),
+    "citations-x10": partial(linked_copies, "cit-HepTh", 10),
 }
 GRAPHS = LARGE | SMALL | HELD_OUT

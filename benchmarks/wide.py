@@ -14,11 +14,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import networkx as nx
+import numpy as np
 import polars as pl
 import scipy.io
 import scipy.sparse as sp
 
 import branchrank
+from benchmarks.crawl import write_export
 from benchmarks.inputs import real
 from benchmarks.timing import best_of
 from branchrank_client import Client
@@ -34,7 +36,7 @@ KINDS = {
     "stationary": ("stationary", "stationary"),
     "forest": ("forest", "forest"),
     "simulation": ("simulate", "simulate"),
-}
+} | {kind: (kind, kind) for kind in ("hits", "katz", "harmonic", "hitting")}
 
 
 def show(name, *works):
@@ -67,6 +69,11 @@ def interfaces(server, client, path, node, folder):
         ("stationary", "stationary", {}),
         ("forest, 8 rows", "forest", {"start": [[node]] * 8, "alpha": 0.85}),
         ("simulation", "simulation", {}),
+        ("hits", "hits", {}),
+        ("katz", "katz", {}),
+        ("harmonic", "harmonic", {}),
+        ("hitting", "hitting", {"targets": [node]}),
+        ("continuous time", "diffusion", {"time": 0.01, "continuous": True}),
     ]:
         (options := folder / "options.json").write_text(json.dumps(fields))
         method, word = KINDS[kind]
@@ -89,6 +96,17 @@ def interfaces(server, client, path, node, folder):
     edit = {"add": [[node, "new"]]}
     queries = (partial(graph.query, [node]) for graph in graphs)
     show("query", *queries, post("query", seeds=[node]), command("query", path, "--seed", node))
+    np.save(array := folder / "seeds.npy", seeds := np.arange(graphs[0].node_count) % 7.0)
+    show(
+        "query by array",
+        *(partial(graph.query_array, seeds) for graph in graphs),
+        lambda: server.http.post(
+            f"/v1/graphs/{stored['id']}/query.npy",
+            content=array.read_bytes(),
+            headers={"Content-Type": "application/octet-stream"},
+        ).raise_for_status(),
+        command("query-array", path, "--seeds", array, "-o", folder / "near.npy"),
+    )
     show("edit", *(partial(graph.edit, **edit) for graph in graphs), post("edits", **edit))
     show("top 100", *(partial(ranking.top, 100) for ranking in rankings), get("scores"))
     explanations = (partial(ranking.explain, node) for ranking in rankings)
@@ -106,6 +124,33 @@ def interfaces(server, client, path, node, folder):
         saves = (partial(ranking.save, folder / f"scores.{ending}") for ranking in rankings)
         output = command("rank", path, "-o", folder / f"scores.{ending}")
         show(f"save as {ending}", *saves, get(f"scores.{ending}"), output)
+
+
+def audits(server, client, rows, folder):
+    write_export(path := folder / f"all_inlinks-{rows}.csv", rows)
+    rankings = [read(path).pagerank() for read in (branchrank.read_graph, client.upload)]
+    job, page = server.job(server.upload(path))["id"], rankings[0].top(20)[-1].node
+    print(path.name)
+    show(
+        "read",
+        *(partial(read, path) for read in (branchrank.read_graph, client.upload, server.upload)),
+    )
+
+    def ask(route, method="GET", **body):
+        address = f"/v1/jobs/{job}/{route}"
+        return lambda: server.http.request(method, address, json=body or None).raise_for_status()
+
+    show("findings", *(one.findings for one in rankings), ask("findings"), command("audit", path))
+    show("losses", *(one.losses for one in rankings), ask("losses"), command("losses", path))
+    show(
+        "suggestions",
+        *(partial(one.suggest, [page]) for one in rankings),
+        ask("suggestions", "POST", lift=[page]),
+        command("suggest", path, "--lift", page),
+    )
+    book = folder / "audit.xlsx"
+    saves = (partial(one.save, book) for one in rankings)
+    show("workbook", *saves, ask("audit.xlsx"), command("audit", path, "-o", book))
 
 
 def formats(server, folder):
@@ -136,6 +181,8 @@ def main():
         with Client(server.url, trust_env=False) as client:
             interfaces(server, client, ROOT / "examples/links.csv", "/blog", Path(scratch))
             interfaces(server, client, shared_path("graphs/cnr-2000.tsv.gz"), "1000", Path(scratch))
+            for rows in (2000, 1_000_000):
+                audits(server, client, rows, Path(scratch))
         formats(server, Path(scratch))
 
 
