@@ -4,6 +4,7 @@ import pytest
 
 from branchrank.graph import encode_labels
 from branchrank.graph.labels import LabelColumns
+from branchrank.graph.urls import hosts_of, site_origins
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,10 @@ def test_a_few_labels_are_found_as_many_are(held):
     expected = [labels.text().to_list().index(one) if one in held else -1 for one in asked]
     assert labels.find(asked).tolist() == expected
     assert labels.find(asked * 5).tolist() == expected * 5
+
+
+def test_hosts_are_the_same_among_many_urls_as_alone():
+    others = ["http://u@www.b.org/x", "https://www.a.org.uk/", "https://www.a.org", "/p", "a.org/"]
+    many = pl.Series([*others, *(f"https://www.a.org/{page}" for page in range(2000))])
+    assert hosts_of(many).to_list() == ["b.org", "a.org.uk", "a.org", None, None] + ["a.org"] * 2000
+    assert site_origins(many) == ["https://www.a.org"]

@@ -8,6 +8,7 @@ import pytest
 import scipy
 
 import branchrank
+from branchrank.engine.solvers.markov import balance
 from branchrank.errors import InvalidInput
 from tests import oracles
 from tests.graphs import by_label, graph_of_matrix, random_chain, random_weights
@@ -138,3 +139,9 @@ def test_sessions_can_end_in_a_state_and_be_named_as_their_column():
     assert "too high" in branchrank.read_graph(io.StringIO(log), sequence="user").report.notes[0]
     chain = branchrank.read_graph(io.StringIO(log), sequence="user", end_state="left")
     assert chain.hitting(targets=["buy"]).score("home") == pytest.approx(0.1)
+
+
+def test_a_chain_that_iterates_quickly_is_never_factored(monkeypatch):
+    monkeypatch.setattr(balance, "factor", lambda *_: pytest.fail("its factors would be dense"))
+    chain = random_chain(np.random.default_rng(0), 5000)
+    assert graph(chain).hitting(targets=[0], avoid=[1]).error_bound <= 1e-9
