@@ -71,7 +71,7 @@ def interfaces(server, client, path, node, folder):
         ("simulation", "simulation", {}),
         ("hits", "hits", {}),
         ("katz", "katz", {}),
-        ("harmonic", "harmonic", {}),
+        ("harmonic, sampled", "harmonic", {"samples": 4096}),
         ("hitting", "hitting", {"targets": [node]}),
         ("continuous time", "diffusion", {"time": 0.01, "continuous": True}),
     ]:

@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from branchrank import machine
-from branchrank.engine.memory import PROCESS
 from branchrank.service.admission import limits
 from branchrank.service.admission.budget import ThreadBudget
+from branchrank.space import PROCESS
 from tests.installs import ROOT
 
 SUM = """

@@ -17,6 +17,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from branchrank.errors import Unavailable
 
+PROCESS = 200 << 20
+"""The bytes of Python, the libraries and the kernels."""
 # Longer windows sort no faster, since they leave the processor's cache.
 _LONGEST_WINDOW = 1 << 22
 _WINDOW_BYTES_PER_LINK = 128
@@ -34,7 +36,7 @@ class Disk:
 
     @classmethod
     def within(cls, memory_bytes: int, folder: Path) -> "Disk":
-        return cls(folder, memory_bytes // _BUFFERS_IN_MEMORY)
+        return cls(folder, max(memory_bytes - PROCESS, memory_bytes // 4) // _BUFFERS_IN_MEMORY)
 
     @property
     def window(self) -> int:

@@ -23,7 +23,7 @@ from branchrank.library import inputs
 from branchrank.service.cache.lru import weigh
 from branchrank.service.storage.blobs.local import LocalBlobs
 from branchrank.service.storage.graph_files import read_graph, write_graph
-from branchrank.space import Disk, zeros
+from branchrank.space import PROCESS, Disk, zeros
 from tests import servers
 from tests.graphs import graph_of_matrix, web_like
 from tests.oracles import power_pagerank
@@ -155,3 +155,9 @@ def test_names_are_mapped_from_the_store_and_give_the_same_answers(tmp_path):
     page = groups(ours, Grouping(by="host"), limit=len(totals))
     assert {row.group: row.score for row in page.rows} == pytest.approx(totals)
     assert page.total == len(totals)
+
+
+@pytest.mark.parametrize("megabytes", [300, 420, 8000])
+def test_rows_that_stay_in_memory_leave_room_for_python_itself(tmp_path, megabytes):
+    buffer_bytes = Disk.within(megabytes << 20, tmp_path).buffer_bytes
+    assert 0 < PROCESS + 12 * buffer_bytes < megabytes << 20

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
+from multiprocessing import parent_process
 from pathlib import Path
 
 import numpy as np
@@ -32,8 +33,8 @@ def warm_up(queries: bool, weightings: tuple[bool, ...] = (False, True)) -> None
 @cache
 def compile_solver_beside() -> None:
     """On a first run, another core compiles the solver while this one compiles the readers."""
-    # In a frozen or embedded program, the executable is no Python.
-    if THREADS < 2 or not Path(sys.executable or "").name.startswith("python"):
+    # A pool's worker could not stop it. In a frozen program, the executable is no Python.
+    if THREADS < 2 or parent_process() or not Path(sys.executable or "").name.startswith("python"):
         return
     script, quiet = f"from {__name__} import warm_up; warm_up(False, (False,))", subprocess.DEVNULL
     with suppress(OSError):

@@ -15,7 +15,6 @@ from pydantic import ConfigDict
 from branchrank.analysis.related import Related, related
 from branchrank.arrays import Floats
 from branchrank.engine.kinds.kind import Needs
-from branchrank.engine.memory import PROCESS
 from branchrank.engine.query import ArrayOptions, Matrix, QueryRequest, query_array
 from branchrank.errors import Conflict, InvalidInput, NotFound
 from branchrank.formats import ImportReport
@@ -37,6 +36,7 @@ from branchrank.service.storage.records import (
 )
 from branchrank.service.storage.store import Store
 from branchrank.service.worker.progress import Tracker
+from branchrank.space import PROCESS
 
 _SHOWN_FACTS = ("nodes", "edges", "directed", "weighted", "report")
 

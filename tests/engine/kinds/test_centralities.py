@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import igraph
+import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -78,7 +79,7 @@ def test_katz_on_a_web_and_past_its_limit(web):
     for _ in range(80):
         exact = 1 + ranking.result.attenuation * (exact @ web)
     assert np.abs(ranking.to_array() - exact / exact.sum()).sum() <= ranking.error_bound
-    with pytest.raises(InvalidInput, match=f"below 1/ρ = {1 / radius:.9g}"[:-3]):
+    with pytest.raises(InvalidInput, match=f"below 1/ρ, which is about {1 / radius:.9g}"[:-3]):
         graph(web).katz(attenuation=1.001 / radius)
 
 
@@ -114,5 +115,34 @@ def test_katz_on_a_deep_acyclic_graph_and_far_past_its_limit():
         oracles.exact_distance(ranking.to_array(), [x / sum(exact) for x in exact])
         <= ranking.error_bound
     )
-    with pytest.raises(InvalidInput, match=r"below 1/ρ = 0\.25"):
+    with pytest.raises(InvalidInput, match=r"below 1/ρ, which is about 0\.25"):
         graph(np.ones((4, 4))).katz(attenuation=1e6)
+
+
+@pytest.mark.parametrize(
+    "network",
+    [nx.path_graph(150), nx.ladder_graph(400), nx.watts_strogatz_graph(1000, 4, 0.01, 1)],
+    ids=["path", "ladder", "ring"],
+)
+def test_hits_converges_where_the_gap_is_tiny(network):
+    matrix = nx.to_numpy_array(network)
+    values, vectors = np.linalg.eigh(matrix @ matrix)
+    leading = vectors[:, values > values[-1] * (1 - 1e-10)]
+    exact = leading @ (matrix.sum(axis=0) @ leading)
+    assert np.abs(branchrank.hits(network).to_array() - exact / exact.sum()).sum() < 1e-6
+
+
+@pytest.mark.parametrize(("few", "many"), [(200, 2000), (100, 2000), (1, 300_000)])
+def test_hits_keeps_both_sides_of_a_complete_bipartite_graph(few, many):
+    block = sp.csr_array(np.ones((few, many)))
+    scores = branchrank.hits(sp.block_array([[None, block], [block.T, None]])).to_array()
+    assert scores[:few].sum() == pytest.approx(0.5, abs=1e-9)
+
+
+def test_katz_is_not_refused_on_an_estimate_that_is_too_high():
+    matrix = sp.diags_array([1.0] * 3, offsets=[-1, 1, 2], shape=(600, 600))
+    exact = np.ones(600)
+    for _ in range(20_000):
+        exact = 1 + 0.35 * (exact @ matrix)
+    ranking = branchrank.katz(matrix, attenuation=0.35, tolerance=1e-6)
+    assert np.abs(ranking.to_array() - exact / exact.sum()).sum() <= ranking.error_bound

@@ -52,12 +52,15 @@ def _solve(graph: Graph, request: HitsRequest) -> Steps[Solution]:
     scale = 1.0 if links.weights is None else 1 / max(float(links.weights.max()), 1e-300)
     times = gram_product(links, scale)
     authorities = links.in_degrees().astype(np.float64)
+    longest = int(authorities.max() + links.degrees().max())
     if links.weights is not None:
         authorities = np.bincount(links.targets, links.weights * scale, count).astype(np.float64)
     budget = Budget((request.max_iterations or undamped_budget(graph)) - 1)
     goal, residual = request.tolerance, np.inf
     while True:  # the estimate is in L2, so it may have to aim lower
-        before = (yield from perron(times, authorities, goal := goal / 30, budget, True)).vector
+        before = (
+            yield from perron(times, authorities, goal := goal / 30, budget, True, longest)
+        ).vector
         authorities = times(before)
         authorities /= authorities.sum()
         residual, last = float(np.abs(authorities - before / before.sum()).sum()), residual

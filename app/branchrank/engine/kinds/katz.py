@@ -28,7 +28,7 @@ from branchrank.engine.model.rounding import GENERATION_ERROR, SLACK, UNIT, at_m
 from branchrank.engine.model.solution import Solution, Summary
 from branchrank.engine.solvers.gauss_seidel import Sweeper
 from branchrank.engine.solvers.markov.long_run import undamped_budget
-from branchrank.engine.solvers.perron import spectral_radius
+from branchrank.engine.solvers.perron import Radius, spectral_radius
 from branchrank.errors import InvalidInput
 from branchrank.graph import Graph, Layout
 from branchrank.graph.links import Links
@@ -79,7 +79,7 @@ def _solve(graph: Graph, request: KatzRequest, start: Shares) -> Steps[Solution]
         radius = yield from spectral_radius(links)
         # Without a cycle any attenuation works.
         heaviest = 1.0 if links.weights is None else float(links.weights.max(initial=0))
-        attenuation = 0.5 / (radius or heaviest or 1)
+        attenuation = 0.5 / (radius.value or heaviest or 1)
     passes, bound = request.max_iterations or undamped_budget(graph), np.inf
     layout = graph.layout(request.reverse)
     scales, weights = np.zeros((2, layout.rows))  # a relay keeps its 0
@@ -150,22 +150,17 @@ def _grow(
 
 
 def _certificate(
-    links: Links, attenuation: float, radius: float | None, passes: int
+    links: Links, attenuation: float, radius: Radius | None, passes: int
 ) -> Steps[tuple[Floats, float]]:
     """h / t, and an estimate of a·ρ. h is about the progeny of each node."""
     progeny, newest, older, boost = np.ones(links.node_count), 1.0, 1.0, 1.0
-    rounding = (links.degrees() + 4) * (2 * UNIT)
+    rounding, is_confirmed = (links.degrees() + 4) * (2 * UNIT), None
     for done in range(max(passes, 1000)):
         offspring = attenuation * row_products(links, progeny)
         floor = float((progeny - offspring - rounding * (progeny + offspring)).min())
         if floor > 0.1:
-            rate = (
-                attenuation * radius
-                if radius
-                else newest / (older or 1) / boost
-                if done > 1
-                else 0.5
-            )
+            rate = newest / (older or 1) / boost if done > 1 else 0.5
+            rate = attenuation * radius.value if radius and radius.value else rate
             return progeny / floor, min(max(rate, 0.3), 0.999)
         # To overshoot leaves room sooner, and always some for rounding.
         boost = _BOOST if done < _BOOSTED_PASSES else 1 + 4 * float(rounding.max())
@@ -173,21 +168,23 @@ def _certificate(
         newest, older = float(np.abs(offspring - progeny).sum()), newest
         if radius is None and (done == _PASSES_BEFORE_DOUBT or not newest < _LARGEST):
             radius = yield from spectral_radius(links)
-        if radius and attenuation * radius >= 1:
+        if radius and attenuation * radius.value >= 1 and is_confirmed is None:
+            is_confirmed = radius.is_confirmed()
+        if is_confirmed or (is_confirmed is False and not newest < _LARGEST):
             break
         if not newest < _LARGEST:
             raise _overflow(attenuation)
         progeny = offspring
         yield PAUSE
-    if not radius:
+    if not (radius and radius.value):
         raise _overflow(attenuation)
     raise InvalidInput.about(
         "attenuation",
         "diverges",
         f"at {attenuation:g} the walks add up without limit, or too slowly to prove otherwise. "
-        f"It must be below 1/ρ = {1 / radius:.9g}.",
+        f"It must be some way below 1/ρ, which is about {1 / radius.value:.6g}.",
         to("use half of that", attenuation=None),
-        limit=1 / radius,
+        limit=1 / radius.value,
     )
 
 

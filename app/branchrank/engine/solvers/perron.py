@@ -19,6 +19,7 @@ from branchrank.graph.links import Links
 from branchrank.graph.subgraphs import within
 
 _FEWEST_VECTORS, _MOST_VECTORS, _VALUES = 10, 40, 1 << 21
+_NEARLY, _CONFIRMED, _PRUNINGS = 1e-4, 0.999, 50
 _DENSE_NODES, _MOST_PASSES = 300, 5000
 
 
@@ -37,24 +38,30 @@ def perron(
     tolerance: float,
     budget: Budget,
     is_symmetric: bool = False,
+    longest_sum: int = 0,
 ) -> Steps[Perron]:
-    """Until the residual, over the gap to the next eigenvalue, is within `tolerance`."""
+    """Until the residual, over the gap to the next eigenvalue, is within `tolerance`.
+
+    It stops at the rounding of a product's `longest_sum`: to follow that noise would lead to
+    another vector of a repeated eigenvalue.
+    """
     most = basis_size(len(start))
     basis, small = np.empty((most + 1, len(start))), np.zeros((most + 1, most))
     basis[0], size = start / np.linalg.norm(start), 0
-    value, weights, restarted = 0.0, np.ones(1), 0
+    value, weights, noise = 0.0, np.ones(1), (8 + longest_sum) * UNIT
+    is_early = is_symmetric
     eigenpairs = np.linalg.eigh if is_symmetric else np.linalg.eig
     while budget.spend():
         image, size = times(basis[size]), size + 1
         length = np.linalg.norm(image)
-        # Lanczos: with symmetry, the image overlaps only the last two vectors. A second round is
-        # needed only after much has cancelled.
-        for first in (size - 2 if is_symmetric and size > restarted + 1 else 0, 0):
+        # With symmetry the image overlaps only the last two vectors, until some eigenvector has
+        # nearly converged (Paige). A second round makes up for what has cancelled.
+        for first in (max(size - 2, 0) if is_symmetric else 0, 0):
             overlaps = basis[first:size] @ image
             image -= overlaps @ basis[first:size]
             small[first:size, size - 1] += overlaps
             small[size, size - 1] = rest = np.linalg.norm(image)
-            if rest > length / 50:
+            if rest > length * (0.02 if is_early else 1 if is_symmetric else 0.7):
                 break
         values, vectors = eigenpairs(small[:size, :size])
         order = np.argsort(-values.real)
@@ -62,13 +69,14 @@ def perron(
         residual = rest * abs(vectors[-1, order[0]]) / (abs(value) or 1)
         gap = abs(1 - values[order[1]] / value) if size > 1 else 0
         yield Step(residual)
-        if residual <= max(tolerance * gap, 8 * UNIT) or rest <= 64 * UNIT * length:
+        if residual <= max(tolerance * gap, noise) or rest <= max(noise, 64 * UNIT) * length:
             break
+        is_early &= bool(rest * np.abs(vectors[-1]).min() > _NEARLY * value) and size < most
         np.divide(image, rest, out=basis[size])
         if size == most and budget.left:  # start again from the best third
             best = vectors[:, order[: most // 3]]
             kept = scipy.linalg.orth(np.hstack([best.real, best.imag]))
-            size = restarted = kept.shape[1]
+            size = kept.shape[1]
             basis[:size], basis[size] = kept.T @ basis[:most], basis[most]
             rows = np.vstack([kept.T @ small[:most] @ kept, small[most] @ kept])
             small[:], small[: size + 1, :size] = 0, rows
@@ -76,16 +84,35 @@ def perron(
     return Perron(value, np.maximum(vector * np.sign(vector.sum()), 0))
 
 
-def spectral_radius(links: Links) -> Steps[float]:
+class Radius(NamedTuple):
+    """An estimate, which can be far too high for a matrix that is far from normal."""
+
+    value: float
+    cyclic: Links
+    vector: Floats
+
+    def is_confirmed(self) -> bool:
+        """Whether some x ≥ 0 has A·x ≥ 0.999·value·x, which proves that much (Collatz–Wielandt)."""
+        x = self.vector.copy()
+        for _ in range(_PRUNINGS):
+            if not (is_short := row_products(self.cyclic, x) < _CONFIRMED * self.value * x).any():
+                return bool(x.any())
+            x[is_short] = 0
+        return False
+
+
+def spectral_radius(links: Links) -> Steps[Radius]:
     """Links between components change no eigenvalue, and would make the largest hard to find."""
     cyclic = within(links, strong_components(links).of_node)
     if not len(cyclic.targets):
-        return 0.0
+        return Radius(0.0, cyclic, np.ones(cyclic.node_count))
     weights = np.ones(len(cyclic.targets)) if cyclic.weights is None else cyclic.weights
     if cyclic.node_count <= _DENSE_NODES:
         matrix = np.zeros((cyclic.node_count, cyclic.node_count))
         matrix[cyclic.sources(), cyclic.targets] = weights
-        return float(np.linalg.eigvals(matrix).real.max())
+        values, vectors = np.linalg.eig(matrix)
+        return Radius(float(values.real.max()), cyclic, np.abs(vectors[:, values.real.argmax()]))
     scale, start = float(weights.max()), np.ones(cyclic.node_count)
     steps = perron(lambda x: row_products(cyclic, x) / scale, start, 1e-9, Budget(_MOST_PASSES))
-    return scale * (yield from untraced(steps)).value
+    value, vector = yield from untraced(steps)
+    return Radius(scale * value, cyclic, vector)

@@ -81,7 +81,10 @@ class _Anchors:
 
 def _tidied(anchors: pl.Series) -> pl.Series:
     return (
-        anchors.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars().str.head(_LONGEST_ANCHOR)
+        anchors.str.replace_all(r"\s{2,}|[^\S ]", " ")
+        .str.strip_chars()
+        .str.head(_LONGEST_ANCHOR)
+        .str.strip_chars()
     )
 
 

@@ -11,10 +11,11 @@ from branchrank.analysis.suggestions import MOST_CANDIDATES, SuggestionRequest
 from branchrank.analysis.what_if import MAX_MENU_LINKS, Edits, Menu
 from branchrank.engine.kinds import KINDS
 from branchrank.engine.kinds.kind import Needs
-from branchrank.engine.memory import PROCESS, GraphSize
+from branchrank.engine.memory import GraphSize
 from branchrank.errors import TooLarge
 from branchrank.formats import InputFile
 from branchrank.service.storage.records import Record
+from branchrank.space import PROCESS
 from branchrank.validation import derived_model
 
 _PER_TEXT_BYTE, _PER_PACKED_BYTE = 6, 30

@@ -9,7 +9,7 @@ from functools import partial
 
 from branchrank.analysis.nodes import in_degrees
 from branchrank.engine.kinds.kind import Needs
-from branchrank.engine.memory import PROCESS, GraphSize
+from branchrank.engine.memory import GraphSize
 from branchrank.engine.model.transitions import per_graph, transitions_of
 from branchrank.engine.query import Matrix
 from branchrank.errors import Conflict
@@ -45,7 +45,7 @@ from branchrank.service.storage.records import (
     is_disk_full,
 )
 from branchrank.service.storage.store import Store
-from branchrank.space import Disk
+from branchrank.space import PROCESS, Disk
 
 
 class GraphCache:

@@ -7,10 +7,10 @@ work that outlasts its turn goes back to wait in the queue, where it has kept it
 from collections import Counter
 from contextlib import suppress
 
-from branchrank.engine.memory import PROCESS
 from branchrank.service.storage.checksums import Damaged
 from branchrank.service.storage.records import Submission
 from branchrank.service.storage.store import Store
+from branchrank.space import PROCESS
 
 TURN_SECONDS, LONGEST_TURN_SECONDS = 1.0, 20.0
 """Past the first, work gives way to any that has had fewer turns."""
