@@ -130,7 +130,7 @@ def distinct(values: pl.Series) -> tuple[pl.Series, Nodes]:
     is_new = ordered.ne_missing(ordered.shift())
     place_of = np.empty(len(values), dtype=np.uint32)
     place_of[order.to_numpy()] = np.cumsum(is_new.to_numpy(), dtype=np.uint32) - np.uint32(1)
-    return ordered.filter(is_new), place_of
+    return ordered if is_new.all() else ordered.filter(is_new), place_of
 
 
 def distinct_on_disk(text: pl.Series, disk: Disk) -> tuple[TextArrays, Nodes]:
