@@ -89,9 +89,11 @@ def exact_harmonic(name):
     ours, ranking = best_of(graph.harmonic, 2)
     theirs, exact = best_of(lambda: peer.harmonic_centrality(mode="in", normalized=False), 1)
     assert np.allclose(ranking.to_array(), exact)
-    networkit, copy = in_networkit(matrix)
-    other, _ = best_of(networkit.centrality.HarmonicCloseness(copy, False).run, 1)
-    show(f"Harmonic, {name}", ours, igraph=theirs, NetworKit=other)
+    peers = {"igraph": theirs}
+    if name == "cit-HepTh":  # elsewhere it takes minutes
+        networkit, copy = in_networkit(matrix)
+        peers["NetworKit"] = best_of(networkit.centrality.HarmonicCloseness(copy, False).run, 1)[0]
+    show(f"Harmonic, {name}", ours, **peers)
 
 
 def bvgraph():

@@ -141,7 +141,11 @@ def test_sessions_can_end_in_a_state_and_be_named_as_their_column():
     assert chain.hitting(targets=["buy"]).score("home") == pytest.approx(0.1)
 
 
-def test_a_chain_that_iterates_quickly_is_never_factored(monkeypatch):
+@pytest.mark.parametrize("degree", [2, 5])
+def test_a_chain_that_iterates_quickly_is_never_factored(monkeypatch, degree):
+    monkeypatch.setattr(
+        balance, "_EARLY_PROBE", 5
+    )  # as on a million states, where it stalls longer
     monkeypatch.setattr(balance, "factor", lambda *_: pytest.fail("its factors would be dense"))
-    chain = random_chain(np.random.default_rng(0), 5000)
+    chain = random_chain(np.random.default_rng(0), 5000, degree)
     assert graph(chain).hitting(targets=[0], avoid=[1]).error_bound <= 1e-9

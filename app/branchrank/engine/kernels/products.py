@@ -8,7 +8,7 @@ import numpy as np
 from branchrank.arrays import Floats, Ints, Nodes, frozen
 from branchrank.graph.layout.plan import TASK_WORK
 from branchrank.graph.links import Links
-from branchrank.jit import THREADS, in_parallel, inlined, tight
+from branchrank.jit import THREADS, in_parallel, inlined, tight, vectorised
 
 
 def row_products(links: Links, values: Floats) -> Floats:
@@ -39,6 +39,30 @@ def parts_of(rows: Links, count: int) -> list[tuple[int, int]]:
     """`count` independent rows, as ranges for the threads that are worth waking."""
     parts = 2 * THREADS if len(rows.targets) > TASK_WORK else 1
     return list(pairwise(np.linspace(0, count, parts + 1).astype(np.int64).tolist()))
+
+
+# BLAS would leave threads of its own spinning on the cores that the next product needs.
+@tight
+def dot(left: Floats, right: Floats) -> float:
+    return _reordered_dot(left, right)
+
+
+@vectorised
+def _reordered_dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for row in range(len(left)):
+        total += left[row] * right[row]
+    return total
+
+
+@tight
+def project_out(basis: Floats, vector: Floats, overlaps: Floats) -> float:
+    """Take each orthonormal row's part out of `vector`, into `overlaps`. Returns its new length."""
+    for row in range(len(basis) - 1, -1, -1):
+        overlaps[row] = overlap = _reordered_dot(basis[row], vector)
+        for at in range(len(vector)):
+            vector[at] -= overlap * basis[row, at]
+    return float(np.sqrt(_reordered_dot(vector, vector)))
 
 
 @inlined

@@ -11,7 +11,7 @@ import numpy as np
 import scipy  # loads a part at its first use, which spares PageRank the wait
 
 from branchrank.arrays import Floats
-from branchrank.engine.kernels.products import row_products
+from branchrank.engine.kernels.products import dot, project_out, row_products
 from branchrank.engine.model.driver import Budget, Step, Steps, untraced
 from branchrank.engine.model.rounding import UNIT
 from branchrank.graph.components import strong_components
@@ -47,20 +47,19 @@ def perron(
     """
     most = basis_size(len(start))
     basis, small = np.empty((most + 1, len(start))), np.zeros((most + 1, most))
-    basis[0], size = start / np.linalg.norm(start), 0
+    basis[0], size = start / np.sqrt(dot(start, start)), 0
     value, weights, noise = 0.0, np.ones(1), (8 + longest_sum) * UNIT
     is_early = is_symmetric
     eigenpairs = np.linalg.eigh if is_symmetric else np.linalg.eig
     while budget.spend():
         image, size = times(basis[size]), size + 1
-        length = np.linalg.norm(image)
+        length = np.sqrt(dot(image, image))
         # With symmetry the image overlaps only the last two vectors, until some eigenvector has
         # nearly converged (Paige). A second round makes up for what has cancelled.
         for first in (max(size - 2, 0) if is_symmetric else 0, 0):
-            overlaps = basis[first:size] @ image
-            image -= overlaps @ basis[first:size]
+            overlaps = np.empty(size - first)
+            small[size, size - 1] = rest = project_out(basis[first:size], image, overlaps)
             small[first:size, size - 1] += overlaps
-            small[size, size - 1] = rest = np.linalg.norm(image)
             if rest > length * (0.02 if is_early else 1 if is_symmetric else 0.7):
                 break
         values, vectors = eigenpairs(small[:size, :size])
@@ -80,7 +79,7 @@ def perron(
             basis[:size], basis[size] = kept.T @ basis[:most], basis[most]
             rows = np.vstack([kept.T @ small[:most] @ kept, small[most] @ kept])
             small[:], small[: size + 1, :size] = 0, rows
-    vector = weights @ basis[: len(weights)]
+    vector = np.einsum("i,ij", weights, basis[: len(weights)])
     return Perron(value, np.maximum(vector * np.sign(vector.sum()), 0))
 
 

@@ -7,6 +7,7 @@ from branchrank.graph.links import Links
 
 LARGE_LINKS = 1_000_000
 _STARTS, _STEPS = 16, 8
+_SAMPLED_LINKS = 40
 _UNLUCKY = 2  # starts that may lie in a small closed group
 
 
@@ -32,6 +33,19 @@ def mixes_fast(links: Links) -> bool:
     usual = np.argsort(own)[:-_UNLUCKY]
     alike = int(own[usual].sum())
     return alike * (len(usual) - 1) < 2 * (_meetings(nodes[np.isin(starts, usual)]) - alike)
+
+
+def is_clustered(links: Links) -> bool:
+    """Whether linked nodes often link to the same ones, or to each other."""
+    offsets, targets, _ = links
+    sample = np.arange(0, len(targets), len(targets) // _SAMPLED_LINKS + 1)
+    close = 0
+    for source, target in zip(
+        offsets.searchsorted(sample, "right") - 1, targets[sample], strict=True
+    ):
+        near = np.append(targets[offsets[source] : offsets[source + 1]], source)
+        close += bool(np.isin(targets[offsets[target] : offsets[target + 1]], near).any())
+    return 4 * close > len(sample)
 
 
 def _meetings(ends: Ints) -> int:

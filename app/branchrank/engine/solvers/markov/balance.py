@@ -27,11 +27,13 @@ from branchrank.engine.model.rounding import SLACK, UNIT, relative_error
 from branchrank.engine.solvers.markov.elimination import Factors, are_safe, factor
 from branchrank.engine.solvers.markov.krylov import Krylov
 from branchrank.engine.solvers.markov.walk import Walk, among, two_sum
+from branchrank.graph.layout.locality import is_clustered
 from branchrank.jit import in_parallel, tight
 
 _FEW_STATES = 500
 _PROBE = 150  # sweeps to try before elimination is considered
 # Sweeps that have gained less than two digits by then give way to an elimination that is cheap.
+# Without clusters it would not be, and to find that out takes longer than the sweeps.
 _EARLY_PROBE, _STALLED, _CHEAP_FLOPS_PER_LINK = 30, 1e-2, 1000
 _REFINEMENTS = 8
 QUICK = 0.9  # plain jumps that shrink the residual by this much beat a solver
@@ -216,7 +218,8 @@ class Balance:
                 self._sweeps += 1
                 residuals.append(residual)
                 yield Step(scale * residual)
-                if made == _EARLY_PROBE and min(residuals) > _STALLED * residuals[0]:
+                is_stalled = made == _EARLY_PROBE and min(residuals) > _STALLED * residuals[0]
+                if is_stalled and is_clustered(self._rows):
                     yield from self._try_elimination(_CHEAP_FLOPS_PER_LINK * self._krylov.links)
                 if made == _PROBE:
                     yield from self._try_elimination()

@@ -10,10 +10,11 @@ from functools import partial
 import numpy as np
 
 from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.engine.kernels.products import dot
 from branchrank.engine.kernels.row_sums import add_scaled, sweep
 from branchrank.graph.layout.matrix import padded_lengths
 from branchrank.graph.links import Links, offsets_of
-from branchrank.jit import tight, vectorised
+from branchrank.jit import tight
 
 _ATTAINABLE = 1e-15
 
@@ -45,20 +46,20 @@ class Krylov:
         while True:
             size, worst, largest = _measure(residual, x, self._diagonal, scale)
             yield size
-            previous, rho = rho, _dot(self._shadow, residual)
+            previous, rho = rho, dot(self._shadow, residual)
             if not (worst > max(1, _ATTAINABLE * largest) and rho and omega):
                 return
             add_scaled(direction, -omega, image, direction)
             add_scaled(residual, rho / previous * alpha / omega, direction, direction)
             self._step(self._zeros, direction, 1.0, image)
-            if not (overlap := _dot(self._shadow, image)):
+            if not (overlap := dot(self._shadow, image)):
                 return
             alpha = rho / overlap
             add_scaled(x, alpha, direction, x)
             add_scaled(residual, -alpha, image, residual)
             yield _measure(residual, x, self._diagonal, scale)[0]
             self._step(self._zeros, residual, 1.0, second)
-            omega = _dot(second, residual) / (_dot(second, second) or 1.0)
+            omega = dot(second, residual) / (dot(second, second) or 1.0)
             add_scaled(x, omega, residual, x)
             add_scaled(residual, -omega, second, residual)
 
@@ -93,19 +94,6 @@ def _step(
     sweep(offsets, sources, weights, diagonal, loops, 1.0, 1.0, right, z, 0, len(start))
     for row in range(len(start)):
         result[row] = sign * (start[row] - z[row])
-
-
-@tight
-def _dot(left: Floats, right: Floats) -> float:
-    return _reordered_dot(left, right)
-
-
-@vectorised
-def _reordered_dot(left: Floats, right: Floats) -> float:
-    total = 0.0
-    for row in range(len(left)):
-        total += left[row] * right[row]
-    return total
 
 
 @tight
