@@ -19,6 +19,11 @@ def within(links: Links, part_of: Nodes) -> Links:
     return _kept(links, np.flatnonzero(is_shared), part_of, None)[0]
 
 
+def cut_apart(links: Links, part_of: Nodes) -> tuple[Links, Floats]:
+    """The links that stay inside a part, and the weight of each node's others. All nodes stay."""
+    return _kept(links, np.arange(links.node_count), part_of, None)
+
+
 def _kept(links: Links, nodes: Ints, part_of: Nodes, disk: Disk | None) -> tuple[Links, Floats]:
     number_of = np.empty(links.node_count, dtype=np.uint32)
     number_of[nodes] = np.arange(len(nodes), dtype=np.uint32)

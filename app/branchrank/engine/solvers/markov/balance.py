@@ -24,7 +24,8 @@ from branchrank.engine.kernels.lanes import product_error
 from branchrank.engine.kernels.products import parts_of
 from branchrank.engine.model.driver import Budget, Step, Steps
 from branchrank.engine.model.rounding import SLACK, UNIT, relative_error
-from branchrank.engine.solvers.markov.elimination import Factors, are_safe, factor
+from branchrank.engine.solvers.markov.elimination import factor
+from branchrank.engine.solvers.markov.factors import Factors, are_safe
 from branchrank.engine.solvers.markov.krylov import Krylov
 from branchrank.engine.solvers.markov.walk import Walk, among, two_sum
 from branchrank.graph.layout.locality import is_clustered

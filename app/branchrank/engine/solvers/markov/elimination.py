@@ -3,116 +3,107 @@
 Removing a state reroutes the jumps that went through it. Its pivot is the sum of the weights that
 leave it, so nothing cancels, and the factors are accurate however weakly the chain is coupled.
 
-States leave in *fronts*, which share their list of neighbours. A front of k states and f entries
-holds two k × f panels: the weights from each state to the entries after it, and those to it.
+A jump that leaves its strongly connected component counts as an escape, so it fills nothing in, and
+two threads can share the components.
 """
 
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import scipy  # loads a part at its first use, which spares PageRank the wait
 
-from branchrank.arrays import Floats, Ints, Nodes, frozen
+from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.model.driver import PAUSE, Steps
-from branchrank.engine.model.rounding import UNIT
+from branchrank.engine.solvers.markov.factors import Factors, Fronts
 from branchrank.engine.solvers.markov.ordering import minimum_degree
 from branchrank.engine.solvers.markov.walk import two_sum
+from branchrank.graph.components import strong_components
+from branchrank.graph.layout.plan import TASK_WORK
 from branchrank.graph.links import Links, offsets_of
+from branchrank.graph.subgraphs import cut_apart
 from branchrank.jit import in_parallel, inlined, kernel, tight, vectorised
 
 MOST_FLOPS = 1.5e11  # a dense block of 6,000 states
 MOST_ENTRIES = 100_000_000  # 1.6 GB
-SMALLEST_SAFE = 1e-100  # the product or quotient of three such numbers stays in range
 _WIDEST_FRONT = 32
 _SLICE = 5e8
-# For each row that a pivot touches: its weights change by 6 roundings, which a sum over spanning
-# forests feels twice, and the two substitutions add 4.
-_ROUNDINGS = 16
-
-
-class Fronts(NamedTuple):
-    firsts: Ints
-    """Boundaries, in states."""
-    offsets: Ints
-    """Boundaries, in `entries`."""
-    entries: Nodes
-    """Each front's own states and then its later neighbours, ascending."""
-    panels: Ints
-    """Boundaries, in the two arrays of weights."""
-    of_state: Ints
-
-
-class Factors:
-    def __init__(self, order: Ints, fronts: Fronts, weights: Floats, pivots: Floats) -> None:
-        self._order, self._fronts, self._weights, self._pivots = order, fronts, weights, pivots
-
-    def solve(self, right: Floats, backward: bool) -> Floats:
-        """x with x·A = right, or with A·x = right if `backward`."""
-        values = right[self._order]
-        sides = self._weights[::-1] if backward else self._weights
-        _substitute(*self._fronts[:4], sides[0], sides[1], self._pivots, values)
-        solved = np.empty(len(right))
-        solved[self._order] = values
-        return solved
-
-    def are_safe(self) -> bool:
-        """Whether nothing can have underflowed."""
-        return are_safe(*self._weights, self._pivots)
-
-    def roundings(self) -> Floats:
-        """What each state adds to the relative error of a solve with no negative number in it."""
-        touched = np.empty(len(self._order))
-        touched[self._order] = np.diff(self._fronts.offsets)[self._fronts.of_state] + 2
-        return _ROUNDINGS * UNIT * touched
-
-
-def are_safe(*arrays: Floats) -> bool:
-    """Whether every value is 0, or positive and far from the ends of a float's range."""
-    return all(_is_safe(frozen(values)) for values in arrays)
-
-
-@tight
-def _is_safe(values: Floats) -> bool:
-    safe = True
-    for value in values:
-        safe &= (value == 0) | ((value > SMALLEST_SAFE) & (value < 1 / SMALLEST_SAFE))
-    return safe
 
 
 def factor(jumps: Links, escapes: Floats, most_flops: float = np.inf) -> Steps[Factors | None]:
     """Factor A = diag(escapes + row sums) − jumps. None if that would cost too much."""
-    assert jumps.weights is not None
-    marks, shape = np.ones(len(jumps.targets), np.int8), (jumps.node_count, jumps.node_count)
-    present = scipy.sparse.csr_array((marks, jumps.targets.astype(np.int64), jumps.offsets), shape)
+    component_of, inner = strong_components(jumps, may_scan=False).of_node, jumps
+    if component_of.any():
+        inner, leaving = cut_apart(jumps, component_of)
+        escapes = escapes + leaving
+    sizes, is_second = np.bincount(component_of), _second_share(inner, component_of)
+    shares = [np.flatnonzero(is_second[component_of] == share) for share in np.unique(is_second)]
+    marks, shape = np.ones(len(inner.targets), np.int8), (inner.node_count, inner.node_count)
+    present = scipy.sparse.csr_array((marks, inner.targets.astype(np.int64), inner.offsets), shape)
     pattern = present + present.T
-    front_of = yield from minimum_degree(pattern, min(most_flops, MOST_FLOPS))
+    front_of = yield from minimum_degree(pattern, shares, min(most_flops, MOST_FLOPS))
     if front_of is None:
         return None
-    order = np.argsort(front_of, kind="stable")
-    position = np.empty_like(order)
-    position[order] = np.arange(len(order))
-    place_in_front = np.arange(len(order)) - offsets_of(np.bincount(front_of))[front_of[order]]
-    opens_front = place_in_front % _WIDEST_FRONT == 0
-    firsts, of_state = np.append(np.flatnonzero(opens_front), len(order)), opens_front.cumsum() - 1
-    neighbours = (pattern.indptr.astype(np.int64), pattern.indices.astype(np.uint32))
-    offsets, entries = _list_entries(*neighbours, order, position, firsts, of_state)
-    widths, lengths = np.diff(firsts), np.diff(offsets)
-    fronts = Fronts(firsts, offsets, entries, offsets_of(widths * lengths), of_state)
+    starts = np.empty_like(sizes)  # of each component's states, one share after the other
+    in_turn = np.argsort(is_second, kind="stable")
+    starts[in_turn] = offsets_of(sizes[in_turn])[:-1]
+    order, position, fronts = _fronts(pattern, starts[component_of] << 32 | front_of)
+    widths, lengths = np.diff(fronts.firsts), np.diff(fronts.offsets)
     flops = np.cumsum(2.0 * widths * lengths**2)
-    if not len(entries) or fronts.panels[-1] > MOST_ENTRIES or flops[-1] > MOST_FLOPS:
+    if not len(fronts.entries) or fronts.panels[-1] > MOST_ENTRIES or flops[-1] > MOST_FLOPS:
         return None
 
     weights, pivots = np.zeros((2, fronts.panels[-1])), escapes[order]
-    enter = partial(_enter_jumps, *fronts, jumps.offsets, jumps.targets, jumps.weights, position)
-    in_parallel(lambda rows: enter(weights, *rows), jumps.halves())
-    sums, places = np.empty(lengths.max()), np.empty(lengths.max(), dtype=np.uint32)
-    cuts = np.searchsorted(flops, np.arange(0, flops[-1], _SLICE))
-    for first, last in pairwise([*cuts.tolist(), len(widths)]):
-        _eliminate(*fronts, weights, pivots, sums, places, np.empty(_WIDEST_FRONT), first, last)
+    assert inner.weights is not None
+    enter = partial(_enter_jumps, *fronts, inner.offsets, inner.targets, inner.weights, position)
+    in_parallel(lambda rows: enter(weights, *rows), inner.halves())
+    ends = fronts.firsts.searchsorted(np.cumsum([len(share) for share in shares]))
+    yield from _eliminate_shares(fronts, weights, pivots, np.append(0, flops), np.append(0, ends))
+    spans = np.column_stack([fronts.of_state[starts], fronts.of_state[starts + sizes - 1] + 1])
+    crossings = jumps.degrees() - inner.degrees()
+    return Factors(jumps, crossings, order, position, fronts, spans, weights, pivots)
+
+
+def _second_share(inner: Links, component_of: Nodes) -> Flags:
+    """The components for a second thread: the smallest, with up to half of the links."""
+    links = np.bincount(component_of, inner.degrees())
+    is_second = np.zeros(len(links), np.bool_)
+    if len(inner.targets) > TASK_WORK:
+        by_size = np.argsort(links, kind="stable")
+        is_second[by_size[2 * links[by_size].cumsum() <= len(inner.targets)]] = True
+    return is_second
+
+
+def _fronts(pattern: "scipy.sparse.csr_array", keys: Ints) -> tuple[Ints, Ints, Fronts]:
+    """States leave in the order of their keys, and those with the same key together."""
+    order, places = np.argsort(keys, kind="stable"), np.arange(len(keys))
+    position = np.empty_like(order)
+    position[order] = places
+    run_starts = np.maximum.accumulate(places * (np.diff(keys[order], prepend=-1) != 0))
+    opens_front = (places - run_starts) % _WIDEST_FRONT == 0
+    firsts, of_state = np.append(np.flatnonzero(opens_front), len(order)), opens_front.cumsum() - 1
+    neighbours = (pattern.indptr.astype(np.int64), pattern.indices.astype(np.uint32))
+    offsets, entries = _list_entries(*neighbours, order, position, firsts, of_state)
+    panels = offsets_of(np.diff(firsts) * np.diff(offsets))
+    return order, position, Fronts(firsts, offsets, entries, panels, of_state)
+
+
+def _eliminate_shares(
+    fronts: Fronts, weights: Floats, pivots: Floats, flops: Floats, bounds: Ints
+) -> Steps[None]:
+    """The ranges of fronts between `bounds` side by side, each in as many slices."""
+    longest, done = np.diff(fronts.offsets).max(), flops[bounds]
+    cuts = flops.searchsorted(
+        np.linspace(done[:-1], done[1:], int(np.diff(done).max() // _SLICE) + 2)
+    )
+
+    def eliminate(span: tuple[int, int]) -> None:
+        scratch = np.empty(longest), np.empty(longest, np.uint32), np.empty(_WIDEST_FRONT)
+        _eliminate(*fronts, weights, pivots, *scratch, *span)
+
+    for firsts, lasts in pairwise(cuts.tolist()):
+        in_parallel(eliminate, list(zip(firsts, lasts, strict=True)))
         yield PAUSE
-    return Factors(order, fronts, weights, pivots)
 
 
 @kernel
@@ -260,29 +251,3 @@ def _eliminate(
                     total, error = two_sum(total, weight)
                     carry += error
                 pivots[state] = total + carry
-
-
-@tight
-def _substitute(
-    firsts: Ints,
-    offsets: Ints,
-    entries: Nodes,
-    panels: Ints,
-    onward: Floats,
-    back: Floats,
-    pivots: Floats,
-    values: Floats,
-) -> None:
-    for front in range(len(firsts) - 1):
-        mine = entries[offsets[front] : offsets[front + 1]]
-        for row, state in enumerate(range(firsts[front], firsts[front + 1])):
-            share, start = values[state] / pivots[state], panels[front] + row * len(mine)
-            for column in range(row + 1, len(mine)):
-                values[mine[column]] += share * onward[start + column]
-    for front in range(len(firsts) - 2, -1, -1):
-        mine = entries[offsets[front] : offsets[front + 1]]
-        for row in range(firsts[front + 1] - firsts[front] - 1, -1, -1):
-            total, start = values[mine[row]], panels[front] + row * len(mine)
-            for column in range(row + 1, len(mine)):
-                total += values[mine[column]] * back[start + column]
-            values[mine[row]] = total / pivots[mine[row]]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from branchrank.arrays import Ints
 from branchrank.engine.model.driver import PAUSE, Steps
-from branchrank.jit import inlined, tight
+from branchrank.jit import in_parallel, inlined, tight
 
 _Table = NDArray[np.int32]
 
@@ -27,31 +27,45 @@ _MOST_HUBS = 1000
 _SLICE = 10_000_000
 
 
-def minimum_degree(pattern: "scipy.sparse.csr_array", most_flops: float) -> Steps[Ints | None]:
+def minimum_degree(
+    pattern: "scipy.sparse.csr_array", shares: list[Ints], most_flops: float
+) -> Steps[Ints | None]:
     """Each state's front, numbered in order of elimination; None if that would cost too much.
 
-    `pattern` is symmetric, with an empty diagonal.
+    `pattern` is symmetric, with an empty diagonal. No entry joins two `shares` of the states, so
+    each is ordered by a thread of its own, and numbers its fronts from 0.
     """
     count, degrees = pattern.shape[0], np.diff(pattern.indptr)
-    room = 4 * pattern.nnz + 4 * count
-    if room >= 2**31:
+    rooms = [3 * degrees[states].sum() + 4 * len(states) for states in shares]
+    bounds = np.cumsum([pattern.nnz, *rooms])
+    if bounds[-1] >= 2**31:
         return None
     # A hub would be scanned again for each neighbour, and would come last anyway.
     hubs = np.flatnonzero(degrees > 100 + 10 * np.median(degrees))
     hubs = hubs[np.argsort(-degrees[hubs], kind="stable")[:_MOST_HUBS]]
     table = np.zeros((count, _COLUMNS), dtype=np.int32)
-    pool = np.empty(room, dtype=np.int32)
+    table[hubs, _WEIGHT], table[hubs, _FRONT] = -1, count
+    pool = np.empty(bounds[-1], dtype=np.int32)
     pool[: pattern.nnz] = pattern.indices
-    heads, twins = np.full((2, count + 1), -1, dtype=np.int32)
-    _enter(table, heads, pattern.indptr.astype(np.int64), hubs)
-    tally = np.array([count - len(hubs), 0, pattern.nnz, 0, 0, 0, 0], dtype=np.int64)
-    while tally[_REMAINING]:
-        affordable = tally[_FLOPS] <= most_flops and tally[_WORK] <= 100 * room + 10 * _SLICE
-        if not affordable or tally[_USED] + tally[_REMAINING] > room or tally[_STAMP] > 2**30:
+    heads, twins = np.full((2, len(shares), count + 1), -1, dtype=np.int32)
+    tallies = np.zeros((len(shares), 32), dtype=np.int64)  # in cache lines of their own
+    remaining, used = tallies[:, _REMAINING], tallies[:, _USED]
+    used[:], offsets = bounds[:-1], pattern.indptr.astype(np.int64)
+    remaining[:] = in_parallel(
+        lambda share: _enter(table, heads[share], offsets, shares[share]), range(len(shares))
+    )
+
+    def advance(share: int) -> None:
+        own, tally = pool[: bounds[share + 1]], tallies[share]
+        _eliminate(table, own, heads[share], twins[share], tally, tally[_WORK] + _SLICE)
+
+    while remaining.any():
+        total = tallies.sum(axis=0)
+        affordable = total[_FLOPS] <= most_flops and total[_WORK] <= 100 * len(pool) + 10 * _SLICE
+        if not affordable or (used + remaining > bounds[1:]).any() or total[_STAMP] > 2**30:
             return None
-        _eliminate(table, pool, heads, twins, tally, tally[_WORK] + _SLICE)
+        in_parallel(advance, range(len(shares)))
         yield PAUSE
-    table[hubs, _FRONT] = tally[_FRONTS]
     leaders = table[:, _INTO].astype(np.int64)
     while not np.array_equal(further := leaders[leaders], leaders):
         leaders = further
@@ -85,15 +99,17 @@ def _slots(table: _Table, owner: int) -> range:
 
 
 @tight
-def _enter(table: _Table, heads: _Table, offsets: Ints, hubs: Ints) -> None:
-    for hub in hubs:
-        table[hub, _WEIGHT] = -1
-    for state in range(len(table)):
+def _enter(table: _Table, heads: _Table, offsets: Ints, states: Ints) -> int:
+    """Returns how many of the states are no hubs."""
+    live = 0
+    for state in states:
         table[state, _START], table[state, _INTO] = offsets[state], state
         table[state, _LENGTH] = offsets[state + 1] - offsets[state]
         table[state, _WEIGHT] += 1
         if table[state, _WEIGHT]:
             _enlist(table, heads, state, table[state, _LENGTH])
+            live += 1
+    return live
 
 
 @tight
