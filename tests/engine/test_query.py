@@ -35,6 +35,17 @@ def test_the_bound_holds_against_exact_fractions(seed):
     assert found.method == "push" or tolerance < 1e-9 or damping > 0.9
 
 
+@pytest.mark.parametrize("length", [1, 2, 3, 10, 200])
+@pytest.mark.parametrize("staying", [0, 1, 1e6])
+@pytest.mark.parametrize("damping", [0.5, 0.85, 0.99])
+def test_over_relaxed_pushes_settle_on_a_ring(length, staying, damping):
+    weights = np.roll(np.eye(length), 1, axis=1) + staying * np.eye(length)
+    scores, found = ask(graph_of_matrix(weights), [0], damping=damping, tolerance=1e-6)
+    exact = np.linalg.inv(np.eye(length) - damping * weights / (1 + staying))[0] * (1 - damping)
+    assert found.method == "push" or (length, damping) == (200, 0.99)
+    assert np.abs(scores - exact).sum() <= found.error_bound + 1e-13 <= 1.1e-6
+
+
 def test_unreachable_nodes_are_not_touched():
     _, found = ask(graph_of("ab cd dc"), ["a"])
     assert found.scores.nodes.tolist() == [0, 1]

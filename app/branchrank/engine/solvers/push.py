@@ -1,13 +1,16 @@
 """Personalized PageRank by local push, which touches only the nodes near the seeds.
 
 PageRank is x / ‖x‖ for x = v + α·x·P, where mass that follows no link just leaves. Push keeps a
-settled part p and a residual r, neither negative, with x = p + r·(I − αP)⁻¹. Pushing a node
-settles its residual, and hands α of that on along its links. So x exceeds q = p + r by a vector of
-at most E = α·‖r‖ / (1−α), and
+settled part p and a residual r with x = p + r·(I − αP)⁻¹. Pushing a node moves any amount from its
+residual to its settled part, and hands α of that on along its links. So x lies within
+E = α·‖r‖ / (1−α) of q = p + r. No entry of x is negative and ‖x‖ ≥ 1, so with q cut off at 0,
 
-    ‖q/‖q‖ − π‖ ≤ 2E / (‖q‖ + E).
+    ‖q/‖q‖ − π‖ ≤ 2E / max(Σp − ‖r‖, 1).
 
 Rounding that moves x or q by D adds at most 2D / (‖q‖ − D) to that.
+
+A node's first push takes its residual. Later ones take more: what its self-loop would bring back,
+and a little of what its neighbours will (over-relaxation). That spares a fifth of the work.
 """
 
 import math
@@ -37,6 +40,8 @@ class _Table(NamedTuple):
     row_of: Nodes
     nodes: Nodes
     costs: Floats
+    boosts: Floats
+    """The multiple of its residual that a row's next push takes."""
     settled: Floats
     residuals: Floats
 
@@ -50,7 +55,7 @@ class Push:
         self._damping, self._table = damping, table
         self._end = 1
         self._residual, self._settled = 1.0, 0.0
-        self._roundings = 0.0
+        self._pushed = self._roundings = 0.0
         self.shortfall = 2.0
         """The part of the error bound that more pushing removes."""
         self.work = 0.0
@@ -64,31 +69,21 @@ class Push:
     def advance(self, tolerance: float) -> None:
         """Rounds over the touched nodes, until the `shortfall` is within `tolerance` or a slice of
         work is done. A round does at most one pass's worth."""
-        system = (*self._links, self._totals, *self._table)
-        self._end, work, roundings, self._settled, self._residual, self.reach, self.shortfall = (
-            _rounds(
-                *system,
-                self._end,
-                self._damping,
-                tolerance,
-                self._settled,
-                self._residual,
-                self.reach,
-            )
-        )
+        system = (*self._links, self._totals, *self._table, self._damping)
+        state = (self._end, self._settled, self._residual, self.reach)
+        state, work, pushed, roundings, self.shortfall = _rounds(*system, *state, tolerance)
+        self._end, self._settled, self._residual, self.reach = state
         self.work += work
+        self._pushed += pushed
         self._roundings += roundings
-
-    @property
-    def _mass(self) -> float:
-        return self._settled + self._residual
 
     @property
     def rounding(self) -> float:
         """The part that only grows. Mass misplaced in a residual has descendants."""
-        misplaced = START_ERROR + GENERATION_ERROR * self._mass + UNIT * self._roundings
+        handled, mass = self._pushed + self._residual, max(self._settled - self._residual, 1)
+        misplaced = START_ERROR + GENERATION_ERROR * handled + UNIT * self._roundings
         moved = SLACK * misplaced / (1 - self._damping)
-        return SLACK * 2 * moved / (self._mass - moved) if moved < self._mass else math.inf
+        return SLACK * 2 * moved / (mass - moved) if moved < mass else math.inf
 
     def scores(self) -> Weighted:
         table, rows = self._table, slice(1, self._end)
@@ -98,10 +93,9 @@ class Push:
             np.uint64
         )
         keys.sort()  # several times as fast as argsort
+        mass = mass.take(keys.astype(np.uint32))
         # A pairwise sum is off by under 40 roundings, which GENERATION_ERROR covers above.
-        return Weighted(
-            (keys >> np.uint64(32)).view(np.int64), mass.take(keys.astype(np.uint32)) / mass.sum()
-        )
+        return Weighted((keys >> np.uint64(32)).view(np.int64), mass / mass.sum())
 
     def clean(self) -> None:
         self._table.row_of[self._table.nodes[1 : self._end]] = 0
@@ -124,16 +118,23 @@ def _take_table(rows: int) -> _Table:
         while len((table := _spare.pop()).nodes) < rows:
             pass
     except IndexError:  # the system maps these pages only as they are written
-        numbers, masses = np.zeros((2, rows), dtype=np.uint32), np.empty((3, rows))
-        table = _Table(numbers[0], numbers[1], masses[0], masses[1], masses[2])
+        numbers, masses = np.zeros((2, rows), dtype=np.uint32), np.empty((4, rows))
+        table = _Table(numbers[0], numbers[1], masses[0], masses[1], masses[2], masses[3])
     return table
 
 
 @inlined
 def _enter(
-    offsets: Ints, row_of: Nodes, nodes: Nodes, costs: Floats, settled: Floats, node: int, row: int
+    offsets: Ints,
+    row_of: Nodes,
+    nodes: Nodes,
+    costs: Floats,
+    boosts: Floats,
+    settled: Floats,
+    node: int,
+    row: int,
 ) -> None:
-    row_of[node], nodes[row] = row, node
+    row_of[node], nodes[row], boosts[row] = row, node, 1.0
     costs[row], settled[row] = offsets[node + 1] - offsets[node] + NODE_WORK, 0.0
 
 
@@ -143,27 +144,34 @@ def _seed(
     row_of: Nodes,
     nodes: Nodes,
     costs: Floats,
+    boosts: Floats,
     settled: Floats,
     residuals: Floats,
     seeds: Ints,
     shares: Floats,
 ) -> int:
     for index in range(len(seeds)):
-        _enter(offsets, row_of, nodes, costs, settled, seeds[index], index + 1)
+        _enter(offsets, row_of, nodes, costs, boosts, settled, seeds[index], index + 1)
         residuals[index + 1] = shares[index]
     return len(seeds) + 1
 
 
 @inlined
-def _sum(values: Floats, end: int) -> float:
-    """Of the rows before `end`, four ways."""
+def _norm(values: Floats, end: int) -> float:
+    """Of the rows before `end`, summed four ways."""
     a = b = c = d = 0.0
     for row in range(np.uint64(1), np.uint64(max(end - 3, 1)), np.uint64(4)):
-        a, b = a + values[row], b + values[row + np.uint64(1)]
-        c, d = c + values[row + np.uint64(2)], d + values[row + np.uint64(3)]
+        a, b = a + abs(values[row]), b + abs(values[row + np.uint64(1)])
+        c, d = c + abs(values[row + np.uint64(2)]), d + abs(values[row + np.uint64(3)])
     for row in range(end - (end - 1) % 4, end):
-        a += values[row]
+        a += abs(values[row])
     return (a + b) + (c + d)
+
+
+@inlined
+def _relaxation(damping: float) -> float:
+    """The best factor for a symmetric system, but below 2 / (1 + α), so that ‖r‖ always falls."""
+    return min(2 / (1 + math.sqrt(1 - damping**2)), 1 + 0.9 * (1 - damping) / (1 + damping))
 
 
 @tight
@@ -175,30 +183,31 @@ def _rounds(
     row_of: Nodes,
     nodes: Nodes,
     costs: Floats,
+    boosts: Floats,
     settled: Floats,
     residuals: Floats,
-    end: int,
     damping: float,
-    tolerance: float,
+    end: int,
     all_settled: float,
     residual: float,
     reach: float,
-) -> tuple[int, float, float, float, float, float, float]:
-    """Returns the table's new end, the work, the sum of the sums that were rounded, ‖p‖, ‖r‖, the
-    reach and the shortfall. A push adds to distinct residuals, which together are at most ‖r‖, and
-    ‖r‖ falls."""
-    work = roundings = 0.0
+    tolerance: float,
+) -> tuple[tuple[int, float, float, float], float, float, float, float]:
+    """Returns the new `end`, Σp, ‖r‖ and `reach`, and then the work, the size of all that was
+    pushed, the sum of the sums that were rounded, and the shortfall."""
+    work = pushed = roundings = 0.0
+    relaxation = _relaxation(damping)
     while True:
-        threshold, gained = _KEENNESS * residual / reach, 0.0
+        threshold, gained, moved = _KEENNESS * residual / reach, 0.0, 0.0
         for row in range(np.uint64(1), np.uint64(end)):
-            mass = residuals[row]
-            if mass <= threshold * costs[row]:
+            if abs(residuals[row]) <= threshold * costs[row]:
                 continue
-            node = nodes[row]
-            residuals[row] = 0.0
+            node, mass = nodes[row], residuals[row] * boosts[row]
+            residuals[row] = left = residuals[row] - mass
             settled[row] += mass
-            work, gained = work + costs[row], gained + mass
-            roundings += settled[row] + residual
+            work, gained, moved = work + costs[row], gained + mass, moved + abs(mass)
+            # A push adds to distinct residuals, which together are at most ‖r‖.
+            roundings += abs(settled[row]) + abs(left) + (residual + 2 * moved)
             share = damping * mass / totals[node]
             for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
                 part = share
@@ -209,12 +218,14 @@ def _rounds(
                 if reached:
                     residuals[reached] += part
                 else:
-                    _enter(offsets, row_of, nodes, costs, settled, target, end)
+                    _enter(offsets, row_of, nodes, costs, boosts, settled, target, end)
                     residuals[end] = part
                     reach += costs[end]
                     end += 1
-        work, all_settled, residual = work + end, all_settled + gained, _sum(residuals, end)
-        missing = damping * residual / (1 - damping)
-        shortfall = SLACK * 2 * missing / (all_settled + residual + missing)
+            if costs[row] > NODE_WORK:  # nothing comes back to a dangling node
+                boosts[row] = relaxation * mass / (mass - (residuals[row] - left))
+        work, pushed, all_settled = work + end, pushed + moved, all_settled + gained
+        residual = _norm(residuals, end)
+        shortfall = SLACK * 2 * damping * residual / (1 - damping) / max(all_settled - residual, 1)
         if work > _SLICE or shortfall <= tolerance:
-            return end, work, roundings, all_settled, residual, reach, shortfall
+            return (end, all_settled, residual, reach), work, pushed, roundings, shortfall
