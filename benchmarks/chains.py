@@ -53,12 +53,14 @@ def transposed_transitions(matrix):
     return (sp.diags_array(1 / matrix.sum(axis=1)) @ matrix).T.tocsr()
 
 
-def by_eigs(pull):
+def by_eigs(matrix):
+    pull = transposed_transitions(matrix)
     vector = np.abs(eigs(pull, k=1, tol=TOLERANCE / 1000)[1][:, 0])
     return vector / vector.sum()
 
 
-def by_spsolve(pull):
+def by_spsolve(matrix):
+    pull = transposed_transitions(matrix)
     balance = (sp.eye_array(pull.shape[0]) - pull).tocsc()
     vector = np.append(1, spsolve(balance[1:, 1:], -balance[1:, [0]].toarray().ravel()))
     return vector / vector.sum()
@@ -73,7 +75,7 @@ def stationary(name, matrix):
     )
     for peer in (by_eigs, by_spsolve) if summary.unique else ():
         limit = min(max(3 * seconds, 3), PEER_SECONDS)
-        peer_seconds, vector = limited(limit, peer, transposed_transitions(matrix))
+        peer_seconds, vector = limited(limit, peer, matrix)
         if vector is None:
             print(f"    {peer.__name__}: no answer in {limit:.0f} s")
             continue

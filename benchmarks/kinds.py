@@ -106,14 +106,17 @@ def bvgraph():
 
 
 def scipy_steps(chain):
-    """The time of the quickest solver that gets the steps to state 0 right."""
-    moves = sp.diags_array(1 / chain.sum(axis=1)) @ chain
-    system, ones = (
-        (sp.eye_array(moves.shape[0]) - moves).tocsr()[1:, 1:],
-        np.ones(moves.shape[0] - 1),
+    """The time of the quickest solver that gets the steps to state 0 right, from the weights."""
+    ones = np.ones(chain.shape[0] - 1)
+
+    def system():
+        moves = sp.diags_array(1 / chain.sum(axis=1)) @ chain
+        return (sp.eye_array(moves.shape[0]) - moves).tocsr()[1:, 1:]
+
+    return (
+        limited(4, lambda: bicgstab(system(), ones, rtol=1e-10, maxiter=3000)[0]),
+        limited(4, lambda: spsolve(system().tocsc(), ones)),
     )
-    iterated = lambda: bicgstab(system, ones, rtol=1e-10, maxiter=3000)[0]  # noqa: E731
-    return limited(4, iterated), limited(4, spsolve, system.tocsc(), ones)
 
 
 def hitting():

@@ -21,7 +21,7 @@ import numpy as np
 
 from branchrank.arrays import Flags, Floats, Ints, Nodes
 from branchrank.engine.kernels.lanes import product_error
-from branchrank.engine.kernels.products import parts_of
+from branchrank.engine.kernels.products import parts_of, row_products
 from branchrank.engine.model.driver import Budget, Step, Steps
 from branchrank.engine.model.rounding import SLACK, UNIT, relative_error
 from branchrank.engine.solvers.markov.elimination import factor
@@ -29,6 +29,7 @@ from branchrank.engine.solvers.markov.factors import Factors, are_safe
 from branchrank.engine.solvers.markov.krylov import Krylov
 from branchrank.engine.solvers.markov.walk import Walk, among, two_sum
 from branchrank.graph.layout.locality import is_clustered
+from branchrank.graph.links import Links
 from branchrank.jit import in_parallel, tight
 
 _FEW_STATES = 500
@@ -196,10 +197,9 @@ class Balance:
         escaping = np.bincount(self._blocks, shape * self.escapes)
         scales = np.nan_to_num(np.bincount(self._blocks, source) / escaping, posinf=0)
         visits, leave = scales[self._blocks] * shape, self._walk.leave[self._free]
-        everywhere, worst = np.zeros(self._walk.count), np.inf
+        worst = np.inf
         while budget.spend():
-            everywhere[self._free] = visits
-            residual = source + self._walk.inflow(everywhere)[self._free] - leave * visits
+            residual = source + row_products(self._free_rows, visits) - leave * visits
             worst, before = np.abs(residual / source).max(), worst
             yield Step(np.abs(residual).sum())
             if not 0.5 < worst < QUICK * before:
@@ -233,13 +233,17 @@ class Balance:
         return solved
 
     @cached_property
+    def _free_rows(self) -> Links:
+        return among(self._rows, self._free)
+
+    @cached_property
     def _krylov(self) -> Krylov:
-        return Krylov(among(self._rows, self._free), self._walk.leave[self._free])
+        return Krylov(self._free_rows, self._walk.leave[self._free])
 
     def _try_elimination(self, most_flops: float = np.inf) -> Steps[None]:
         if self._factors is None and most_flops > self._tried_flops:
             self._tried_flops = most_flops
-            jumps = among(self._walk.jumps, self._free)
+            jumps = self._free_rows if self._backward else among(self._walk.jumps, self._free)
             self._factors = yield from factor(jumps, self.escapes, most_flops)
 
     @cached_property

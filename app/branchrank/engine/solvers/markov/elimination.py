@@ -26,12 +26,15 @@ from branchrank.jit import in_parallel, inlined, kernel, tight, vectorised
 
 MOST_FLOPS = 1.5e11  # a dense block of 6,000 states
 MOST_ENTRIES = 100_000_000  # 1.6 GB
+_MOST_INDICES = 2**30  # a pattern has each jump both ways, in 32 bits
 _WIDEST_FRONT = 32
 _SLICE = 5e8
 
 
 def factor(jumps: Links, escapes: Floats, most_flops: float = np.inf) -> Steps[Factors | None]:
     """Factor A = diag(escapes + row sums) − jumps. None if that would cost too much."""
+    if jumps.node_count + len(jumps.targets) > _MOST_INDICES:
+        return None
     component_of, inner = strong_components(jumps, may_scan=False).of_node, jumps
     if component_of.any():
         inner, leaving = cut_apart(jumps, component_of)
@@ -39,7 +42,8 @@ def factor(jumps: Links, escapes: Floats, most_flops: float = np.inf) -> Steps[F
     sizes, is_second = np.bincount(component_of), _second_share(inner, component_of)
     shares = [np.flatnonzero(is_second[component_of] == share) for share in np.unique(is_second)]
     marks, shape = np.ones(len(inner.targets), np.int8), (inner.node_count, inner.node_count)
-    present = scipy.sparse.csr_array((marks, inner.targets.astype(np.int64), inner.offsets), shape)
+    indices = inner.targets.view(np.int32), inner.offsets.astype(np.int32)
+    present = scipy.sparse.csr_array((marks, *indices), shape)
     pattern = present + present.T
     front_of = yield from minimum_degree(pattern, shares, min(most_flops, MOST_FLOPS))
     if front_of is None:
@@ -82,8 +86,9 @@ def _fronts(pattern: "scipy.sparse.csr_array", keys: Ints) -> tuple[Ints, Ints, 
     run_starts = np.maximum.accumulate(places * (np.diff(keys[order], prepend=-1) != 0))
     opens_front = (places - run_starts) % _WIDEST_FRONT == 0
     firsts, of_state = np.append(np.flatnonzero(opens_front), len(order)), opens_front.cumsum() - 1
-    neighbours = (pattern.indptr.astype(np.int64), pattern.indices.astype(np.uint32))
-    offsets, entries = _list_entries(*neighbours, order, position, firsts, of_state)
+    indices = pattern.indices.astype(np.int32, copy=False)
+    neighbours = (pattern.indptr.astype(np.int64), indices.view(np.uint32))
+    offsets, entries = _list_entries(*neighbours, order, of_state[position], len(firsts) - 1)
     panels = offsets_of(np.diff(firsts) * np.diff(offsets))
     return order, position, Fronts(firsts, offsets, entries, panels, of_state)
 
@@ -108,22 +113,21 @@ def _eliminate_shares(
 
 @kernel
 def _list_entries(
-    starts: Ints, neighbours: Nodes, order: Ints, position: Ints, firsts: Ints, of_state: Ints
+    starts: Ints, neighbours: Nodes, order: Ints, front_of: Ints, count: int
 ) -> tuple[Ints, Nodes]:
     """A state is an entry of every front on the way from its earlier neighbours' to its own.
 
     One pass counts and the next fills. There are no entries if there would be too many.
     """
-    count = len(firsts) - 1
     parents = np.full(count, -1, dtype=np.int64)
     offsets, entries = np.zeros(count + 2, dtype=np.int64), np.zeros(0, dtype=np.uint32)
     for filling in range(2):
         latest, total = np.full(count, -1, dtype=np.int64), 0
         for state, node in enumerate(order):
-            own = of_state[state]
+            own = front_of[node]
             for link in range(starts[node] - 1, starts[node + 1]):
-                front = own if link < starts[node] else of_state[position[neighbours[link]]]
-                while front <= own and latest[front] != state:
+                front = own if link < starts[node] else front_of[neighbours[np.uint64(link)]]
+                while front <= own and latest[np.uint64(front)] != state:
                     latest[front] = state
                     if filling:
                         entries[offsets[front + 1]] = state

@@ -148,12 +148,12 @@ def _substitute(
         mine = entries[offsets[front] : offsets[front + 1]]
         for row, state in enumerate(range(firsts[front], firsts[front + 1])):
             share, start = values[state] / pivots[state], panels[front] + row * len(mine)
-            for column in range(row + 1, len(mine)):
-                values[mine[column]] += share * onward[start + column]
+            for column in range(np.uint64(row + 1), np.uint64(len(mine))):
+                values[mine[column]] += share * onward[np.uint64(start) + column]
     for front in range(last - 1, first - 1, -1):
         mine = entries[offsets[front] : offsets[front + 1]]
         for row in range(firsts[front + 1] - firsts[front] - 1, -1, -1):
             total, start = values[mine[row]], panels[front] + row * len(mine)
-            for column in range(row + 1, len(mine)):
-                total += values[mine[column]] * back[start + column]
+            for column in range(np.uint64(row + 1), np.uint64(len(mine))):
+                total += values[mine[column]] * back[np.uint64(start) + column]
             values[mine[row]] = total / pivots[mine[row]]

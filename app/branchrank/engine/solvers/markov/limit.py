@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from branchrank.arrays import Flags, Floats, Ints, frozen
+from branchrank.engine.kernels.products import row_products
 from branchrank.engine.kernels.row_sums import add_scaled
 from branchrank.engine.model.driver import PAUSE, Budget, Steps
 from branchrank.engine.model.rounding import SLACK, START_ERROR, UNIT, at_most_two
@@ -184,16 +185,23 @@ class Chain:
     def _guess_flow(self, states: Ints, goal: float) -> Steps[Floats | None]:
         """A few lazy jumps show where the flow gathers, nearly always. Plain ones follow for as
         long as they converge quickly, until the total change is `goal`, from 1 on each state."""
-        flow, rates = np.zeros(self.walk.count), 1 / np.maximum(self.walk.leave, 1e-300)
-        flow[states], change = 1, np.inf
+        walk, everywhere = self.walk, np.zeros(self.walk.count)
+        arrivals = walk.arrivals
+        if len(states) < walk.count:
+            arrivals = among(arrivals, states)
+        else:
+            states = np.arange(walk.count)
+        flow, rates = np.ones(len(states)), 1 / np.maximum(walk.leave[states], 1e-300)
+        change = np.inf
         for step in count(1):
-            moved = self.walk.inflow(flow * rates) - flow
+            moved = row_products(arrivals, flow * rates) - flow
             add_scaled(flow, 1 - _LAZINESS * (step <= _GUESSING_STEPS), moved, flow)
             change, before = np.abs(moved, out=moved).sum(), change
             if step >= _GUESSING_STEPS and not goal < change < QUICK * before:
                 break
             yield PAUSE
-        return flow
+        everywhere[states] = flow
+        return everywhere
 
     def _solve_leaky_flow(self, states: Ints) -> Steps[Floats | None]:
         """Where it gathers in the end. The slight leak keeps every number in range."""

@@ -36,7 +36,7 @@ def minimum_degree(
     each is ordered by a thread of its own, and numbers its fronts from 0.
     """
     count, degrees = pattern.shape[0], np.diff(pattern.indptr)
-    rooms = [3 * degrees[states].sum() + 4 * len(states) for states in shares]
+    rooms = [3 * degrees[states].sum(dtype=np.int64) + 4 * len(states) for states in shares]
     bounds = np.cumsum([pattern.nnz, *rooms])
     if bounds[-1] >= 2**31:
         return None
