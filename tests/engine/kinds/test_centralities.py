@@ -10,9 +10,11 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import shortest_path
 
 import branchrank
+from branchrank.engine.model.driver import drive
+from branchrank.engine.solvers.perron import spectral_radius
 from branchrank.errors import InvalidInput
 from tests import oracles
-from tests.graphs import by_label, graph_of_matrix, random_weights, web_like, with_menus
+from tests.graphs import by_label, graph_of_matrix, grid_walk, random_weights, web_like, with_menus
 
 
 def graph(matrix):
@@ -146,3 +148,20 @@ def test_katz_is_not_refused_on_an_estimate_that_is_too_high():
         exact = 1 + 0.35 * (exact @ matrix)
     ranking = branchrank.katz(matrix, attenuation=0.35, tolerance=1e-6)
     assert np.abs(ranking.to_array() - exact / exact.sum()).sum() <= ranking.error_bound
+
+
+def test_a_hub_without_authority_does_not_limit_the_tolerance():
+    path, spokes = (
+        sp.diags_array([1.0, 1.0], offsets=[-1, 1], shape=(300, 300)),
+        np.arange(1, 10**5),
+    )
+    star = sp.csr_array((np.full(len(spokes), 1e-3), (spokes, 0 * spokes)), shape=(10**5, 10**5))
+    assert branchrank.hits(sp.block_diag([path, star]), tolerance=1e-13).result.residual <= 1e-13
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_radius_is_confirmed_where_its_vector_fades_into_noise(seed):
+    links = graph_of_matrix(grid_walk(np.random.default_rng(seed), 60)).links
+    radius, _ = drive(spectral_radius(links), None)
+    assert radius.is_confirmed()
+    assert not radius._replace(value=1.01 * radius.value).is_confirmed()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from branchrank.arrays import Floats, Ints
 from branchrank.engine.kernels.products import gram_product, row_products
 from branchrank.engine.kinds.kind import Context, Needs, Request
 from branchrank.engine.model.driver import Budget, Step, Steps
@@ -51,8 +52,8 @@ def _solve(graph: Graph, request: HitsRequest) -> Steps[Solution]:
         return Solution(np.full((2, count), 1 / count), _NAMES, summary)
     scale = 1.0 if links.weights is None else 1 / max(float(links.weights.max()), 1e-300)
     times = gram_product(links, scale)
-    authorities = links.in_degrees().astype(np.float64)
-    longest = int(authorities.max() + links.degrees().max())
+    authorities = in_degrees = links.in_degrees().astype(np.float64)
+    longest = float(in_degrees.max() + links.degrees().max())
     if links.weights is not None:
         authorities = np.bincount(links.targets, links.weights * scale, count).astype(np.float64)
     budget = Budget((request.max_iterations or undamped_budget(graph)) - 1)
@@ -64,10 +65,11 @@ def _solve(graph: Graph, request: HitsRequest) -> Steps[Solution]:
         authorities = times(before)
         authorities /= authorities.sum()
         residual, last = float(np.abs(authorities - before / before.sum()).sum()), residual
+        hubs = row_products(links, authorities) * scale
         yield Step(residual)
         if residual <= request.tolerance or residual >= last or not budget.spend():
             break
-    hubs = row_products(links, authorities) * scale
+        longest = _typical(in_degrees, authorities) + _typical(links.degrees(), hubs)
     summary = Summary(error_bound=None, residual=residual)
     if residual > request.tolerance:
         summary.reason = (
@@ -75,3 +77,8 @@ def _solve(graph: Graph, request: HitsRequest) -> Steps[Solution]:
             "Raise max_iterations or the tolerance."
         )
     return Solution(np.stack([authorities, hubs / hubs.sum()]), _NAMES, summary)
+
+
+def _typical(degrees: Floats | Ints, scores: Floats) -> float:
+    """The length of the sums whose rounding matters: a node with no score adds none."""
+    return float(np.sqrt(np.average(np.square(degrees), weights=np.square(scores / scores.max()))))

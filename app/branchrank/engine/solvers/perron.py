@@ -19,7 +19,8 @@ from branchrank.graph.links import Links
 from branchrank.graph.subgraphs import within
 
 _FEWEST_VECTORS, _MOST_VECTORS, _VALUES = 10, 40, 1 << 21
-_NEARLY, _CONFIRMED, _PRUNINGS = 1e-4, 0.999, 50
+_NEARLY = 1e-4
+_CONFIRMED, _FAINT, _NOISY, _PRUNINGS = 0.999, 1e-6, 0.1, 300
 _DENSE_NODES, _MOST_PASSES = 300, 5000
 
 
@@ -38,7 +39,7 @@ def perron(
     tolerance: float,
     budget: Budget,
     is_symmetric: bool = False,
-    longest_sum: int = 0,
+    longest_sum: float = 0,
 ) -> Steps[Perron]:
     """Until the residual, over the gap to the next eigenvalue, is within `tolerance`.
 
@@ -92,11 +93,16 @@ class Radius(NamedTuple):
 
     def is_confirmed(self) -> bool:
         """Whether some x ≥ 0 has A·x ≥ 0.999·value·x, which proves that much (Collatz–Wielandt)."""
-        x = self.vector.copy()
+        component_of = strong_components(self.cyclic).of_node
+        x = self.vector * (component_of == component_of[self.vector.argmax()])
+        x[x < _FAINT * x.max()] = 0
         for _ in range(_PRUNINGS):
-            if not (is_short := row_products(self.cyclic, x) < _CONFIRMED * self.value * x).any():
+            image = row_products(self.cyclic, x) / self.value
+            if not (is_short := image < _CONFIRMED * x).any():
                 return bool(x.any())
-            x[is_short] = 0
+            # To drop a short entry at once would leave those that link to it short in turn.
+            x[is_short] = image[is_short]
+            x[x < _NOISY * self.vector] = 0
         return False
 
 
