@@ -1,4 +1,4 @@
-"""Compiles every kernel ahead of its first use: `python -m branchrank.precompile`."""
+"""Compiles the common kernels ahead of their use: `python -m branchrank.precompile`."""
 
 import io
 import logging

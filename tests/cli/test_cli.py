@@ -20,7 +20,7 @@ import branchrank
 from branchrank.analysis.groups import Grouping
 from branchrank.analysis.listing import Selection
 from branchrank.analysis.what_if import Edits
-from branchrank.cli import app
+from branchrank.cli import application
 from branchrank.engine.kinds import KINDS
 from branchrank.engine.query import QueryRequest
 from branchrank.formats import ImportOptions
@@ -34,7 +34,8 @@ PROGRAM = [sys.executable, "-m", "branchrank"]
 
 
 def run(*arguments, status=0, **options):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+    words = list(map(str, arguments))
+    result = CliRunner().invoke(application(words), words, catch_exceptions=False, **options)
     assert result.exit_code == status, result.output
     return result
 
@@ -79,7 +80,8 @@ def test_the_options_are_those_of_todays_models():
     ],
 )
 def test_every_field_has_an_option_of_its_own(command, models):
-    options = [name for each in get_command(app).commands[command].params for name in each.opts]
+    parameters = get_command(application([command])).commands[command].params
+    options = [name for each in parameters for name in each.opts]
     fields = {name for model in [*models, ImportOptions] for name in model.model_fields}
     assert len(options) == len(set(options))
     assert {f"--{name.replace('_', '-')}" for name in fields - {"kind"}} <= set(options)

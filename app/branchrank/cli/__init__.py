@@ -2,26 +2,33 @@
 
 import atexit
 import gc
+import sys
+from collections.abc import Container
 
 import typer
 
 from branchrank.cli import audit, job_commands, questions, servers
 from branchrank.cli.options import Command
 
-app = typer.Typer(
-    help="PageRank, diffusion and Markov chains on web graphs, with a proven error bound.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for _local in (*job_commands.COMMANDS, *questions.COMMANDS, *audit.COMMANDS):
-    app.command(cls=Command)(_local)
-for _server in (servers.serve, servers.worker, servers.verify):
-    app.command(epilog=servers.VARIABLES)(_server)
+
+def application(words: Container[str]) -> typer.Typer:
+    """It lists every command, and can run those among the `words` of the command line."""
+    app = typer.Typer(
+        help="PageRank, diffusion and Markov chains on web graphs, with a proven error bound.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for local in (*job_commands.COMMANDS, *questions.COMMANDS, *audit.COMMANDS):
+        function = local.with_options() if local.name in words else lambda: None
+        app.command(local.name, cls=Command, help=local.help)(function)
+    for server in (servers.serve, servers.worker, servers.verify):
+        app.command(epilog=servers.VARIABLES)(server)
+    return app
 
 
 def main() -> None:
     gc.set_threshold(50_000)  # imports make many objects, and no garbage
     atexit.register(gc.freeze)  # a last collection of Numba's objects would outlast a small job
-    app(prog_name="branchrank")
+    application(sys.argv[1:])(prog_name="branchrank")

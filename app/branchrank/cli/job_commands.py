@@ -1,6 +1,5 @@
 """A command for each job kind. All print the best rows, and can save the whole vector."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +7,7 @@ from typer import Option
 
 import branchrank
 from branchrank.cli.fields import KIND_COMMANDS
-from branchrank.cli.options import Options, with_fields
+from branchrank.cli.options import Listed, Options, with_fields
 from branchrank.cli.output import fail, print_answer, print_csv, say
 from branchrank.cli.running import AsJson, Files, Top, check, read, solver
 
@@ -23,7 +22,7 @@ Output = Annotated[
 ]
 
 
-def _command(name: str, model: str, summary: str) -> Callable[..., None]:
+def _command(name: str, model: str, summary: str) -> Listed:
     def command(
         files: Files,
         *,

@@ -3,8 +3,9 @@
 import inspect
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 from typer.core import TyperCommand
@@ -34,7 +35,15 @@ _OptionsFile = Annotated[
 ]
 
 
-def with_fields(**groups: str) -> Callable[[_Function], _Function]:
+class Listed(NamedTuple):
+    """A command whose options are made only if it is called, which keeps start-up quick."""
+
+    name: str
+    help: str | None
+    with_options: Callable[[], _Function]
+
+
+def with_fields(**groups: str) -> Callable[[_Function], Listed]:
     """Give a command an option for each field of some models.
 
     With `job="PageRank"`, its parameter `job` gets a dict of the PageRank options that were given.
@@ -43,7 +52,7 @@ def with_fields(**groups: str) -> Callable[[_Function], _Function]:
         field["name"]: (key, field) for key, group in groups.items() for field in FIELDS[group]
     }
 
-    def decorate(function: _Function) -> _Function:
+    def with_options(function: _Function) -> _Function:
         def command(options_file: Path | None, **values: Any) -> None:
             with faults_as_messages():
                 given: dict[str, Options] = {key: {} for key in groups}
@@ -60,12 +69,13 @@ def with_fields(**groups: str) -> Callable[[_Function], _Function]:
         parameters = [parameter for name, parameter in own.items() if name not in groups]
         parameters.append(_parameter("options_file", _OptionsFile))
         parameters += [_option(field, groups[key]) for key, field in owners.values()]
-        command.__name__, command.__doc__ = function.__name__, function.__doc__
         command.__annotations__ = {}
         vars(command)["__signature__"] = inspect.Signature(parameters)
         return command
 
-    return decorate
+    return lambda function: Listed(
+        function.__name__.replace("_", "-"), function.__doc__, partial(with_options, function)
+    )
 
 
 class Command(TyperCommand):
