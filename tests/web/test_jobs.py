@@ -20,6 +20,8 @@ from tests.web.steps import (
     unfold,
 )
 
+pytestmark = pytest.mark.lengthy
+
 
 def choose(page, kind):
     page.get_by_role("radio", name=kind).check()

@@ -47,6 +47,7 @@ def test_from_a_dropped_file_to_the_csv_with_labels_as_text(page, embedded):
     assert [url for url in urls if not url.startswith(embedded.url)] == []
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
 def test_every_view_fits_and_is_accessible(page, embedded, shop, width, scheme):
     job, other = f"jobs/{shop['id']}", embedded.job({"id": shop["graph_id"]}, kind="stationary")

@@ -108,7 +108,11 @@ TRIANGLE = [[1], [2], [0, 1]]
 @pytest.mark.parametrize(
     ("name", "text", "names"),
     [
-        ("web.urls.gz", gzip.compress(b"http://c.it/\nhttp://a.it/x,y\nhttp://b.it/\n"), None),
+        (
+            "web.urls.gz",
+            gzip.compress(b"http://c.it/\nhttp://a.it/x,y\nhttp://b.it/\n", mtime=0),
+            None,
+        ),
         ("web-vertices.txt", "0\tcom.c\n1\tcom.d\n2\torg.a\n", ["c.com", "d.com", "a.org"]),
     ],
 )
